@@ -1,0 +1,1 @@
+"""The public API, which joins runs to files, pictures and searches."""

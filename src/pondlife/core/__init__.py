@@ -1,0 +1,1 @@
+"""What every automaton shares. Nothing here knows an automaton by name."""

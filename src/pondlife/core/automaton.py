@@ -1,0 +1,100 @@
+"""What an automaton declares about itself. A declaration imports no kernels, so listing it is quick."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from pondlife.core.errors import unknown
+from pondlife.core.parameters import Parameter, Settings, Value
+from pondlife.core.space import BOUNDED, TORUS, Point, Space
+
+Colour = tuple[int, int, int]
+Keywords = Mapping[str, Any]
+
+EVERY_RULE = "all"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One entry of the legend. Its place in the legend is its value in `Engine.view`; the first is empty space."""
+
+    name: str  # its key in statistics
+    label: str
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Brush:
+    name: str
+    label: str
+    states: tuple[int, ...]  # each painted cell takes one of these, with equal chances
+    kind: int  # the legend entry whose colour stands for it
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    title: str
+    summary: str
+    keywords: Keywords  # as `create` takes them; a Pattern given as `cells` is centred
+    credit: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Automaton:
+    name: str
+    title: str
+    summary: str  # one sentence
+    credit: str
+    engine: str  # "module:Class" of its Engine, imported on first use
+    legend: tuple[Kind, ...]
+    brushes: tuple[Brush, ...]  # the first is the default
+    presets: tuple[Preset, ...]  # the first is the default
+    composition: Callable[[Settings, Space], list[str]]  # the settings as plain sentences, in update order
+    parameters: tuple[Parameter, ...] = ()
+    dimensions: int = 2
+    states: int = 2  # of `to_numpy`, `cells=` and `paint`
+    opening_states: int = 0  # if more than `states`: what a preset's or stored opening's Pattern may hold
+    topologies: tuple[str, ...] = (TORUS, BOUNDED)  # the first is the default
+    default_side: int = 160
+    offered_sides: tuple[int, ...] = (80, 120, 160)  # at hand in the lab
+    smallest_side: int = 1
+    largest_side: int = 1 << 15
+    layouts: tuple[str, ...] = ()  # seeded openings that its engine lays out, besides soups and drawings
+    image_colours: tuple[Colour, ...] = ()  # if given, an image with one pixel per cell in these colours is a stage
+    hidden_state: str = ""  # what a pattern file cannot hold, such as "stored cells, headings and timers"
+    #: Rewrites `create`'s keywords before they are checked, for instance to read a grid from the end of a rule.
+    expand: Callable[[Keywords], Keywords] = field(default=dict)
+    #: Refuses settings that cannot run in a space, or returns remarks on how they will.
+    review: Callable[[Settings, Space], list[str]] = field(default=lambda settings, space: [])
+
+    @property
+    def default_size(self) -> Point:
+        return (self.default_side,) * self.dimensions
+
+    @property
+    def defaults(self) -> dict[str, Value]:
+        return {parameter.name: parameter.default for parameter in self.parameters}
+
+    @property
+    def scopes(self) -> tuple[str, ...]:
+        """The randomisers of its rules; empty if it has nothing to randomise."""
+        named = dict.fromkeys(scope for parameter in self.parameters for scope in parameter.randomisers)
+        return (EVERY_RULE, *named) if named else ()
+
+    def preset(self, name: str) -> Preset:
+        presets = {preset.name: preset for preset in self.presets}
+        wanted = "-".join(str(name).lower().replace("_", " ").split())
+        if wanted not in presets:
+            raise unknown(f"{self.name} preset", name, presets)
+        return presets[wanted]
+
+    def randomised(self, settings: Settings, scope: str, random: Random) -> dict[str, Value]:
+        """New values for the parameters in `scope`."""
+        drawn: dict[str, Value] = {}
+        for parameter in self.parameters:
+            for name, draw in parameter.randomisers.items():
+                if scope in (name, EVERY_RULE):
+                    drawn[parameter.name] = draw(random, drawn.get(parameter.name, settings[parameter.name]))
+        return drawn

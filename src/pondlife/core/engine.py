@@ -1,0 +1,159 @@
+"""What an automaton implements: the state of one world, and how it steps."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from pondlife.core.arrays import Array, Bytes, Ints
+from pondlife.core.errors import PondlifeError
+from pondlife.core.explanation import Forecast, Phase
+from pondlife.core.parameters import Settings
+from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.recipe import Recipe
+from pondlife.core.space import Box, Point, Space
+
+#: All state that affects the future, as integer arrays in a canonical form: equal worlds give equal arrays, whatever
+#: their history or machine. Replays store it and digests hash it, so its layout is part of the replay format.
+Snapshot = Mapping[str, Array]
+
+
+class Engine(ABC):
+    """Arguments arrive checked, except a snapshot. A method that refuses leaves the state as it was."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        """Lay out the recipe's opening."""
+        self.automaton = recipe.automaton
+        self.settings = recipe.settings
+        self.space = recipe.space
+
+    @property
+    @abstractmethod
+    def steps(self) -> int:
+        """Steps taken since the opening. The kernel itself counts them, so Ctrl-C cannot part count from cells."""
+
+    @abstractmethod
+    def advance(self, limit: int) -> None:
+        """Take from 1 to `limit` steps, returning within some 20 ms unless a single step takes longer."""
+
+    @abstractmethod
+    def paint(self, points: Ints, states: Bytes) -> None:
+        """Set each of `points` (rows of x, y[, z]) to its state, in order."""
+
+    @abstractmethod
+    def forecast(self, position: Point) -> Forecast:
+        """What the next step does at `position`. Changes nothing."""
+
+    @abstractmethod
+    def snapshot(self) -> Snapshot: ...
+
+    @abstractmethod
+    def restore(self, snapshot: Snapshot, steps: int) -> None:
+        """Become the world that gave `snapshot`, under the present settings and space.
+
+        It comes from a file, so refuse whatever is inconsistent: kernels do not check indexes.
+        """
+
+    @abstractmethod
+    def pattern(self) -> Pattern:
+        """The visible cells' states, sharing no memory with the engine."""
+
+    @abstractmethod
+    def states(self, box: Box) -> Bytes:
+        """The visible cells' states in `box` as a new array; 0 where it reaches beyond the world."""
+
+    @abstractmethod
+    def view(self, box: Box, shrink: int = 1) -> Bytes:
+        """Legend indexes in `box`, as a new array; 0 where it reaches beyond the world.
+
+        With `shrink` above 1, an element stands for a cube of that side, and shows a cell if the cube has any.
+        """
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @abstractmethod
+    def kind_counts(self) -> list[int]:
+        """The number of visible cells for each legend entry after the first."""
+
+    @property
+    def bounds(self) -> Box | None:
+        return self.pattern().bounds
+
+    def configure(self, settings: Settings, space: Space) -> None:
+        """Go on with other settings or edges, keeping the cells. The size stays the same."""
+        self.settings, self.space = settings, space
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self, {id(self.automaton): self.automaton})
+
+    def drawing(self) -> Pattern:
+        """The present cells as an opening, which may use the automaton's `opening_states`."""
+        return self.pattern()
+
+    def extra_stats(self) -> dict[str, int]:
+        return {}
+
+    def entities(self) -> Array:
+        """Every cell, hidden ones too, as a structured array."""
+        raise PondlifeError(f"Cells of {self.automaton.name} have no identities. Use cells() or to_numpy().")
+
+    def phases(self) -> list[Phase]:
+        """The next step, phase by phase; empty if a step is a single update."""
+        return []
+
+
+class GridEngine(Engine):
+    """An engine for a finite world that is small enough to hold as one byte per site."""
+
+    @abstractmethod
+    def state_grid(self) -> Bytes:
+        """Every site's state, [y, x]. It may be a view of the engine's own memory."""
+
+    def kind_grid(self) -> Bytes:
+        """Every site's legend index, likewise."""
+        return self.state_grid()
+
+    def pattern(self) -> Pattern:
+        return GridPattern(self.state_grid().copy(), self.space.frame.start)
+
+    def states(self, box: Box) -> Bytes:
+        return GridPattern(self.state_grid(), self.space.frame.start).to_grid(box)
+
+    def view(self, box: Box, shrink: int = 1) -> Bytes:
+        kinds = GridPattern(self.kind_grid(), self.space.frame.start)
+        if shrink == 1:
+            return kinds.to_grid(box)
+        coarse = Box.at(self.space.frame.start, tuple(-(-side // shrink) for side in box.size))
+        if (shared := box.overlap(kinds.box)) is None:
+            return kinds.moved(coarse.stop).to_grid(coarse)
+        grid = kinds.grid[shared.slices(kinds.origin)]
+        offsets = [inner - outer for inner, outer in zip(shared.start, box.start, strict=True)]
+        for axis, offset in enumerate(reversed(offsets)):
+            cuts = np.arange(-(offset % shrink), grid.shape[axis], shrink).clip(0)
+            grid = np.maximum.reduceat(grid, cuts, axis=axis)
+        return GridPattern(grid, tuple(offset // shrink for offset in offsets)).to_grid(coarse)
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.state_grid()))
+
+    def kind_counts(self) -> list[int]:
+        kinds = self.kind_grid()
+        return [int(np.count_nonzero(kinds == kind)) for kind in range(1, len(self.automaton.legend))]
+
+
+def stored_array(snapshot: Snapshot, name: str, dtype: type[np.generic], shape: tuple[int | None, ...]) -> Array:
+    """A writable copy of one of a snapshot's arrays, refused unless it has this type and shape (None: any length)."""
+    array = snapshot.get(name)
+    if (
+        array is None
+        or array.dtype != dtype
+        or array.ndim != len(shape)
+        or any(wanted not in (None, found) for wanted, found in zip(shape, array.shape, strict=True))
+    ):
+        raise PondlifeError(f"The stored state is inconsistent: {name!r} is missing or has the wrong type or shape.")
+    return np.array(array, order="C")

@@ -1,0 +1,26 @@
+"""The one exception and the one warning that users meet."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PondlifeError(Exception):
+    """A refusal. The message names the cause and, where it can, the valid values."""
+
+
+class PondlifeWarning(UserWarning):
+    """Something worked, but with a loss or convention that the user should know about."""
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A user's value for a message: escaped, and cut short if it is long."""
+    text = "a huge number" if isinstance(value, int) and value.bit_length() > 4 * limit else repr(value)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> PondlifeError:
+    """The refusal of a name that is not among `choices`, with a guess at what was meant."""
+    valid = list(choices)
+    guesses = get_close_matches(str(name)[:80].lower(), valid, n=1)
+    guess = f" Did you mean {guesses[0]!r}?" if guesses else ""
+    return PondlifeError(f"Unknown {what} {quote(name)}.{guess} Choose from: {', '.join(valid) or 'none'}.")

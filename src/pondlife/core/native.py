@@ -1,0 +1,104 @@
+"""Single machine instructions that Numba has no name for. These functions can only be called from kernels."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba.extending
+from llvmlite import ir
+from numba.core import cgutils, config, types
+from numba.core.typing import templates
+
+extending: Any = numba.extending
+_cgutils: Any = cgutils
+_config: Any = config
+
+I32, I64 = ir.IntType(32), ir.IntType(64)
+
+
+def declare_types(function: Any, type_call: Callable[..., Any]) -> None:
+    """Have Numba ask `type_call(template, operands, keywords)` for the signature of a call to `function`."""
+    template = type(function.__name__, (templates.AbstractTemplate,), {"key": function, "generic": type_call})
+    templates.infer_global(function, types.Function(template))
+
+
+def native(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Turn `emit(code, *operands)`, which writes LLVM IR, into a function that kernels call with those operands."""
+
+    def declare(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def handle(*operands: Any) -> Any:
+            raise TypeError(f"{emit.__name__} can only be called from a kernel")
+
+        def type_call(template: Any, operands: Any, keywords: Any) -> Any:
+            return result(*operands)
+
+        def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            value = emit(Code(context, builder), *zip(signature.args, values, strict=True))
+            return context.get_dummy_value() if result is types.void else value
+
+        handle.__name__, handle.__doc__ = emit.__name__, emit.__doc__
+        declare_types(handle, type_call)
+        extending.lower_builtin(handle, types.VarArg(types.Any))(lower)
+        return handle
+
+    return declare
+
+
+Operand = tuple[Any, Any]  # a Numba type and its LLVM value
+
+
+class Code:
+    """The function being compiled, with the few operations that every native function needs."""
+
+    def __init__(self, context: Any, builder: Any) -> None:
+        self.context, self.builder = context, builder
+
+    def word(self, operand: Operand) -> Any:
+        """Any integer as 64 bits."""
+        return self.context.cast(self.builder, operand[1], operand[0], types.int64)
+
+    def address(self, array: Operand, index: Operand, count: int = 1) -> Any:
+        """A pointer to `count` elements of a contiguous array, by flat index; checked under NUMBA_BOUNDSCHECK."""
+        fields = self.context.make_array(array[0])(self.context, self.builder, array[1])
+        first = self.word(index)
+        if _config.BOUNDSCHECK:
+            for at in (first, self.builder.add(first, I64(count - 1))):
+                _cgutils.do_boundscheck(self.context, self.builder, at, fields.nitems)
+        return self.builder.gep(fields.data, [first], inbounds=True)
+
+    def call(self, name: str, result: Any, *arguments: Any) -> Any:
+        """Call an LLVM intrinsic."""
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        return self.builder.call(_cgutils.get_or_insert_function(self.builder.module, signature, name), arguments)
+
+
+@native(types.int64)
+def count_bits(code: Code, word: Operand) -> Any:
+    return code.call("llvm.ctpop.i64", I64, code.word(word))
+
+
+@native(types.int64)
+def lowest_bit(code: Code, word: Operand) -> Any:
+    """The position of the lowest set bit; 64 if there is none."""
+    return code.call("llvm.cttz.i64", I64, code.word(word), ir.IntType(1)(0))
+
+
+@native(types.int64)
+def highest_bit(code: Code, word: Operand) -> Any:
+    """The position of the highest set bit; -1 if there is none."""
+    return code.builder.sub(I64(63), code.call("llvm.ctlz.i64", I64, code.word(word), ir.IntType(1)(0)))
+
+
+@native(types.int64)
+def atomic_add(code: Code, array: Operand, index: Operand, amount: Operand) -> Any:
+    """Add to an element of an int64 array and return what it held. Other threads see earlier writes first."""
+    return code.builder.atomic_rmw("add", code.address(array, index), code.word(amount), "acq_rel")
+
+
+@native(types.int64)
+def atomic_load(code: Code, array: Operand, index: Operand) -> Any:
+    return code.builder.load_atomic(code.address(array, index), "acquire", 8)
+
+
+@native(types.void)
+def atomic_store(code: Code, array: Operand, index: Operand, value: Operand) -> None:
+    code.builder.store_atomic(code.word(value), code.address(array, index), "release", 8)

@@ -1,0 +1,152 @@
+"""Cells at fixed coordinates, outside any world: as a grid where they are dense, as points where they are sparse."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pondlife.core.arrays import Bytes, Ints
+from pondlife.core.memory import reserving
+from pondlife.core.space import Box, Point, times
+
+
+class Pattern(ABC):
+    """An immutable set of non-empty cells. Either form answers every question."""
+
+    @property
+    @abstractmethod
+    def dimensions(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Box | None:
+        """The smallest box around the cells; None if there are none."""
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def highest_state(self) -> int: ...
+
+    @abstractmethod
+    def listed(self) -> "PointPattern":
+        """The same cells as points."""
+
+    @abstractmethod
+    def to_grid(self, box: Box) -> Bytes:
+        """The states inside `box` as a new [y, x] or [z, y, x] array."""
+
+    @abstractmethod
+    def moved(self, offset: Point) -> "Pattern": ...
+
+
+def empty_grid(size: Point) -> Bytes:
+    """Zeros for a box of `size`, or a refusal if they would not fit in memory."""
+    with reserving(Box.at((0,) * len(size), size).volume, f"An array of {times(size)} cells"):
+        return np.zeros(size[::-1], np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class GridPattern(Pattern):
+    grid: Bytes  # [y, x] or [z, y, x]; 0 where empty
+    origin: Point  # where the grid's first cell lies
+
+    @classmethod
+    def drawn(cls, picture: str, alphabet: str = ".O") -> "GridPattern":
+        """A 2D pattern from rows of text separated by white space; a character's place in `alphabet` is its state."""
+        rows = picture.split()
+        width = max(map(len, rows))
+        states = [[alphabet.index(character) for character in row.ljust(width, alphabet[0])] for row in rows]
+        return cls(np.array(states, np.uint8), (0, 0))
+
+    @property
+    def dimensions(self) -> int:
+        return self.grid.ndim
+
+    @property
+    def box(self) -> Box:
+        return Box.at(self.origin, self.grid.shape[::-1])
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        start, stop = [], []
+        for axis, at in zip(reversed(range(self.grid.ndim)), self.origin, strict=True):
+            others = tuple(other for other in range(self.grid.ndim) if other != axis)
+            occupied = np.flatnonzero(self.grid.max(axis=others, initial=0))
+            if not len(occupied):
+                return None
+            start.append(at + int(occupied[0]))
+            stop.append(at + int(occupied[-1]) + 1)
+        return Box(tuple(start), tuple(stop))
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.grid))
+
+    @property
+    def highest_state(self) -> int:
+        return int(self.grid.max(initial=0))
+
+    def listed(self) -> "PointPattern":
+        with reserving(self.population * 24 * self.dimensions, f"A list of {self.population:,} cells"):
+            where = np.nonzero(self.grid)
+            return PointPattern(np.stack(where[::-1], axis=1) + np.array(self.origin), self.grid[where])
+
+    def to_grid(self, box: Box) -> Bytes:
+        grid = empty_grid(box.size)
+        if shared := box.overlap(self.box):
+            grid[shared.slices(box.start)] = self.grid[shared.slices(self.origin)]
+        return grid
+
+    def moved(self, offset: Point) -> "GridPattern":
+        return GridPattern(self.grid, tuple(at + step for at, step in zip(self.origin, offset, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class PointPattern(Pattern):
+    points: Ints  # (cells, dimensions), each row x, y[, z]; no row twice, in any order
+    states: Bytes  # (cells,), none of them 0
+
+    @classmethod
+    def alive(cls, points: object) -> "PointPattern":
+        """A two-state pattern from the coordinates of its live cells."""
+        rows = np.ascontiguousarray(points, np.int64)
+        return cls(rows, np.ones(len(rows), np.uint8))
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.points.shape[1])
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        return bounding_box(self.points)
+
+    @property
+    def population(self) -> int:
+        return len(self.points)
+
+    @property
+    def highest_state(self) -> int:
+        return int(self.states.max(initial=0))
+
+    def listed(self) -> "PointPattern":
+        return self
+
+    def to_grid(self, box: Box) -> Bytes:
+        grid = empty_grid(box.size)
+        inside = ((self.points >= box.start) & (self.points < box.stop)).all(axis=1)
+        grid[tuple((self.points[inside] - box.start).T[::-1])] = self.states[inside]
+        return grid
+
+    def moved(self, offset: Point) -> "PointPattern":
+        return PointPattern(self.points + np.array(offset), self.states)
+
+
+def bounding_box(points: Ints) -> Box | None:
+    """The smallest box around rows of coordinates; None if there are none."""
+    if not len(points):
+        return None
+    return Box(tuple(int(axis.min()) for axis in points.T), tuple(int(axis.max()) + 1 for axis in points.T))
