@@ -35,10 +35,12 @@ def dab(random, size):
     return xs, ys, random.choice(9, 40, p=_MOSTLY_BLUE)
 
 
-def test_every_neighbourhood():
-    mixes = [tuple(map(mix.count, range(9))) for mix in combinations_with_replacement(range(9), 8)]
-    centres, counts = np.repeat(np.arange(9), len(mixes)), np.tile(mixes, (9, 1))
-    expected = [reference.decide(centre, mix)[1] for centre in range(9) for mix in mixes]
+@pytest.mark.parametrize("states", [range(9), range(7), range(4), (0, 4, 5, 6)], ids=["all", "living", "blue", "red"])
+def test_every_neighbourhood(states):
+    """The kernel has shorter code for tiles that lack some states."""
+    mixes = [tuple(map(mix.count, range(9))) for mix in combinations_with_replacement(states, 8)]
+    centres, counts = np.repeat(states, len(mixes)), np.tile(mixes, (len(states), 1))
+    expected = [reference.decide(centre, mix)[1] for centre in states for mix in mixes]
     np.testing.assert_array_equal(kernel_outcomes(centres, counts), expected)
 
 
@@ -52,6 +54,16 @@ def test_soups_follow_the_model(size, topology, random):
         np.testing.assert_array_equal(world.step(steps).to_numpy(), grid)
         assert world.engine.kind_counts() == np.bincount(grid.ravel(), minlength=9)[1:].tolist()
         assert world.population == np.count_nonzero(grid)
+
+
+def test_a_battle_with_an_outbreak_follows_the_model():
+    world = pondlife.create("amoeba", layout="outbreak", size=(140, 100), seed=4)
+    grid, most_viruses = world.to_numpy(), 0
+    for _ in range(200):
+        grid = reference.step(grid, "torus")
+        np.testing.assert_array_equal(world.step().to_numpy(), grid)
+        most_viruses = max(most_viruses, world.stats()["virus"])
+    assert most_viruses > 20
 
 
 @given(sizes, topologies, generators)
@@ -73,25 +85,27 @@ def test_painting_and_growth_wake_sleeping_tiles(size, topology, random):
 def test_sleeping_changes_nothing_in_a_long_run(size, topology):
     random = np.random.default_rng(3)
     world = pondlife.create("amoeba", cells=np.zeros(size[::-1]), topology=topology)
-    for _ in range(8):
-        world.paint(*dab(random, size))
+    for x, y in ((0, 0), (62, 56), (100, 496)):
+        xs, ys = np.meshgrid(np.arange(x - 12, x + 12) % size[0], np.arange(y - 12, y + 12) % size[1])
+        world.paint(xs, ys, random.choice([0, 1, 2, 3] if x else [0, 4, 5, 6], xs.size))
     wakeful = world.copy()
     for _ in range(600):
         wakeful.engine._awake[:] = -1
         assert np.array_equal(world.step().to_numpy(), wakeful.step().to_numpy())
-    assert world.population > 500
+    assert not np.array_equal(world.to_numpy(), world.copy().step(2).to_numpy()), "it should still be lively"
 
 
 def test_settled_tiles_sleep_and_a_settled_world_skips_ahead():
-    world = pondlife.create("amoeba", layout="solo", size=24, seed=1).step(2000)
+    world = pondlife.create("amoeba", layout="solo", size=24, seed=25).step(2000)
     assert not world.engine._awake.any()
     even, odd = world.to_numpy(), world.copy().step().to_numpy()
+    assert not np.array_equal(even, odd)
     np.testing.assert_array_equal(world.step(10**15 + 1).to_numpy(), odd)
     np.testing.assert_array_equal(world.step(10**15 + 1).to_numpy(), even)
 
 
 def test_a_busy_world_returns_between_steps():
-    engine = pondlife.create("amoeba", size=512, density=0.5).engine
+    engine = pondlife.create("amoeba", preset="circuit").engine
     engine.advance(10**9)
     assert 0 < engine.steps < kernels._TILES_PER_CALL
 

@@ -52,6 +52,6 @@ AMOEBA = Automaton(
     states=STATES,
     default_side=128,
     offered_sides=(128, 256, 512, 1024),
-    layouts=("battle", "solo"),
+    layouts=("battle", "solo", "outbreak"),
     image_colours=tuple(kind.colour for kind in _LEGEND),
 )

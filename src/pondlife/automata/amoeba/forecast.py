@@ -21,7 +21,7 @@ def forecast(engine: Engine, position: Point) -> Forecast:
     state = state_at(position)
     section, index, following = deciding_line(state, counts)
 
-    present = [f"{count} {kind.label.lower()}" for kind, count in zip(legend[1:], counts[1:], strict=True) if count]
+    present = [f"{kind.label.lower()} {count}" for kind, count in zip(legend[1:], counts[1:], strict=True) if count]
     sentences = (
         f"Neighbours: {', '.join(present) or 'none'}.",
         f"{section.title}, line {index + 1}: {section.lines[index].wording}",

@@ -175,7 +175,7 @@ def advance(cells: Ints, awake: Ints, header: Ints, limit: int) -> None:
                 if waiting:
                     stepped += _step_band(cells, awake, shape, step, strip, band, waiting)
         for index in range(_band_at(shape, step, 0, 0), _band_at(shape, step, shape.strips, 0)):
-            awake[index] = 0
+            awake[np.uint64(index)] = 0  # a signed index would turn these stores into a scatter
         _copy_edge_rows(cells, shape, step + 1)
         work += stepped + shape.strips * shape.bands
         step = step + 1 if stepped else stop  # once all tiles sleep, the two worlds take turns for ever

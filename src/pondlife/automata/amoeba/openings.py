@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, WALL
+from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, VIRUS, WALL
 from pondlife.core.arrays import Bytes
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.patterns import empty_grid
@@ -32,12 +32,10 @@ def _coins(size: Point, chance: float, seed: int, stream: int) -> Bytes:
 
 
 def _soup(size: Point, density: float, seed: int) -> Bytes:
-    """Cells live with chance `density`, as plasm, core or membrane alike: blue in the left half, red in the right."""
-    cells = _coins(size, 1 / 2, seed, 1)
-    cells += 1
-    cells *= _coins(size, 2 / 3, seed, 2)
-    cells[:, : (size[0] + 1) // 2] += BLUE_PLASM
-    cells[:, (size[0] + 1) // 2 :] += RED_PLASM
+    """Each cell lives with chance `density`, in any of the six living states alike."""
+    cells = _coins(size, 1 / 2, seed, 1) + 1
+    cells *= _coins(size, 2 / 3, seed, 2)  # now 0, 1 or 2: plasm, core or membrane
+    cells += BLUE_PLASM + (RED_PLASM - BLUE_PLASM) * _coins(size, 1 / 2, seed, 3)
     cells *= _coins(size, density, seed, 0)
     return cells
 
@@ -67,4 +65,12 @@ def _solo(grid: Bytes, seed: int) -> None:
     _scatter_disc(grid, (width - 1) / 2, (height - 1) / 2, min(side / 64 + 8.5, side / 4), BLUE_PLASM, seed)
 
 
-_LAYOUTS = {"battle": _battle, "solo": _solo}
+def _outbreak(grid: Bytes, seed: int) -> None:
+    """A battle with a virus in the middle, which the walls on either side keep alive until something touches it."""
+    _battle(grid, seed)
+    y, x = grid.shape[0] // 2, grid.shape[1] // 2
+    grid[y, x - 1 : x + 2] = WALL
+    grid[y, x] = VIRUS
+
+
+_LAYOUTS = {"battle": _battle, "solo": _solo, "outbreak": _outbreak}

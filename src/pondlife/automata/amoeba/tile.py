@@ -4,14 +4,16 @@ A tile is 8 rows of 64 bits in each of 4 planes, one plane for each binary digit
 one another follow each other in memory.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_, or_
 from typing import Any
 
 from llvmlite import ir
 from numba.core import types
 
-from pondlife.automata.amoeba.rule import STATES, WALL, Cell, next_state
+from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, STATES, VIRUS, WALL, Cell, next_state
 from pondlife.automata.amoeba.sliced import DIGITS, Number, Truth, add_three
 from pondlife.core.native import I32, I64, Code, Operand, native
 from pondlife.core.vectors import LANES, VECTOR
@@ -65,10 +67,10 @@ def _rows(code: Code, cells: Operand, tile: Operand, offset: int) -> Number:
 
 
 def _in_state(states: Number, state: int) -> Truth:
-    """`states == state`, in one instruction: only walls have the fourth digit, and they have no other."""
+    """`states == state` for any but empty, in one instruction: walls have the fourth digit and no other."""
     if state == WALL:
         return states.digits[CHANGING_PLANES]
-    return Number.from_digits(*states.digits[:CHANGING_PLANES]) == state if state else ~states.some
+    return Number.from_digits(*states.digits[:CHANGING_PLANES]) == state
 
 
 def _count_around(above: Truth, level: Truth, below: Truth) -> Number:
@@ -85,12 +87,50 @@ def _returning(code: Code, vectors: list[Truth]) -> Any:
     return code.context.make_tuple(code.builder, _Tuple(VECTOR, len(vectors)), [bits.value for bits in vectors])
 
 
+def _lacks(code: Code, rows: list[Number], lowest: int, highest: int) -> Any:
+    """Whether no cell of `rows` is in a range of states."""
+    found = reduce(or_, ((row >= lowest) & ~(row > highest) for row in rows))
+    lanes = code.builder.bitcast(code.builder.icmp_unsigned("!=", found.value, _WORDS(None)), ir.IntType(LANES))
+    return code.builder.icmp_unsigned("==", lanes, lanes.type(0))
+
+
+def _step_among(code: Code, rows: list[Number], states: Sequence[int]) -> Any:
+    """The rule where only `states` and empty cells occur. The compiler drops all that concerns the others."""
+    counts = [
+        _count_around(*(_in_state(row, state) for row in rows)) if state in states else Number.of(0)
+        for state in range(STATES)
+    ]
+    used = Number.of(reduce(or_, states))
+    centre = Number.from_digits(*map(and_, rows[1].digits, used.digits))
+    return _returning(code, list(next_state(Cell(centre, counts)).digits[:CHANGING_PLANES]))
+
+
 @native(_Tuple(VECTOR, CHANGING_PLANES))
 def next_planes(code: Code, cells: Operand, tile: Operand) -> Any:
-    """The tile at a flat index, one step later. The lowest and highest bit of each row are meaningless."""
-    rows = [_rows(code, cells, tile, offset) for offset in (-1, 0, 1)]
-    counts = [_count_around(*(_in_state(row, state) for row in rows)) for state in range(STATES)]
-    return _returning(code, list(next_state(Cell(rows[1], counts)).digits[:CHANGING_PLANES]))
+    """The tile at a flat index, one step later. The lowest and highest bit of each row are meaningless.
+
+    Most tiles see one colour and no virus or wall, which takes a fraction of the work.
+    """
+    builder, rows = code.builder, [_rows(code, cells, tile, offset) for offset in (-1, 0, 1)]
+    blue, red = range(BLUE_PLASM, RED_PLASM), range(RED_PLASM, VIRUS)
+    only_living = _lacks(code, rows, VIRUS, WALL)
+    cases = [
+        (_lacks(code, rows, RED_PLASM, WALL), blue),
+        (builder.and_(only_living, _lacks(code, rows, blue[0], blue[-1])), red),
+        (only_living, (*blue, *red)),
+        (ir.IntType(1)(1), range(BLUE_PLASM, STATES)),
+    ]
+    done, results = builder.append_basic_block(), []
+    for applies, states in cases:
+        with builder.if_then(applies):
+            results.append((_step_among(code, rows, states), builder.block))
+            builder.branch(done)
+    builder.unreachable()
+    builder.position_at_end(done)
+    planes = builder.phi(results[0][0].type)
+    for result in results:
+        planes.add_incoming(*result)
+    return planes
 
 
 @native(_Tuple(VECTOR, STATES - 1))
