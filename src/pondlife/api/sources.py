@@ -1,12 +1,107 @@
 """Ways to get a world."""
 
-from typing import Any
+import io
+import os
+import re
+import stat
+import sys
+from pathlib import Path
+from typing import IO, Any
 
-from pondlife.api.world import World
-from pondlife.automata import find_automaton
+from pondlife import formats
+from pondlife.api.world import World, warn
+from pondlife.automata import REGISTRY, find_automaton
+from pondlife.core.automaton import Keywords
+from pondlife.core.edits import Record
+from pondlife.core.errors import PondlifeError, quote, unknown
+from pondlife.core.memory import reserving
 from pondlife.core.recipe import make_recipe
+from pondlife.formats import share
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
+
+_CHUNK = 16 << 20
+_MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
+_PASTED = re.compile(r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|^\s*x\s*=|^[.O*]+[O*][.O*]*$")
 
 
 def create(automaton: str, /, **keywords: Any) -> World:
-    """A new world of `automaton`: "life", "life3d", "amoeba", "pocket" or "drift"."""
-    return World(make_recipe(find_automaton(automaton), keywords))
+    """A new world of `automaton`: "life", "life3d", "amoeba", "pocket" or "drift".
+
+    The keywords are its parameters, `size`, `topology`, and an opening: `preset`, `cells`, or a soup's `density`,
+    `soup_size` and `soup_seed`.
+    """
+    world = World(make_recipe(find_automaton(automaton), keywords))
+    warn(world.remarks)
+    return world
+
+
+def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywords: Any) -> World:
+    """The world in `source`, with any of `create`'s keywords overriding what it says.
+
+    `source` is a path, "-" for standard input, an open file, a pattern's text or bytes, a share code or link, an
+    automaton's name, "automaton/preset", or an object or trial of the catalogue `db`. The keyword `automaton` opens a
+    pattern in an automaton other than Life.
+    """
+    world = World.from_record(_record(source, db, keywords))
+    warn(world.remarks)
+    return world
+
+
+def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keywords) -> Record:
+    if isinstance(source, os.PathLike):
+        return _read_path(os.fsdecode(source), keywords)
+    if isinstance(source, bytes | bytearray | memoryview):
+        return formats.read(bytes(source), "", keywords)
+    if isinstance(source, str):
+        return _named(source, db, keywords)
+    if not hasattr(source, "read"):
+        raise PondlifeError(
+            f"load takes a path, a file, text or bytes, not {type(source).__name__}. For an array, use create(cells=...)."
+        )
+    name = getattr(source, "name", "")
+    return _read_stream(source, name if isinstance(name, str) else "", keywords)
+
+
+def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords) -> Record:
+    if text == "-":
+        return _read_stream(sys.stdin, "standard input", keywords)
+    name, slash, preset = text.strip().partition("/")
+    known = name.lower() in REGISTRY
+    # os.path answers False where pathlib would raise, as for pasted text that is too long to be a name.
+    is_file = os.path.exists(path := os.path.expanduser(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH111, PTH112
+    if known and not (slash and (is_file or "." in preset or "/" in preset)):
+        return Record(make_recipe(find_automaton(name), {"preset": preset or None, **keywords}))
+    if not is_file and (share.is_code(text) or _PASTED.search(text) or not text.strip()):
+        return formats.read(text.encode(errors="replace"), "", keywords)
+    if not is_file and re.fullmatch(r"[\w -]{1,40}", text):
+        raise unknown("file or automaton", text, REGISTRY)
+    return _read_path(text, keywords)
+
+
+def _read_path(name: str, keywords: Keywords) -> Record:
+    try:
+        with Path(name).expanduser().open("rb") as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                return _read_stream(file, name, keywords)
+            with reserving(status.st_size, f"The file {quote(name, 200)}"):
+                data = file.read()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise PondlifeError(f"Cannot open {quote(name, 200)}: {getattr(error, 'strerror', None) or error}.") from None
+    return formats.read(data, name, keywords)
+
+
+def _read_stream(file: IO[Any], name: str, keywords: Keywords) -> Record:
+    if file is sys.stdin:  # whose bytes may be a picture or a replay
+        file = getattr(file, "buffer", file)
+    data = io.BytesIO()
+    try:
+        with reserving(0, "The input"):
+            while chunk := file.read(_CHUNK):
+                data.write(chunk.encode(errors="replace") if isinstance(chunk, str) else chunk)
+                if data.tell() > _MOST_STREAMED_BYTES:
+                    raise PondlifeError(f"A stream may bring {_MOST_STREAMED_BYTES >> 20} MB. Give a file's path.")
+    except (OSError, ValueError) as error:
+        raise PondlifeError(f"Cannot read {quote(name or 'the file', 200)}: {error}.") from None
+    return formats.read(data.getvalue(), name, keywords)

@@ -1,7 +1,53 @@
 """The world that users hold."""
 
+import io
+import os
+import warnings
+from collections.abc import Iterable
+from typing import Any, Self
+
+from pondlife import formats
+from pondlife.core.errors import PondlifeWarning
+from pondlife.core.files import replacing
 from pondlife.core.run import Run
+from pondlife.formats import share
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Pass notes on to whoever called the public function that calls this."""
+    for note in notes:
+        warnings.warn(note, PondlifeWarning, stacklevel=3)
 
 
 class World(Run):
     """A running automaton. Make one with `pondlife.create` or `pondlife.load`."""
+
+    def update(self, **keywords: Any) -> Self:
+        """Change parameters or topology and keep the cells. A new size, soup or preset starts a new opening."""
+        before = self.remarks
+        super().update(**keywords)
+        warn(remark for remark in self.remarks if remark not in before)
+        return self
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write the world in the format that the suffix picks, or in `format`. A failure leaves any old file whole.
+
+        A .pond replay holds everything. Any other format warns of what it drops.
+        """
+        name = formats.format_for(path, self, format)
+        with replacing(path) as file:
+            notes = formats.write(self, file, name)
+        warn(notes)
+
+    def share(self) -> str:
+        """A code for the opening under the present settings, which `pondlife.load`, the command line and the lab open.
+
+        It holds neither steps nor painted cells. To share the cells as they are now, call `make_opening` first.
+        """
+        return share.encode(self.present_recipe())
+
+    def _repr_png_(self) -> bytes:
+        """The picture that a notebook shows."""
+        file = io.BytesIO()
+        formats.write(self, file, "picture")
+        return file.getvalue()

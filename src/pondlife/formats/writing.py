@@ -1,0 +1,125 @@
+"""The table of formats that a world can be saved in, and what each of them drops."""
+
+import os
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import BinaryIO
+
+from pondlife.core.automaton import Automaton
+from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.run import Run
+from pondlife.core.space import UNBOUNDED, times
+from pondlife.formats.drawing import PLAIN_AUTOMATA
+from pondlife.formats.limits import MOST_CELLS
+
+_LARGEST_WEBP_SIDE = 16383
+_MOST_RLE_STATES = 25
+_SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond"}
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffix: str
+    label: str
+    media_type: str
+    writer: str  # "module:function" in this package, which takes a run and a file and may return notes
+    suits: Callable[[Automaton], bool] = lambda automaton: True
+    drops: Callable[[Run], list[str]] = lambda run: []  # what would be missing if the file were opened again
+
+
+def _hidden(run: Run) -> list[str]:
+    return [run.automaton.hidden_state] if run.automaton.hidden_state else []
+
+
+def _rle_drops(run: Run) -> list[str]:
+    plain = run.automaton.name in PLAIN_AUTOMATA.values()
+    others = [] if plain or run.parameters.keys() <= {"rule"} else [f"the settings of {run.automaton.title}"]
+    return _hidden(run) + others
+
+
+def _bare_drops(run: Run, topology: str) -> list[str]:
+    """For a format that holds nothing but cells, and opens again with `topology`."""
+    usual = run.parameters == run.automaton.defaults
+    rules = [] if usual else ["the rule" if run.parameters.keys() == {"rule"} else "the settings"]
+    return _hidden(run) + rules + ([] if run.topology == topology else [f"the topology ({run.space})"])
+
+
+def _grid_drops(run: Run) -> list[str]:
+    return _bare_drops(run, run.automaton.topologies[0])
+
+
+def _plaintext_drops(run: Run) -> list[str]:
+    return _bare_drops(run, UNBOUNDED)
+
+
+def _flat(states: int) -> Callable[[Automaton], bool]:
+    return lambda automaton: automaton.dimensions == 2 and automaton.states <= states
+
+
+def _solid(automaton: Automaton) -> bool:
+    return automaton.dimensions == 3
+
+
+def _staged(automaton: Automaton) -> bool:
+    return bool(automaton.image_colours)
+
+
+def _unstaged(automaton: Automaton) -> bool:
+    return not automaton.image_colours
+
+
+_FORMATS = (
+    Format("pond", ".pond", "Replay", "application/zip", "pond:write"),
+    Format("rle", ".rle", "RLE", "text/plain", "rle:write", _flat(_MOST_RLE_STATES), _rle_drops),
+    Format("rle3", ".rle3", "RLE3", "text/plain", "rle3:write", lambda it: _solid(it) and "rule" in it.defaults),
+    Format("cells", ".cells", "Plaintext", "text/plain", "plaintext:write", _flat(2), _plaintext_drops),
+    Format("npy", ".npy", "NumPy array", "application/octet-stream", "npy:write", drops=_grid_drops),
+    Format("webp", ".webp", "WebP stage", "image/webp", "stage:write_webp", _staged, _grid_drops),
+    Format("png", ".png", "PNG stage", "image/png", "stage:write_png", _staged, _grid_drops),
+    Format("picture", ".png", "PNG picture", "image/png", "pictures:write_png", _staged),
+    Format("png", ".png", "PNG picture", "image/png", "pictures:write_png", _unstaged),
+    Format("webp", ".webp", "WebP picture", "image/webp", "pictures:write_webp", _unstaged),
+    Format("obj", ".obj", "OBJ mesh", "model/obj", "mesh:write_obj", _solid),
+    Format("stl", ".stl", "STL mesh", "model/stl", "mesh:write_stl", _solid),
+)
+
+
+def formats_for(automaton: Automaton) -> list[Format]:
+    """The formats that its worlds can be saved in, the replay first."""
+    return [format for format in _FORMATS if format.suits(automaton)]
+
+
+def format_for(path: str | os.PathLike[str], run: Run, format: str | None = None) -> str:
+    """The name of the format that `path`'s suffix or else `format` picks, or a refusal if `run` cannot be saved so."""
+    return _find(run, PurePath(path).suffix if format is None else format).name
+
+
+def write(run: Run, file: BinaryIO, format: str) -> list[str]:
+    """Write `run` as it is now. Returns notes for the user: what the file drops, and what cannot open it."""
+    chosen = _find(run, format)
+    notes = pkgutil.resolve_name(f"pondlife.formats.{chosen.writer}")(run, file) or []
+    if chosen.media_type == "text/plain" and run.population > MOST_CELLS:
+        notes.append(f"Pondlife opens pattern files of up to {MOST_CELLS:,} live cells. A .pond replay holds more.")
+    if dropped := chosen.drops(run):
+        return [f"The {chosen.label} drops {'; '.join(dropped)}. A .pond replay keeps everything.", *notes]
+    return notes
+
+
+def _find(run: Run, name: str) -> Format:
+    wanted = str(name).strip().lower().removeprefix(".")
+    wanted = _SYNONYMS.get(wanted, wanted)
+    formats = {format.name: format for format in formats_for(run.automaton)}
+    if wanted == "picture":
+        wanted = "picture" if "picture" in formats else "png"
+    if wanted not in formats:
+        asked = f"as {quote(name)}" if wanted else "to a name without a suffix"
+        suffixes = ", ".join(dict.fromkeys(format.suffix for format in formats.values()))
+        raise PondlifeError(f"A world of {run.automaton.name} cannot be saved {asked}. Choose from: {suffixes}.")
+    if wanted == "webp" and _staged(run.automaton) and max(run.size) > _LARGEST_WEBP_SIDE:
+        raise PondlifeError(
+            f"WebP holds at most {_LARGEST_WEBP_SIDE:,} pixels a side, not {times(run.size)}. Use .png."
+        )
+    return formats[wanted]
