@@ -1,0 +1,66 @@
+"""The command line. A command imports the library inside its function, so that `--help` loads none of it."""
+
+import gc
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from pondlife import __version__
+from pondlife.cli.lab import lab
+from pondlife.cli.notices import showing_notices
+from pondlife.cli.output import note, say
+from pondlife.core.errors import PondlifeError
+
+# Plain help: Rich's would double the time that it takes.
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"pondlife {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pondlife(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """A laboratory for cellular automata. With no command, it opens the lab in your browser."""
+
+
+for _command in (lab,):
+    app.command()(_command)
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Carry out one command line and return its exit status."""
+    try:
+        with showing_notices():
+            app(list(arguments) or ["lab"], prog_name="pondlife")
+    except PondlifeError as error:
+        note(f"Error: {error}")
+        return 1
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    return 0
+
+
+def main() -> None:
+    # Importing Numba makes some 100,000 objects that are never garbage; do not keep searching them, now or at exit.
+    gc.set_threshold(100_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    status = execute(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

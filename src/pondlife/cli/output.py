@@ -1,0 +1,72 @@
+"""All that commands print. Results go to standard output; notes, errors and progress to standard error.
+
+Nothing here reads text as markup, and control characters are shown rather than obeyed, so any text is safe to pass.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Control characters but for the newline, and those that reverse the direction of text.
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def say(text: object = "") -> None:
+    """Print a result."""
+    print(printable(text), flush=True)
+
+
+def note(text: object) -> None:
+    """Print a remark on standard error. If nobody is reading that any more, the work goes on."""
+    with suppress(OSError):
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_json(document: object) -> None:
+    """Print the one document that a command gives with --json."""
+    print(json.dumps(document, indent=2 if sys.stdout.isatty() else None), flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 step" or "1,000 steps"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@cache
+def console(*, stderr: bool = False) -> "Console":
+    """A Rich console that prints strings as they are. Rich loads slowly, so `say` and `note` do without it."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_heading(text: str) -> None:
+    console().print(printable(text), style="bold")
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print rows under headings. Columns of numbers are set to the right, and whole numbers get commas."""
+    from rich.table import Table
+
+    cells = [list(row) for row in rows]
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    for index, heading in enumerate(headings):
+        numeric = bool(cells) and all(isinstance(row[index], int | float) for row in cells)
+        style = "" if index else "cyan"
+        table.add_column(
+            heading, justify="right" if numeric else "left", style=style, overflow="fold", no_wrap=not index
+        )
+    for row in cells:
+        table.add_row(*(f"{cell:,}" if type(cell) is int else printable(cell) for cell in row))
+    console().print(table)
