@@ -1,0 +1,59 @@
+"""Nested Drift's engine."""
+
+import numpy as np
+
+from pondlife.automata.drift import family
+from pondlife.automata.drift.forecast import DriftStory
+from pondlife.automata.drift.step import advance
+from pondlife.automata.nesting.board import ARRIVED, VIOLET
+from pondlife.automata.nesting.census import Census, require
+from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
+from pondlife.automata.nesting.engine import NestingEngine
+from pondlife.automata.nesting.walk import walk
+from pondlife.core.arrays import Array, Bytes
+from pondlife.core.engine import Snapshot, stored_array
+from pondlife.core.explanation import Forecast, Phase
+from pondlife.core.space import Point
+
+_UNLIMITED = 1 << 40  # more than a world has cells
+
+
+class DriftEngine(NestingEngine):
+    CELL = family.CELL
+    LISTS = family.LISTS
+    COMPASS_BITS = HEADING | ANTICLOCKWISE
+    EVIDENCE = ARRIVED | VIOLET
+
+    def _read_rules(self) -> Array:
+        values = {**self.settings, "newest_first": self.settings["release_order"] == "newest"}
+        values |= {name: values[name] or _UNLIMITED for name in ("capacity", "wave_limit", "releases")}
+        return np.array([tuple(values[name] for name in family.RULES.names or ())], family.RULES)
+
+    def _run(self, limit: int) -> int:
+        return advance(self.board, self.rules, limit)
+
+    def _children(self, cells: Array) -> Array:
+        return cells["children"]
+
+    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, census: Census) -> dict[str, Array]:
+        ages = self.steps - cells["stamp"]
+        senses = np.where(compasses & ANTICLOCKWISE, -1, 1).astype(np.int8)
+        return {"sense": senses, "age": ages, "trapped": np.where(flags, 0, ages + 1)}
+
+    def _own_arrays(self, cells: Array, flags: Bytes) -> dict[str, Array]:
+        return {"children": cells["children"].copy(), "ages": self.steps - cells["stamp"]}
+
+    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Census:
+        ages = stored_array(snapshot, "ages", np.int64, cells.shape)
+        require((ages >= 0) & (ages <= steps), "an age is negative, or greater than the run's")
+        census = Census(len(flags), stored_array(snapshot, "children", np.uint32, cells.shape))
+        cells["stamp"], cells["children"], cells["contents"] = steps - ages, census.children, census.contents
+        cells["host"], cells["previous"] = census.hosts + 1, census.rows * (census.places > 0)
+        cells["last"] = (census.first_children + census.children) * (census.children > 0)
+        return census
+
+    def forecast(self, position: Point) -> Forecast:
+        return DriftStory(self, position).forecast()
+
+    def phases(self) -> list[Phase]:
+        return walk(self)

@@ -1,0 +1,100 @@
+"""Pocket Life: Life, in which cells swallow lone neighbours into eight pockets and put them out again."""
+
+from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
+from pondlife.automata.nesting.declaration import BRUSHES, SEED, counted, legend, listed
+from pondlife.automata.pocket.presets import PRESETS
+from pondlife.automata.rules import RuleParameter, parse_rule
+from pondlife.core.automaton import Automaton
+from pondlife.core.parameters import Integer, Settings, Switch
+from pondlife.core.space import Space
+
+LONGEST_NEUTRALITY = 64
+
+_PARAMETERS = (
+    RuleParameter(
+        name="rule",
+        label="Life rule",
+        help="The counts of neighbours at which an empty site gives birth and a cell survives.",
+        group="life",
+        default="B3/S23",
+        moore_only=True,
+        birth_chances={2: 0.15, 3: 0.9, 4: 0.3, 5: 0.3, 6: 0.3, 7: 0.3, 8: 0.3},
+        survival_chances={0: 0.5, 1: 0.6, 2: 0.8, 3: 0.75, 4: 0.3, 5: 0.25, 6: 0.25, 7: 0.25, 8: 0.25},
+    ),
+    Switch(
+        name="neutral",
+        label="Neutral deployments",
+        help="Life does not count a deployed cell as a neighbour while its timer runs.",
+        group="deployment",
+        default=True,
+    ),
+    Switch(
+        name="neutral_for_everyone",
+        label="Neutral for everyone",
+        help="On, every site overlooks a neutral cell. Off, only the cell that deployed it does.",
+        group="deployment",
+        default=True,
+    ),
+    Integer(
+        name="neutral_turns",
+        label="Neutral turns",
+        help="The number of steps that a deployment sets the timer to. Running timers keep their time.",
+        group="deployment",
+        default=1,
+        low=0,
+        high=LONGEST_NEUTRALITY,
+    ),
+    Switch(
+        name="immunity",
+        label="Deployment grants immunity",
+        help="A host that has just deployed survives the next Life decision, whatever its count.",
+        group="deployment",
+        default=True,
+    ),
+    SEED,
+)
+
+
+def _composition(settings: Settings, space: Space) -> list[str]:
+    rule, turns = parse_rule(settings["rule"], 2), settings["neutral_turns"]
+    birth, survival = (listed(list(map(str, counts)), "or") for counts in (rule.birth_counts, rule.survival_counts))
+    if not settings["neutral"]:
+        counting = "Every site counts all its visible neighbours, since neutrality is off."
+    elif settings["neutral_for_everyone"]:
+        counting = "Every site counts its visible neighbours, leaving out the neutral ones."
+    else:
+        counting = "Every site counts its visible neighbours, but a cell leaves out the neutral ones that it deployed."
+    births = f"An empty site with a count of {birth} gives birth." if birth else "Nothing is born."
+    deaths = f"A cell with a count of {survival} survives; any other" if survival else "Every cell"
+    immunity = ", unless it deployed on the last step" if settings["immunity"] else ""
+    if not turns:
+        neutrality = "The released cell is not neutral."
+    elif settings["neutral"]:
+        neutrality = f"The released cell is neutral for {counted(turns, 'step')}."
+    else:
+        neutrality = f"The released cell's timer runs for {counted(turns, 'step')}, unheeded."
+    return [
+        counting,
+        f"{births} {deaths} dies with all that it holds{immunity}.",
+        "A cell with exactly one visible neighbour offers itself to that neighbour. Isolated pairs stay as they are.",
+        "A host takes offers clockwise from its heading, each into the lowest empty one of its eight pockets.",
+        "A host that held a cell before this step releases the lowest such cell along its heading, if that site is "
+        f"empty and no other host claims it. {neutrality}",
+    ]
+
+
+POCKET = Automaton(
+    name="pocket",
+    title="Pocket Life",
+    summary="Life, in which cells swallow lone neighbours into eight pockets and release them along a heading.",
+    credit="After the published description of Pocket Life.",
+    engine="pondlife.automata.pocket.engine:PocketEngine",
+    legend=legend("neutral", "Neutral cell"),
+    brushes=BRUSHES,
+    presets=PRESETS,
+    composition=_composition,
+    parameters=_PARAMETERS,
+    opening_states=FIRST_COMPASS_STATE + 8,
+    smallest_side=3,
+    hidden_state="stored cells, identities, headings and timers",
+)

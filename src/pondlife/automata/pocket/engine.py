@@ -1,0 +1,73 @@
+"""Pocket Life's engine."""
+
+import numpy as np
+
+from pondlife.automata.nesting.board import ARRIVED, VIOLET
+from pondlife.automata.nesting.census import Census, require
+from pondlife.automata.nesting.compass import HEADING
+from pondlife.automata.nesting.engine import NestingEngine
+from pondlife.automata.nesting.walk import walk
+from pondlife.automata.pocket import LONGEST_NEUTRALITY, step
+from pondlife.automata.pocket.forecast import PocketStory
+from pondlife.automata.rules import parse_rule
+from pondlife.core.arrays import Array, Bytes
+from pondlife.core.engine import Snapshot, stored_array
+from pondlife.core.explanation import Forecast, Phase
+from pondlife.core.space import Point
+
+
+class PocketEngine(NestingEngine):
+    CELL = step.CELL
+    LISTS = step.LISTS
+    COMPASS_BITS = HEADING
+    EVIDENCE = ARRIVED
+
+    def _read_rules(self) -> Array:
+        rule = parse_rule(self.settings["rule"], 2)
+        values = {**self.settings, "birth": rule.birth, "survival": rule.survival}
+        return np.array([tuple(values[name] for name in step.RULES.names or ())], step.RULES)
+
+    def _run(self, limit: int) -> int:
+        return step.advance(self.board, self.rules, limit)
+
+    def _shown_flags(self) -> int:
+        return super()._shown_flags() ^ (0 if self.settings["neutral"] else VIOLET)
+
+    def _children(self, cells: Array) -> Array:
+        return np.asarray(np.bitwise_count(cells["slots"]))
+
+    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, census: Census) -> dict[str, Array]:
+        own = self._own_arrays(cells, flags)
+        _, full = np.nonzero(np.unpackbits(own["slots"][:, None], axis=1, bitorder="little"))
+        return {
+            "slot": np.concatenate([census.places[: census.visible], full]),
+            "timer": own["timers"].astype(np.int8),
+            "parent": np.where(own["parents"], own["parents"], -1),
+            "marker": flags & step.MARKED != 0,
+        }
+
+    def _own_arrays(self, cells: Array, flags: Bytes) -> dict[str, Array]:
+        return {
+            "slots": cells["slots"].copy(),
+            "timers": np.maximum(cells["stamp"] - self.steps, 0).astype(np.uint8),
+            "parents": cells["parent"].copy(),
+            "markers": flags[: self.population] // step.MARKED,
+        }
+
+    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Census:
+        timers = stored_array(snapshot, "timers", np.uint8, cells.shape)
+        parents = stored_array(snapshot, "parents", np.int64, cells.shape)
+        markers = stored_array(snapshot, "markers", np.uint8, flags.shape)
+        require(timers <= LONGEST_NEUTRALITY, f"a timer is above {LONGEST_NEUTRALITY}")
+        require((parents >= 0) & (parents <= snapshot["last_id"][0]), "a parent's identity is out of range")
+        require(markers <= 1, "a marker is neither 0 nor 1")
+        cells["slots"] = stored_array(snapshot, "slots", np.uint8, cells.shape)
+        cells["stamp"], cells["parent"] = timers.astype(np.int64) + steps, parents
+        flags |= markers * np.uint8(step.MARKED) | (timers[: len(flags)] > 0) * np.uint8(VIOLET)
+        return Census(len(flags), self._children(cells))
+
+    def forecast(self, position: Point) -> Forecast:
+        return PocketStory(self, position).forecast()
+
+    def phases(self) -> list[Phase]:
+        return walk(self)

@@ -1,0 +1,49 @@
+"""Opens worlds and their plain models side by side."""
+
+import numpy as np
+
+from pondlife.automata import find_automaton
+from pondlife.automata.nesting.declaration import with_compasses
+from pondlife.core.recipe import make_recipe
+from pondlife.core.run import Run
+from tests.reference.drift import DriftModel
+from tests.reference.pocket import PocketModel
+
+MODELS = {"pocket": PocketModel, "drift": DriftModel}
+NULLABLE = ("x", "y", "host", "slot", "parent")
+
+
+def world(name, **keywords):
+    return Run(make_recipe(find_automaton(name), keywords))
+
+
+def drawn(name, picture, **keywords):
+    """A world exactly the size of its picture, in which digits and letters set compasses."""
+    cells = with_compasses(picture)
+    return world(name, cells=cells, size=cells.box.size, **keywords)
+
+
+def picture(run):
+    return " ".join("".join(".OGCV"[kind] for kind in row) for row in run.engine.kind_grid())
+
+
+def table(run, fields):
+    """Rows of `entities()`, with None for -1 where that means none."""
+    rows = run.entities()[list(fields)].tolist()
+    return [
+        [None if value == -1 and name in NULLABLE else value for name, value in zip(fields, row, strict=True)]
+        for row in rows
+    ]
+
+
+def cell(run, identity):
+    """One row of `entities()`; None if that cell is gone."""
+    entities = run.entities()
+    return next(iter(entities[entities["id"] == identity]), None)
+
+
+def assert_same(run, model):
+    fields = ("id", "x", "y", "host", "slot", *model.FIELDS)
+    assert table(run, fields) == [[row[name] for name in fields] for row in model.entities()]
+    assert [run.population, run.stats()["stored"]] == model.counts()
+    assert np.array_equal(run.engine.kind_grid(), model.kinds())
