@@ -21,6 +21,8 @@ def lab(
     ] = "127.0.0.1",
 ) -> None:
     """Open the lab in a browser: play, draw, inspect, rewind and search."""
+    from pondlife.api.sources import load
     from pondlife.lab.serve import serve
 
-    serve(source=source, host=host, port=port, catalogue=db, browser=not no_browser)
+    first = None if source is None else load(source, db=db).to_record()
+    serve(first=first, host=host, port=port, catalogue=db, browser=not no_browser)

@@ -1,0 +1,1 @@
+"""The browser lab. The rules run here, in Python; the page in `static/` only draws."""

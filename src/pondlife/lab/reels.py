@@ -1,0 +1,37 @@
+"""Short loops of real runs, for the moving thumbnails."""
+
+import base64
+from functools import cache
+
+from pydantic import BaseModel
+
+from pondlife.automata import find_automaton
+from pondlife.core.recipe import make_recipe
+from pondlife.core.run import Run
+from pondlife.core.space import Box, Point
+
+_FRAMES = 72
+_LEAD_IN = 12  # steps, for the noise of a soup to clear
+_FLAT_SIZE = (80, 50)
+_MOST_CUBES = 2500
+
+
+class FlatReel(BaseModel):
+    size: Point
+    frames: list[str]  # legend indexes, row by row, in base64
+
+
+class SolidReel(BaseModel):
+    frames: list[list[int]]  # x, y, z of each cell in turn
+    displacement: Point = (0, 0, 0)  # over the whole loop, which the camera follows
+
+
+@cache
+def automaton_reel(name: str) -> FlatReel | SolidReel:
+    """The middle of the automaton's default preset."""
+    run = Run(make_recipe(find_automaton(name), {})).step(_LEAD_IN)
+    if run.space.dimensions == 3:
+        return SolidReel(frames=[run.step().cells()[:_MOST_CUBES].ravel().tolist() for _ in range(_FRAMES // 2)])
+    box: Box = run.space.centred(_FLAT_SIZE)
+    frames = [base64.b64encode(run.step().engine.view(box).tobytes()).decode() for _ in range(_FRAMES)]
+    return FlatReel(size=_FLAT_SIZE, frames=frames)

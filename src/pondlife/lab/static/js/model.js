@@ -1,0 +1,157 @@
+/** What the page knows about its world, and how the user has chosen to see it. Parts subscribe by topic. */
+
+/** @import { AutomatonInfo, Command, Declarations, Inspection, Notice, State, Trend } from "./wire.js" */
+/** @import { Shot } from "./link.js" */
+import { Link } from "./link.js";
+import { complain, note, withdrawComplaint } from "./ui/toasts.js";
+
+/** @typedef {"welcome" | "automaton" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices"} Topic */
+/** @typedef {"move" | "draw" | "inspect"} Tool */
+/** @typedef {"rules" | "draw" | "inspect" | "view"} Tab */
+
+const FIRST_CHOICES = {
+  tool: /** @type {Tool} */ ("draw"),
+  tab: /** @type {Tab} */ ("rules"),
+  sheet: false, // whether the panel is raised, on a phone
+  brush: "",
+  side: 1,
+  colour: true,
+  glow: true,
+  tint: /** @type {"position" | "age"} */ ("position"),
+  slicing: false,
+  normal: /** @type {0 | 1 | 2} */ (2),
+  level: 0,
+  follow: false,
+  selected: /** @type {number[] | null} */ (null),
+};
+
+const OCCUPIED = [222, 238, 233];
+
+export class Model {
+  choices = { ...FIRST_CHOICES };
+  /** Nothing reads these two before the first "automaton" topic. */
+  state = /** @type {State} */ (/** @type {unknown} */ (null));
+  automaton = /** @type {AutomatonInfo} */ (/** @type {unknown} */ (null));
+  /** @type {Shot | null} */
+  frame = null;
+  /** @type {Trend} */
+  trend = { type: "trend", steps: [], counts: [] };
+  /** @type {Inspection} */
+  inspection = { type: "inspection", evidence: null, phase: null };
+  online = true;
+  compiling = false;
+  fresh = false;
+  /** @type {Map<Topic, (() => void)[]>} */
+  #listeners = new Map();
+
+  /** @param {Declarations} declarations */
+  constructor(declarations) {
+    this.declarations = declarations;
+    this.link = new Link((message) => this.#hear(message));
+  }
+
+  /** The colour of each legend entry as it is now shown. */
+  get palette() {
+    return this.automaton.legend.map((kind, index) => (this.choices.colour || !index ? kind.colour : OCCUPIED));
+  }
+
+  get solid() {
+    return this.automaton.dimensions === 3;
+  }
+
+  /** Drawing in space needs a plane to draw on. */
+  get sliced() {
+    return this.solid && (this.choices.slicing || this.choices.tool === "draw");
+  }
+
+  /**
+   * @param {Topic[]} topics
+   * @param {() => void} listener
+   */
+  on(topics, listener) {
+    for (const topic of topics) this.#listeners.set(topic, [...(this.#listeners.get(topic) ?? []), listener]);
+  }
+
+  /** @param {Partial<typeof FIRST_CHOICES>} changes */
+  choose(changes) {
+    Object.assign(this.choices, changes);
+    if ("selected" in changes) this.link.send({ type: "select", site: this.choices.selected });
+    this.#emit("choices");
+  }
+
+  /** Picking up a tool brings its part of the panel forward. @param {Tool} tool */
+  pickUp(tool) {
+    this.choose(tool === "move" ? { tool } : { tool, tab: tool });
+    if (tool === "inspect" && this.state.playing) this.play(false);
+  }
+
+  /** Ask, and show any refusal or notes as toasts. Resolves to whether it was done. @param {Command} command */
+  async run(command) {
+    try {
+      const { notes } = await this.link.ask(command);
+      withdrawComplaint();
+      notes.forEach(note);
+      return true;
+    } catch (error) {
+      complain(error);
+      return false;
+    }
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    return this.run({ type: "play", playing });
+  }
+
+  /** @param {Record<string, boolean | number | string>} keywords */
+  update(keywords) {
+    return this.link.ask({ type: "update", keywords });
+  }
+
+  /** @param {Notice | Shot | { type: "offline" }} message */
+  #hear(message) {
+    switch (message.type) {
+      case "welcome":
+        Object.assign(this, { online: true, fresh: message.fresh });
+        return this.#emit("welcome", "status");
+      case "offline":
+        this.online = false;
+        return this.#emit("status");
+      case "busy":
+        this.compiling = message.compiling;
+        return this.#emit("status");
+      case "reply":
+        return complain(message.error);
+      case "state":
+        return this.#adopt(message);
+      default:
+        Object.assign(this, { [message.type]: message });
+        return this.#emit(message.type);
+    }
+  }
+
+  /** @param {State} state */
+  #adopt(state) {
+    const former = this.state;
+    this.state = state;
+    if (state.run !== former?.run) this.frame = null;
+    if (state.automaton !== former?.automaton) {
+      const automaton = this.declarations.automata.find(({ name }) => name === state.automaton);
+      if (!automaton) return location.reload(); // the server has been upgraded
+      this.automaton = automaton;
+      const tool = this.choices.tab === "inspect" ? "inspect" : this.solid ? "move" : "draw";
+      Object.assign(this.choices, { tool, brush: automaton.brushes[0].name, selected: null, slicing: false });
+      this.#emit("automaton");
+    }
+    if (state.run !== former?.run) {
+      this.choices.selected = null;
+      this.#emit("run", "choices");
+    }
+    this.#emit("state", "status");
+  }
+
+  /** @param {...Topic} topics */
+  #emit(...topics) {
+    for (const topic of topics) for (const listener of this.#listeners.get(topic) ?? []) listener();
+  }
+}

@@ -1,0 +1,49 @@
+/** Which screen is showing. Each has a path; the part of an address after # is left for share codes. */
+
+import { fill, find, h } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { titled } from "./ui/words.js";
+
+/** @typedef {"collection" | "world" | "search" | "catalogue"} ScreenName */
+/** @typedef {{ element: HTMLElement, enter?: () => void, leave?: () => void }} Screen */
+
+/** @type {Map<string, Screen & { link: HTMLElement }>} */
+const screens = new Map();
+let current = "";
+
+const pathOf = (/** @type {string} */ name) => (name === "world" ? "/" : `/${name}`);
+
+/** @param {Record<ScreenName, Screen>} all */
+export function startRouting(all) {
+  for (const name of /** @type {ScreenName[]} */ (Object.keys(all))) {
+    const click = (/** @type {MouseEvent} */ event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      go(name);
+    };
+    screens.set(name, { ...all[name], link: h("a", { href: pathOf(name), click }, icon(name), titled(name)) });
+  }
+  fill(find("nav"), ...[...screens.values()].map(({ link }) => link));
+  fill(find("main"), ...[...screens.values()].map(({ element }) => element));
+  addEventListener("popstate", show);
+  show();
+}
+
+/** @param {ScreenName} name */
+export function go(name) {
+  if (name !== current) history.pushState(null, "", pathOf(name));
+  show();
+}
+
+function show() {
+  const wanted = location.pathname.slice(1) || "world";
+  if (wanted === current) return;
+  screens.get(current)?.leave?.();
+  current = document.body.dataset.screen = wanted;
+  document.title = wanted === "world" ? "Pondlife" : `${titled(wanted)} · Pondlife`;
+  for (const [name, { element, link }] of screens) {
+    element.hidden = name !== wanted;
+    link.ariaCurrent = name === wanted ? "page" : null;
+  }
+  screens.get(wanted)?.enter?.();
+}

@@ -1,0 +1,53 @@
+/** The Collection screen: a card for each automaton, and the gliders found so far. */
+
+/** @import { Model } from "../model.js" */
+/** @import { AutomatonInfo, FlatReel, SolidReel } from "../wire.js" */
+import { json } from "../api.js";
+import { fill, h } from "../ui/dom.js";
+import { reason } from "../ui/words.js";
+import { flatFilm, solidFilm, thumbnail } from "./reel.js";
+import { visit } from "./world.js";
+
+/** @param {Model} model */
+export function collectionScreen(model) {
+  const cards = model.declarations.automata.map((automaton) => card(model, automaton));
+  const element = h(
+    "div",
+    { class: "page" },
+    h("header", {}, h("h1", {}, "Small rules, living worlds"), h("p", { class: "about" }, "Pick one, draw in it, and ask any cell why it did that.")),
+    h("div", { class: "cards" }, ...cards.map((each) => each.element)),
+  );
+  return {
+    element,
+    async enter() {
+      // One at a time: on a first start each has to compile, and a world that the user opens should not queue behind all.
+      // oxlint-disable-next-line no-await-in-loop
+      for (const each of cards) if (!element.hidden) await each.load();
+    },
+  };
+}
+
+/**
+ * @param {Model} model
+ * @param {AutomatonInfo} automaton
+ */
+function card(model, { name, title, summary, presets, legend }) {
+  const open = (/** @type {string | null} */ preset) => visit(model, { type: "create", automaton: name, preset });
+  const waiting = h("span", { class: "help" }, h("i", { class: "pulse" }), "Preparing…");
+  const picture = h("button", { type: "button", class: "picture", "aria-label": `Open ${title}`, click: () => open(null) }, waiting);
+  const chips = presets.map((preset) => h("button", { type: "button", class: "chip", title: preset.summary, click: () => open(preset.name) }, preset.title));
+  const words = h("div", { class: "card-body" }, h("h2", {}, title), h("p", { class: "about" }, summary), h("div", { class: "chips" }, ...chips));
+  return {
+    element: h("article", { class: "card", "aria-label": title }, picture, words),
+    async load() {
+      if (!waiting.isConnected) return;
+      try {
+        /** @type {FlatReel | SolidReel} */
+        const reel = await json(`reels/${name}`);
+        fill(picture, thumbnail("size" in reel ? flatFilm(reel, legend) : solidFilm(reel)));
+      } catch (error) {
+        fill(waiting, reason(error));
+      }
+    },
+  };
+}

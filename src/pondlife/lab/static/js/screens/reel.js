@@ -1,0 +1,116 @@
+/** Moving thumbnails. They share one clock, and only those on screen are drawn. */
+
+/** @import { FlatReel, Kind, SolidReel } from "../wire.js" */
+import { Orbit } from "../stage/orbit.js";
+import { add, dot, middle, subtract } from "../stage/vectors.js";
+import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
+
+/** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Film */
+
+const TICK_MS = 110;
+const RAMP = [[143, 107, 255], [61, 189, 255], [107, 242, 168], [255, 224, 107]];
+const FACE_LIGHT = [0.56, 0.78, 1];
+
+/** @type {WeakMap<Element, Film>} */
+const films = new WeakMap();
+/** @type {Set<HTMLCanvasElement>} */
+const onScreen = new Set();
+let tick = 0;
+
+const watcher = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    const canvas = /** @type {HTMLCanvasElement} */ (target);
+    if (isIntersecting) films.get(canvas)?.(canvas, tick);
+    if (isIntersecting) onScreen.add(canvas);
+    else onScreen.delete(canvas);
+  }
+});
+
+setInterval(() => {
+  if (reducedMotion.matches || document.hidden) return;
+  tick++;
+  for (const canvas of onScreen) films.get(canvas)?.(canvas, tick);
+}, TICK_MS);
+
+/** @param {Film} film */
+export function thumbnail(film) {
+  const canvas = h("canvas", { class: "reel", "aria-hidden": "true" });
+  films.set(canvas, film);
+  watcher.observe(canvas);
+  return canvas;
+}
+
+/**
+ * @param {FlatReel} reel
+ * @param {readonly Kind[]} legend
+ * @returns {Film}
+ */
+export function flatFilm({ size: [width, height], frames }, legend) {
+  const small = h("canvas", { width, height });
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const colours = new Uint32Array(new Uint8Array(legend.flatMap(({ colour }, kind) => [...colour, kind ? 255 : 0])).buffer);
+  return (canvas, at) => {
+    const kinds = atob(frames[at % frames.length]);
+    for (let index = 0; index < pixels.length; index++) pixels[index] = colours[kinds.charCodeAt(index)];
+    pen(small).putImageData(image, 0, 0);
+    const context = freshPen(canvas);
+    const cell = Math.ceil((devicePixelRatio * canvas.clientWidth) / width) / devicePixelRatio;
+    // A smoothed copy under the sharp one makes the glow.
+    for (const smooth of [true, false]) {
+      Object.assign(context, { globalAlpha: smooth ? 0.6 : 1, imageSmoothingEnabled: smooth });
+      context.drawImage(small, 0, 0, width * cell, height * cell);
+    }
+  };
+}
+
+/**
+ * Cubes from far to near, seen by a camera that travels with them and turns slowly.
+ * @param {SolidReel} reel
+ * @returns {Film}
+ */
+export function solidFilm({ frames, displacement }) {
+  const phases = frames.map((flat, phase) =>
+    Array.from({ length: flat.length / 3 }, (_, cell) => add(middle(flat.slice(3 * cell, 3 * cell + 3)), displacement, -phase / frames.length)),
+  );
+  const all = phases.flat();
+  const centre = all.reduce((sum, cell) => add(sum, cell, 1 / all.length), [0, 0, 0]);
+  const radius = all.reduce((most, cell) => Math.max(most, Math.hypot(...subtract(cell, centre))), 2) + 0.9;
+  const ticksPerFrame = frames.length > 24 ? 1 : 3;
+  return (canvas, at) => {
+    const context = freshPen(canvas);
+    const { right, up, forward } = Object.assign(new Orbit(canvas), { yaw: 0.62 + at / 90 }).axes;
+    const scale = Math.min(canvas.clientWidth, canvas.clientHeight) / (all.length > 4000 ? 1.5 : 2) / radius;
+    context.translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
+    context.scale(scale, -scale);
+    Object.assign(context, { lineWidth: 0.05, lineJoin: "round" });
+    const faces = [0, 1, 2].map((axis) => {
+      const face = new Path2D();
+      for (const [u, v] of [[-1, -1], [1, -1], [1, 1], [-1, 1]]) {
+        const corner = [0, 0, 0].with(axis, -Math.sign(forward[axis])).with((axis + 1) % 3, u).with((axis + 2) % 3, v);
+        face.lineTo(0.45 * dot(corner, right), 0.45 * dot(corner, up));
+      }
+      face.closePath();
+      return face;
+    });
+    const cells = phases[Math.floor(at / ticksPerFrame) % phases.length].map((cell) => subtract(cell, centre));
+    for (const cell of cells.toSorted((a, b) => dot(b, forward) - dot(a, forward))) {
+      const colour = ramp(0.5 + dot(cell, [0.28, -0.14, 0.86]) / (1.7 * radius));
+      const fade = 0.86 - (0.2 * dot(cell, forward)) / radius;
+      context.translate(dot(cell, right), dot(cell, up));
+      faces.forEach((face, axis) => {
+        context.fillStyle = css(colour.map((value) => value * fade * FACE_LIGHT[axis]));
+        context.fill(face);
+        if (scale > 8) Object.assign(context, { strokeStyle: css(colour, 0.7) }).stroke(face);
+      });
+      context.translate(-dot(cell, right), -dot(cell, up));
+    }
+  };
+}
+
+/** @param {number} share from 0 to 1 */
+function ramp(share) {
+  const place = Math.min(0.999, Math.max(0, share)) * (RAMP.length - 1);
+  const [from, to] = RAMP.slice(Math.floor(place));
+  return add(from, subtract(to, from), place % 1);
+}

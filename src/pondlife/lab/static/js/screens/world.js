@@ -1,0 +1,65 @@
+/** The World screen: the stage, with the transport below it and the panel beside it. */
+
+/** @import { Model } from "../model.js" */
+/** @import { Command } from "../wire.js" */
+import { go } from "../router.js";
+import { Stage } from "../stage/stage.js";
+import { fill, find, h, reducedMotion } from "../ui/dom.js";
+import { complain } from "../ui/toasts.js";
+import { button, iconButton } from "../ui/widgets.js";
+import { listenForFiles, open, openDialog, saveDialog, shareDialog } from "../world/files.js";
+import { heading, legend, stageTools, waiting } from "../world/heading.js";
+import { keysDialog, listenToKeys } from "../world/keys.js";
+import { panel } from "../world/panel.js";
+import { transport } from "../world/transport.js";
+
+/** @param {Model} model */
+export function worldScreen(model) {
+  const stage = new Stage(model);
+  const over = [heading(model), stage.element, legend(model), stageTools(model, stage), waiting(model)];
+  const element = h("div", { class: "world" }, h("div", { class: "stage" }, ...over), transport(model), panel(model, stage));
+  listenToKeys(model, stage);
+  listenForFiles(model);
+  fill(
+    find(".files"),
+    button("Open", () => openDialog(model), { icon: "open", look: "quiet", name: "Open" }),
+    button("Save", () => model.state && saveDialog(model), { icon: "save", look: "quiet", name: "Save" }),
+    button("Share", () => shareDialog(model), { icon: "link", look: "quiet", name: "Share" }),
+    iconButton("keys", "Keys", () => keysDialog(model, stage)),
+  );
+
+  /** A link's code is opened once and taken out of the address, so that a reload keeps what was done since. */
+  const openLink = () => {
+    const code = location.hash.slice(1);
+    if (code) history.replaceState(null, "", location.pathname);
+    if (code) open(model, code).catch(complain);
+    return Boolean(code);
+  };
+  addEventListener("hashchange", openLink);
+  model.on(["welcome"], () => openLink() || (model.fresh && !element.hidden && playUnasked(model)));
+
+  let resume = false;
+  return {
+    element,
+    leave() {
+      resume = model.state?.playing;
+      if (resume) model.play(false);
+    },
+    enter: () => resume && model.play(true),
+  };
+}
+
+/**
+ * Open something from another screen, and set it going.
+ * @param {Model} model
+ * @param {Command} command
+ */
+export async function visit(model, command) {
+  go("world");
+  if (await model.run(command)) playUnasked(model);
+}
+
+/** @param {Model} model */
+function playUnasked(model) {
+  if (!reducedMotion.matches) model.play(true);
+}

@@ -1,0 +1,197 @@
+/** A camera on a flat world. It tells the server which cells it needs. */
+
+/** @import { Model } from "../model.js" */
+/** @import { Region } from "../wire.js" */
+/** @import { Vector } from "./vectors.js" */
+import { phone } from "../ui/dom.js";
+import { complain } from "../ui/toasts.js";
+import { FlatPainter } from "./flat-painter.js";
+import { add, clamp, middle, subtract } from "./vectors.js";
+
+const CLOSEST = 96;
+const FURTHEST = 2 ** -36;
+const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
+const SENT_WHOLE = 1024 * 1024;
+const MOST_ELEMENTS = 4_000_000;
+const LONGEST_TEXTURE = 4096;
+
+export class FlatView {
+  centre = [0, 0];
+  /** CSS pixels to a cell. */
+  scale = 1;
+  /** What stays framed as the window changes, until the user moves the camera. @type {Region | null} */
+  #framed = null;
+  #looking = "";
+  #model;
+  #canvas;
+  #painter;
+
+  /**
+   * @param {Model} model
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebGL2RenderingContext} gl
+   */
+  constructor(model, canvas, gl) {
+    this.#model = model;
+    this.#canvas = canvas;
+    this.#painter = new FlatPainter(gl);
+  }
+
+  get #half() {
+    return [this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2];
+  }
+
+  get zoomLabel() {
+    return this.scale >= 1 ? `${+this.scale.toPrecision(2)}×` : `1:${(+(1 / this.scale).toPrecision(2)).toLocaleString("en")}`;
+  }
+
+  /** Frame a new opening. */
+  begin() {
+    this.#framed = this.#model.state.window;
+    this.forget();
+  }
+
+  /** The server no longer knows what is on screen. */
+  forget() {
+    this.#looking = "";
+  }
+
+  async fit() {
+    const reply = await this.#model.link.ask({ type: "measure" }).catch(complain);
+    this.#framed = reply?.region ?? this.#framed;
+  }
+
+  /** @param {Vector} pixels */
+  pan(pixels) {
+    this.centre = add(this.centre, pixels, -1 / this.scale);
+    this.#framed = null;
+  }
+
+  /** @param {Vector} pixels */
+  drag(pixels) {
+    this.pan(pixels);
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Vector} [pixel] stays where it is
+   */
+  zoom(factor, pixel = this.#half) {
+    const { size, edges } = this.#model.state;
+    const furthest = edges.includes("unbounded") ? FURTHEST : 80 / Math.max(80, ...size);
+    const fixed = this.#place(pixel);
+    this.scale = clamp(this.scale * factor, furthest, CLOSEST);
+    this.centre = add(fixed, subtract(pixel, this.#half), -1 / this.scale);
+    this.#framed = null;
+  }
+
+  /** @param {Vector} pixel */
+  siteAt(pixel) {
+    return this.#place(pixel).map(Math.floor);
+  }
+
+  get centreSite() {
+    return this.centre.map(Math.floor);
+  }
+
+  /** @param {Vector} site */
+  occupied(site) {
+    if (!this.#model.frame) return false;
+    const { picture, data } = this.#model.frame;
+    const [x, y] = subtract(site, picture.start);
+    return picture.shrink === 1 && x >= 0 && x < picture.shape[0] && data[y * picture.shape[0] + x] > 0;
+  }
+
+  /** @param {Vector} point */
+  project(point) {
+    return add(this.#half, subtract(point, this.centre), this.scale);
+  }
+
+  /**
+   * Add the outline of a box of cells to a path.
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Vector} start
+   * @param {Vector} size
+   */
+  trace(pen, start, size) {
+    const [x, y] = this.project(start);
+    const grow = this.scale < 6 ? 2 : 0;
+    const [width, height] = size.map((side) => side * this.scale + 2 * grow);
+    pen.roundRect(x - grow, y - grow, width, height, 0.22 * this.scale);
+  }
+
+  /** Bring a site on screen. @param {Vector} site */
+  reveal(site) {
+    const offset = subtract(this.project(middle(site)), this.#half);
+    if (offset.some((value, axis) => Math.abs(value) > this.#half[axis] - 8)) this.pan(offset.map((value) => -value));
+  }
+
+  /** @param {Vector} site */
+  approach(site) {
+    this.zoom(Math.max(1, 32 / this.scale));
+    this.centre = middle(site);
+  }
+
+  /**
+   * @param {number} density device pixels to a CSS pixel
+   * @returns {boolean} whether it is still moving
+   */
+  draw(density) {
+    const { frame, state, palette, choices } = this.#model;
+    this.#settle();
+    this.#look();
+    if (!frame) return false;
+    const { start, shrink } = frame.picture;
+    const edge = (/** @type {Vector} */ corner, /** @type {number} */ far) =>
+      this.project(corner).map((value, axis) => (state.edges[axis] === "unbounded" ? far : value * density));
+    this.#painter.paint(frame, palette, {
+      zoom: this.scale * shrink * density,
+      origin: subtract(this.#place([0, 0]), start).map((value) => value / shrink),
+      world: [...edge([0, 0], -1e6), ...edge(state.size, 1e6)],
+      glow: choices.glow ? 0.3 : 0,
+      lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
+    });
+    return false;
+  }
+
+  /** @param {Vector} pixel */
+  #place(pixel) {
+    return add(this.centre, subtract(pixel, this.#half), 1 / this.scale);
+  }
+
+  /** Keep what is framed in the frame, and a finite world within reach. */
+  #settle() {
+    const { size, edges } = this.#model.state;
+    if (this.#framed) {
+      const margin = phone.matches ? 10 : 24;
+      const room = this.#half.map((half) => 2 * (half - margin) * (edges.includes("unbounded") ? 0.7 : 1));
+      this.scale = clamp(Math.min(...this.#framed.size.map((side, axis) => room[axis] / side)), FURTHEST, CLOSEST);
+      if (edges.includes("unbounded")) this.scale = Math.min(this.scale, CLOSEST_FIT);
+      this.centre = add(this.#framed.start, this.#framed.size, 0.5);
+    }
+    this.centre = this.centre.map((at, axis) =>
+      edges[axis] === "unbounded" ? clamp(at, -(2 ** 52), 2 ** 52) : clamp(at, 0, size[axis]),
+    );
+  }
+
+  /** Ask for what is on screen and a margin, on a coarse lattice so that a small move asks for nothing new. */
+  #look() {
+    const { size, edges } = this.#model.state;
+    const small = !edges.includes("unbounded") && size[0] * size[1] <= SENT_WHOLE;
+    for (let shrink = 2 ** Math.max(0, Math.ceil(-Math.log2(this.scale * (small ? 3 : 1)))); ; shrink *= 2) {
+      const lattice = 32 * shrink;
+      const [low, high] = [-1, 1].map((side) =>
+        this.centre.map((at, axis) => {
+          const end = (Math.round((at + (side * 1.1 * this.#half[axis]) / this.scale) / lattice) + side) * lattice;
+          return edges[axis] === "unbounded" ? end : clamp(end, 0, size[axis]);
+        }),
+      );
+      const [width, height] = subtract(high, low);
+      if (width * height > MOST_ELEMENTS * shrink ** 2 || Math.max(width, height) > LONGEST_TEXTURE * shrink) continue;
+      const looking = `${low} ${high} ${shrink}`;
+      if (looking !== this.#looking) this.#model.link.send({ type: "look", start: low, size: [width, height], shrink });
+      this.#looking = looking;
+      return;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+/** Passing messages. A refusal stays until it is dismissed or replaced. */
+
+import { find, h } from "./dom.js";
+import { iconButton } from "./widgets.js";
+import { reason } from "./words.js";
+
+const MOST_SHOWN = 3;
+
+/** @param {string} text */
+export function note(text) {
+  const toast = show(text, "toast");
+  setTimeout(() => toast.remove(), 3000 + 60 * text.length);
+}
+
+/** @param {unknown} error */
+export function complain(error) {
+  withdrawComplaint();
+  show(reason(error), "toast refusal");
+}
+
+export function withdrawComplaint() {
+  document.querySelector(".toast.refusal")?.remove();
+}
+
+/**
+ * @param {string} text
+ * @param {string} look
+ */
+function show(text, look) {
+  const shelf = find(".toasts");
+  /** @type {HTMLElement} */
+  const toast = h("div", { class: look }, h("p", {}, text), iconButton("close", "Dismiss", () => toast.remove()));
+  shelf.append(toast);
+  if (shelf.children.length > MOST_SHOWN) shelf.firstElementChild?.remove();
+  return toast;
+}

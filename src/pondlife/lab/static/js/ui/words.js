@@ -1,0 +1,29 @@
+/** Numbers and names as people read them. */
+
+/** @param {number | string} value a string holds a whole number of any size */
+export function count(value) {
+  return (typeof value === "string" ? BigInt(value) : Math.round(value)).toLocaleString("en");
+}
+
+/** @param {number} value */
+export function brief(value) {
+  return value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: value < 1 ? 2 : 3 });
+}
+
+/** @param {string} name such as "release_order" */
+export function titled(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+/**
+ * @param {number} amount
+ * @param {string} noun
+ */
+export function several(amount, noun) {
+  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** @param {unknown} error */
+export function reason(error) {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,316 @@
+// Generated from the lab's Pydantic models by `python -m tests.lab.wire_types`.
+
+export interface Acknowledge {
+  id?: number | null;
+  type: "acknowledge";
+}
+
+export interface Act {
+  id?: number | null;
+  type: "undo" | "redo" | "clear" | "reset" | "make_opening" | "share" | "measure" | "identify";
+}
+
+export interface Create {
+  id?: number | null;
+  type: "create";
+  automaton: string;
+  preset?: string | null;
+}
+
+export interface Look {
+  id?: number | null;
+  type: "look";
+  start: number[];
+  size: number[];
+  shrink: number;
+}
+
+export interface Pace {
+  id?: number | null;
+  type: "pace";
+  rate: number | null;
+}
+
+export interface Play {
+  id?: number | null;
+  type: "play";
+  playing: boolean;
+}
+
+export interface Randomise {
+  id?: number | null;
+  type: "randomise";
+  scope: string;
+}
+
+export interface Recall {
+  id?: number | null;
+  type: "recall";
+  name: string;
+}
+
+export interface Seek {
+  id?: number | null;
+  type: "seek";
+  steps: number;
+}
+
+export interface Select {
+  id?: number | null;
+  type: "select";
+  site: number[] | null;
+}
+
+export interface Step {
+  id?: number | null;
+  type: "step";
+  by: -1 | 1;
+}
+
+export interface Stroke {
+  id?: number | null;
+  type: "stroke";
+  path: number[][];
+  brush: string;
+  side?: number;
+  normal?: 0 | 1 | 2;
+  stroke?: string | null;
+}
+
+export interface Update {
+  id?: number | null;
+  type: "update";
+  keywords: Record<string, boolean | number | string>;
+}
+
+export interface Walk {
+  id?: number | null;
+  type: "walk";
+  phase: number | null;
+}
+
+export interface Arrow {
+  start: number[];
+  end: number[];
+  role: "counted" | "skipped" | "member" | "blocked" | "ingest" | "move" | "release" | "birth" | "death";
+  label: string;
+}
+
+export interface AutomatonInfo {
+  name: string;
+  title: string;
+  summary: string;
+  credit: string;
+  dimensions: number;
+  legend: Kind[];
+  brushes: Brush[];
+  presets: PresetInfo[];
+  parameters: ParameterInfo[];
+  topologies: string[];
+  offered_sides: number[];
+  layouts: string[];
+  exports: ExportInfo[];
+}
+
+export interface Brush {
+  name: string;
+  label: string;
+  states: number[];
+  kind: number;
+}
+
+export interface Busy {
+  type: "busy";
+  compiling: boolean;
+}
+
+export interface Declarations {
+  automata: AutomatonInfo[];
+  upload_bytes: number;
+  stroke_span: number;
+  animation_frames: number;
+}
+
+export interface Evidence {
+  site: number[];
+  kind: string;
+  neighbourhood: number[];
+  sentences: string[];
+  marks: Mark[];
+  arrows: Arrow[];
+  trees: Tree[];
+}
+
+export interface ExportInfo {
+  name: string;
+  label: string;
+  suffix: string;
+  section: string;
+  help: string;
+  animated: boolean;
+}
+
+export interface FlatReel {
+  size: number[];
+  frames: string[];
+}
+
+export interface Frame {
+  type: "frame";
+  picture: Picture;
+  generation: string;
+  steps: number;
+  end: number;
+  goal: number | null;
+  rate: number;
+  counts: number[];
+  figures: Record<string, number>;
+}
+
+export interface Inspection {
+  type: "inspection";
+  evidence: Evidence | null;
+  phase: PhaseInfo | null;
+}
+
+export interface Kind {
+  name: string;
+  label: string;
+  colour: number[];
+}
+
+export interface Mark {
+  position: number[];
+  role: "counted" | "skipped" | "member" | "blocked" | "ingest" | "move" | "release" | "birth" | "death";
+  label: string;
+}
+
+export interface NeighbourhoodInfo {
+  letter: string;
+  title: string;
+  neighbours: number;
+}
+
+export interface OpeningInfo {
+  layout: string;
+  density: number;
+  seed: string;
+  soup_size: number[] | null;
+}
+
+export interface ParameterInfo {
+  name: string;
+  label: string;
+  help: string;
+  group: string;
+  scopes: string[];
+  kind: "switch" | "integer" | "choice" | "seed" | "rule";
+  low: number;
+  high: number;
+  usual: number[];
+  zero_means: string;
+  options: string[];
+  neighbourhoods: NeighbourhoodInfo[];
+}
+
+export interface PhaseInfo {
+  index: number;
+  titles: string[];
+  sentence: string;
+  arrows: Arrow[];
+}
+
+export interface Picture {
+  form: "grid" | "points" | "bits";
+  start: number[];
+  shape: number[];
+  shrink: number;
+}
+
+export interface PresetInfo {
+  name: string;
+  title: string;
+  summary: string;
+}
+
+export interface Region {
+  start: number[];
+  size: number[];
+}
+
+export interface Reply {
+  type: "reply";
+  id: number | null;
+  error: string;
+  text: string;
+  notes: string[];
+  region: Region | null;
+}
+
+export interface SolidReel {
+  frames: number[][];
+  displacement: number[];
+}
+
+export interface State {
+  type: "state";
+  automaton: string;
+  title: string;
+  comments: string;
+  run: string;
+  window: Region;
+  size: number[];
+  edges: string[];
+  settings: Record<string, boolean | string>;
+  opening: OpeningInfo;
+  composition: string[];
+  remarks: string[];
+  scopes: string[];
+  has_phases: boolean;
+  identifiable: boolean;
+  playing: boolean;
+  rate: number | null;
+  can_undo: boolean;
+  can_redo: boolean;
+}
+
+export interface Tree {
+  label: string;
+  children: Tree[];
+}
+
+export interface Trend {
+  type: "trend";
+  steps: number[];
+  counts: number[][];
+}
+
+export interface Welcome {
+  type: "welcome";
+  world: string;
+  fresh: boolean;
+}
+
+export type Command =
+  | Acknowledge
+  | Look
+  | Play
+  | Pace
+  | Step
+  | Seek
+  | Stroke
+  | Act
+  | Update
+  | Randomise
+  | Create
+  | Recall
+  | Select
+  | Walk;
+
+export type Notice =
+  | Welcome
+  | Reply
+  | Busy
+  | State
+  | Trend
+  | Inspection;

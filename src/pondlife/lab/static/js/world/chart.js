@@ -1,0 +1,30 @@
+/** The population by kind, stacked, behind the timeline. */
+
+/** @import { Model } from "../model.js" */
+import { css, freshPen, h } from "../ui/dom.js";
+
+/** @param {Model} model */
+export function chart(model) {
+  const canvas = h("canvas", { role: "img", "aria-label": "Population by kind over the run" });
+  const draw = () => {
+    const { steps, counts } = model.trend;
+    const pen = freshPen(canvas);
+    if (steps.length < 2 || counts[0].length !== model.palette.length - 1) return;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const stacks = counts.map((kinds) => kinds.reduce((sums, value, kind) => [...sums, sums[kind] + value], [0]));
+    const highest = Math.max(1, ...stacks.map((sums) => sums[sums.length - 1]));
+    const last = Math.max(steps[steps.length - 1], model.state.playing ? 0 : (model.frame?.end ?? 0));
+    const trace = (/** @type {number} */ layer, /** @type {number} */ index) =>
+      pen.lineTo((width * steps[index]) / last, height - ((height - 3) * stacks[index][layer]) / highest);
+    for (let kind = model.palette.length - 1; kind > 0; kind--) {
+      pen.beginPath();
+      steps.forEach((_, index) => trace(kind, index));
+      Object.assign(pen, { strokeStyle: css(model.palette[kind], 0.85), lineWidth: 1, lineJoin: "round" }).stroke();
+      steps.forEach((_, index) => trace(kind - 1, steps.length - 1 - index));
+      Object.assign(pen, { fillStyle: css(model.palette[kind], 0.3) }).fill();
+    }
+  };
+  model.on(["trend", "choices"], draw);
+  new ResizeObserver(draw).observe(canvas);
+  return canvas;
+}

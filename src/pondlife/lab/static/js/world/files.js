@@ -1,0 +1,114 @@
+/** Opening by button, drop, paste or link; saving and exporting; sharing. */
+
+/** @import { Model } from "../model.js" */
+/** @import { Reply } from "../wire.js" */
+import { download, json } from "../api.js";
+import { go } from "../router.js";
+import { h, setText } from "../ui/dom.js";
+import { complain, note, withdrawComplaint } from "../ui/toasts.js";
+import { button, complaint, dialog, field, group, textBox } from "../ui/widgets.js";
+
+/**
+ * @param {Model} model
+ * @param {File | string} source a file, or the text of a pattern, share code or link
+ */
+export async function open(model, source) {
+  const file = typeof source === "string" ? new File([source], "") : source;
+  const limit = model.declarations.upload_bytes;
+  if (file.size > limit) throw new Error(`The lab opens files of up to ${limit / 2 ** 20} MB. Larger ones open from the command line.`);
+  /** @type {Reply} */
+  const { notes } = await json(`worlds/${model.link.world}/open?${new URLSearchParams({ name: file.name })}`, file);
+  withdrawComplaint();
+  notes.forEach(note);
+  go("world");
+}
+
+/** @param {Model} model */
+export function listenForFiles(model) {
+  const take = (/** @type {DataTransfer | null} */ data) => {
+    const source = data?.files[0] ?? data?.getData("text/plain");
+    if (source) open(model, source).then(() => document.querySelector("dialog")?.close(), complain);
+  };
+  document.addEventListener("paste", (event) => {
+    if (!(/** @type {Element} */ (event.target).matches("input[type=text], textarea"))) take(event.clipboardData);
+  });
+  document.addEventListener("dragover", (event) => (event.preventDefault(), document.body.classList.add("dropping")));
+  document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  document.addEventListener("drop", (event) => {
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    take(event.dataTransfer);
+  });
+}
+
+/** @param {Model} model */
+export function openDialog(model) {
+  const refusal = complaint();
+  const attempt = async (/** @type {File | string | undefined} */ source) => {
+    if (source && (await refusal.watch(open(model, source)))) box.close();
+    picker.value = "";
+  };
+  const picker = h("input", { type: "file", hidden: true, change: () => attempt(picker.files?.[0]) });
+  const text = h("textarea", { rows: 4, spellcheck: "false", "aria-label": "Link or pattern", placeholder: "Or paste a share link or a pattern here" });
+  const choose = button("Choose a file", () => picker.click(), { icon: "open", look: "primary" });
+  const box = dialog(
+    "Open",
+    h("p", { class: "about" }, "A replay, a pattern from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page."),
+    choose,
+    picker,
+    text,
+    button("Open the text", () => attempt(text.value)),
+    refusal.element,
+  );
+  choose.focus();
+}
+
+/** @param {Model} model */
+export function saveDialog(model) {
+  const refusal = complaint();
+  const frames = /** @type {HTMLInputElement} */ (textBox(() => {}, { class: "figure", inputmode: "numeric", value: 100 }).element);
+  const save = async (/** @type {string} */ format, /** @type {HTMLElement} */ pressed) => {
+    const query = new URLSearchParams({ format, frames: frames.value });
+    pressed.ariaBusy = "true";
+    const saved = await refusal.watch(download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)));
+    pressed.ariaBusy = "false";
+    if (saved) box.close();
+  };
+  const { exports } = model.automaton;
+  const groups = [...new Set(exports.map(({ section }) => section))].map((title) => {
+    const members = exports.filter(({ section }) => section === title);
+    const buttons = members.map(({ name, label, suffix }) => {
+      /** @type {HTMLElement} */
+      const each = h("button", { type: "button", class: "format", click: () => save(name, each) }, label, " ", h("small", {}, suffix));
+      return each;
+    });
+    const length = members[0].animated && field("Steps to record", { beside: frames });
+    return group(title, [], h("p", { class: "help" }, members[0].help), h("div", { class: "formats" }, ...buttons), length);
+  });
+  const box = dialog("Save", ...groups, refusal.element);
+  box.querySelector("section")?.querySelector("button")?.focus();
+}
+
+/** @param {Model} model */
+export async function shareDialog(model) {
+  const reply = await model.link.ask({ type: "share" }).catch(complain);
+  if (!reply) return;
+  const link = h("input", { type: "text", readonly: true, "aria-label": "Share link", value: `${location.origin}/#${reply.text}` });
+  const outcome = h("p", { class: "help", role: "status" });
+  const copy = async () => {
+    link.select();
+    try {
+      await navigator.clipboard.writeText(link.value);
+      setText(outcome, "Copied. Pasted into anyone’s lab, it opens this world.");
+    } catch {
+      setText(outcome, "The browser did not allow copying. The link is selected, for you to copy.");
+    }
+  };
+  dialog(
+    "Share",
+    h("p", { class: "about" }, "The link holds the opening and the present rules. To share what you have drawn since, make it the opening first, or save a replay."),
+    h("div", { class: "row" }, link, button("Copy", copy, { icon: "link", look: "primary" })),
+    outcome,
+  );
+  await copy();
+}

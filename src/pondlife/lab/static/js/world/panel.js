@@ -1,0 +1,51 @@
+/** The side panel, which is a sheet on a phone. Its tabs are built afresh for each automaton. */
+
+/** @import { Model, Tab } from "../model.js" */
+/** @import { Stage } from "../stage/stage.js" */
+import { fill, h, phone } from "../ui/dom.js";
+import { titled } from "../ui/words.js";
+import { drawTab } from "./draw-tab.js";
+import { inspectTab } from "./inspect-tab.js";
+import { rulesTab } from "./rules-tab.js";
+import { viewTab } from "./view-tab.js";
+
+/** @type {Record<Tab, (model: Model, stage: Stage) => { element: HTMLElement, show: () => void }>} */
+const BUILDERS = { rules: rulesTab, draw: drawTab, inspect: inspectTab, view: viewTab };
+const TABS = /** @type {Tab[]} */ (Object.keys(BUILDERS));
+
+/**
+ * @param {Model} model
+ * @param {Stage} stage
+ */
+export function panel(model, stage) {
+  /** @type {Partial<Record<Tab, { element: HTMLElement, show: () => void }>>} */
+  let built = {};
+  const body = h("div", { class: "panel-body", role: "tabpanel" });
+
+  const open = (/** @type {Tab} */ tab) => {
+    model.choose({ tab, sheet: !(phone.matches && model.choices.sheet && model.choices.tab === tab) });
+    if (tab === "draw" || tab === "inspect") model.pickUp(tab);
+  };
+  const buttons = TABS.map((tab) => h("button", { type: "button", role: "tab", id: `tab-${tab}`, click: () => open(tab) }, titled(tab)));
+  const keydown = (/** @type {KeyboardEvent} */ event) => {
+    const by = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    const index = (TABS.indexOf(model.choices.tab) + by) % TABS.length;
+    open(TABS[index]);
+    buttons[index].focus();
+  };
+  const element = h("aside", { class: "panel", inert: true }, h("div", { role: "tablist", "aria-label": "Panel", keydown }, ...buttons), body);
+
+  model.on(["automaton"], () => ((built = {}), (element.inert = false)));
+  model.on(["state", "choices", "inspection"], () => {
+    const { tab, sheet } = model.choices;
+    const part = (built[tab] ??= BUILDERS[tab](model, stage));
+    if (part.element.parentElement !== body) fill(body, part.element).scrollTo(0, 0);
+    part.show();
+    body.setAttribute("aria-labelledby", `tab-${tab}`);
+    element.classList.toggle("raised", sheet);
+    buttons.forEach((each, index) => Object.assign(each, { ariaSelected: String(TABS[index] === tab), tabIndex: TABS[index] === tab ? 0 : -1 }));
+  });
+  return element;
+}

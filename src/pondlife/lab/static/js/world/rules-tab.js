@@ -1,0 +1,69 @@
+/** The rules, generated from the automaton's declaration. */
+
+/** @import { Model } from "../model.js" */
+/** @import { ParameterInfo } from "../wire.js" */
+import { fill, h, setText } from "../ui/dom.js";
+import { button, complaint, group, iconButton } from "../ui/widgets.js";
+import { titled } from "../ui/words.js";
+import { BUILDERS } from "./parameters.js";
+
+/** @param {Model} model */
+export function rulesTab(model) {
+  const { parameters, presets, summary, credit } = model.automaton;
+  const randomise = (/** @type {string} */ scope) => model.run({ type: "randomise", scope });
+  const [everything, ...scopes] = model.state.scopes;
+
+  const controls = parameters.map((parameter) => ({ parameter, ...parameterControl(model, parameter, randomise) }));
+  const groups = [...new Set(parameters.map((parameter) => parameter.group))].map((name) => {
+    const members = controls.filter(({ parameter }) => parameter.group === name);
+    const random = scopes.includes(name) && members.some(({ parameter }) => parameter.kind !== "rule");
+    const dice = random && iconButton("dice", `Randomise ${name}`, () => randomise(name));
+    return group(titled(name), [dice], ...members.map(({ element }) => element));
+  });
+
+  const about = h("p", { class: "about" });
+  const comments = h("p", { class: "help comments" });
+  const remarks = h("div", { class: "remarks" });
+  const composition = h("ol", { class: "numbered" });
+  const element = h(
+    "div",
+    {},
+    h(
+      "section",
+      { class: "group" },
+      about,
+      comments,
+      remarks,
+      scopes.length > 1 && button("Randomise all rules", () => randomise(everything), { icon: "dice" }),
+    ),
+    ...groups,
+    group("Current composition", [], composition),
+    h("p", { class: "group help" }, credit),
+  );
+
+  const show = () => {
+    const { state } = model;
+    for (const control of controls) control.show(state.settings[control.parameter.name]);
+    setText(about, presets.find((preset) => preset.title === state.title)?.summary ?? summary);
+    setText(comments, state.comments);
+    fill(remarks, ...state.remarks.map((remark) => h("p", {}, remark)));
+    fill(composition, ...state.composition.map((sentence) => h("li", {}, sentence)));
+  };
+  return { element, show };
+}
+
+/**
+ * @param {Model} model
+ * @param {ParameterInfo} parameter
+ * @param {(scope: string) => unknown} randomise
+ */
+function parameterControl(model, parameter, randomise) {
+  const { element, watch } = complaint();
+  const change = async (/** @type {boolean | string} */ value) => {
+    const accepted = await watch(model.update({ [parameter.name]: value }));
+    // What was typed stays, to be corrected; anything else goes back to what the world has.
+    if (accepted || !document.activeElement?.matches("input[type=text]")) control.show(model.state.settings[parameter.name]);
+  };
+  const control = BUILDERS[parameter.kind](parameter, { change, randomise, complaint: element });
+  return control;
+}

@@ -1,0 +1,122 @@
+"""What the server tells the page. Numbers that can pass 2⁵³, such as seeds and generations, travel as text."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pondlife.core.explanation import Arrow, Mark, Tree
+from pondlife.core.space import Point
+
+
+class Region(BaseModel):
+    start: Point
+    size: Point
+
+
+class Welcome(BaseModel):
+    type: Literal["welcome"] = "welcome"
+    world: str  # the name under which this tab finds its world again
+    fresh: bool  # whether it is new, as opposed to found again
+
+
+class Reply(BaseModel):
+    type: Literal["reply"] = "reply"
+    id: int | None = None  # None: nobody asked, and something went wrong
+    error: str = ""
+    text: str = ""
+    notes: list[str] = []
+    region: Region | None = None
+
+
+class Busy(BaseModel):
+    type: Literal["busy"] = "busy"
+    compiling: bool
+
+
+class OpeningInfo(BaseModel):
+    layout: str
+    density: float
+    seed: str
+    soup_size: Point | None
+
+
+class State(BaseModel):
+    """All about a world that steps do not change."""
+
+    type: Literal["state"] = "state"
+    automaton: str
+    title: str
+    comments: str
+    run: str  # changes with each new opening that the camera should frame afresh
+    window: Region  # what to frame
+    size: Point
+    edges: tuple[str, ...]
+    settings: dict[str, bool | str]
+    opening: OpeningInfo
+    composition: list[str]
+    remarks: list[str]
+    scopes: tuple[str, ...]
+    has_phases: bool
+    identifiable: bool
+    playing: bool
+    rate: float | None
+    can_undo: bool
+    can_redo: bool
+
+
+class Trend(BaseModel):
+    type: Literal["trend"] = "trend"
+    steps: list[int]
+    counts: list[list[int]]  # for each of `steps`, one for each kind after the first
+
+
+class Evidence(BaseModel):
+    site: Point
+    kind: str
+    neighbourhood: list[int]  # 9 or 27 legend indexes in row-major order; -1 beyond an edge
+    sentences: tuple[str, ...]
+    marks: tuple[Mark, ...]
+    arrows: tuple[Arrow, ...]
+    trees: tuple[Tree, ...]
+
+
+class PhaseInfo(BaseModel):
+    index: int
+    titles: list[str]  # of all the phases
+    sentence: str
+    arrows: tuple[Arrow, ...]
+
+
+class Inspection(BaseModel):
+    type: Literal["inspection"] = "inspection"
+    evidence: Evidence | None = None
+    phase: PhaseInfo | None = None
+
+
+class Picture(BaseModel):
+    """How to read a frame's bytes.
+
+    grid: a legend index per element. points: int32 x, y, z from `start`. bits: rows of x, lowest bit first.
+    """
+
+    form: Literal["grid", "points", "bits"]
+    start: Point
+    shape: Point  # elements along x, y[, z]
+    shrink: int
+
+
+class Frame(BaseModel):
+    """The heading of a binary message: its own length as a little-endian uint32, this as JSON, then the picture."""
+
+    type: Literal["frame"] = "frame"
+    picture: Picture
+    generation: str
+    steps: int
+    end: int
+    goal: int | None
+    rate: float  # measured
+    counts: list[int]
+    figures: dict[str, int]
+
+
+Notice = Welcome | Reply | Busy | State | Trend | Inspection

@@ -1,0 +1,93 @@
+"""A page's conversation with its world: the socket, and files in and out."""
+
+import asyncio
+import json
+from contextlib import suppress
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from pondlife import formats
+from pondlife.core.errors import PondlifeError
+from pondlife.lab import commands
+from pondlife.lab.exports import Export, export
+from pondlife.lab.limits import UPLOAD_BYTES
+from pondlife.lab.outbox import Outbox
+from pondlife.lab.responses import answer
+from pondlife.lab.session import Session
+from pondlife.lab.updates import Reply
+from pondlife.lab.worlds import Worlds
+
+_MOST_WAITING = 256  # commands; a page that sends faster than its world can take them is made to wait
+
+
+async def converse(socket: WebSocket) -> None:
+    worlds: Worlds = socket.app.state.worlds
+    await socket.accept()
+    outbox = Outbox(socket.query_params.get("page", ""))
+    try:
+        session = worlds.join(socket.query_params.get("world", ""), outbox)
+    except PondlifeError as error:
+        await socket.send_text(Reply(error=str(error)).model_dump_json())
+        return await socket.close()
+    speaker = asyncio.create_task(_speak(socket, outbox))
+    try:
+        await _listen(socket, session, outbox)
+    finally:
+        speaker.cancel()
+        session.detach(outbox)
+
+
+async def _speak(socket: WebSocket, outbox: Outbox) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):  # the page has gone, which the listener deals with
+        while (data := await outbox.take()) is not None:
+            await (socket.send_bytes(data) if isinstance(data, bytes) else socket.send_text(data))
+        await socket.close()
+
+
+async def _listen(socket: WebSocket, session: Session, outbox: Outbox) -> None:
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        text = message.get("text") or ""
+        try:
+            session.submit(commands.COMMANDS.validate_json(text))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            place = ".".join(map(str, problem["loc"]))[:80]
+            outbox.post(Reply(id=_id_in(text), error=f"The lab cannot use that request. {place}: {problem['msg']:.200}"))
+        while session.waiting > _MOST_WAITING:
+            await asyncio.sleep(0.01)
+
+
+def _id_in(text: str) -> int | None:
+    with suppress(ValidationError):
+        return commands.Request.model_validate_json(text).id
+    return None
+
+
+async def open_file(request: Request) -> Response:
+    """The body is the file. Its name is only ever quoted in messages."""
+    session: Session = request.app.state.worlds[request.path_params["world"]]
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        if len(data) > UPLOAD_BYTES:
+            raise PondlifeError(f"The lab opens files of up to {UPLOAD_BYTES >> 20} MB.")
+    name = request.query_params.get("name", "")
+    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(bytes(data), name))))
+    return answer(Reply())
+
+
+async def export_file(request: Request) -> Response:
+    """Made from a copy, so the world plays on meanwhile."""
+    session: Session = request.app.state.worlds[request.path_params["world"]]
+    run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
+    query = request.query_params
+    return attachment(await run_in_threadpool(export, run, query.get("format", ""), query.get("frames", "")))
+
+
+def attachment(file: Export) -> Response:
+    about = json.dumps({"name": file.name, "notes": file.notes})
+    return Response(file.data, media_type="application/octet-stream", headers={"Pondlife-File": about})

@@ -1,0 +1,46 @@
+"""Writes the page's types from the Pydantic models: `python -m tests.lab.wire_types`."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+from pydantic.json_schema import models_json_schema
+
+from pondlife import lab
+from pondlife.lab import commands, declarations, reels, updates
+
+PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
+UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
+TO_SERVER = [*UNIONS["Command"]]
+TO_PAGE = [*UNIONS["Notice"], updates.Frame, declarations.Declarations, reels.FlatReel, reels.SolidReel]
+
+
+def spell(schema):
+    if "$ref" in schema:
+        return schema["$ref"].rpartition("/")[2]
+    if "anyOf" in schema:
+        return " | ".join(dict.fromkeys(map(spell, schema["anyOf"])))
+    if "const" in schema or "enum" in schema:
+        return " | ".join(map(json.dumps, schema.get("enum", [schema.get("const")])))
+    if schema["type"] == "array":
+        return f"{spell(schema.get('items') or schema['prefixItems'][0])}[]"
+    if schema["type"] == "object":
+        return f"Record<string, {spell(schema['additionalProperties'])}>"
+    return "number" if schema["type"] == "integer" else schema["type"]
+
+
+def declarations_text():
+    lines = ["// Generated from the lab's Pydantic models by `python -m tests.lab.wire_types`."]
+    for models, mode in ((TO_SERVER, "validation"), (TO_PAGE, "serialization")):
+        for name, schema in models_json_schema([(model, mode) for model in models])[1]["$defs"].items():
+            given = schema["properties"] if mode == "serialization" else schema.get("required", ())
+            lines.append(f"\nexport interface {name} {{")
+            lines += [f"  {key}{'' if key in given else '?'}: {spell(value)};" for key, value in schema["properties"].items()]
+            lines.append("}")
+    for name, members in UNIONS.items():
+        lines += [f"\nexport type {name} =", "\n".join(f"  | {member.__name__}" for member in members) + ";"]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PATH.write_text(declarations_text(), encoding="utf-8")
