@@ -12,7 +12,7 @@ RULE_FILE = ROOT.parent / "shared" / "amoeba" / "Amoeba.rule"
 
 
 def cases(plan: Plan) -> Iterator[Case]:
-    side, steps = plan.pick((1024, 1000), (90, 20))
+    side, steps = plan.pick((1024, 1000), (90, 40))
     file = plan.folder / "amoeba.rle"
     for title, size, generations, opening, target in (
         ("Battle", side, steps, {"layout": "battle"}, 10),
