@@ -83,6 +83,14 @@ class Engine(ABC):
     def bounds(self) -> Box | None:
         return self.pattern().bounds
 
+    def points(self) -> Ints:
+        """The visible cells' coordinates, in row-major order."""
+        return self.pattern().listed().points
+
+    def clear(self) -> None:
+        points = self.points()
+        self.paint(points, np.zeros(len(points), np.uint8))
+
     def configure(self, settings: Settings, space: Space) -> None:
         """Go on with other settings or edges, keeping the cells. The size stays the same."""
         self.settings, self.space = settings, space

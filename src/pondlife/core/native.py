@@ -102,3 +102,16 @@ def atomic_load(code: Code, array: Operand, index: Operand) -> Any:
 @native(types.void)
 def atomic_store(code: Code, array: Operand, index: Operand, value: Operand) -> None:
     code.builder.store_atomic(code.word(value), code.address(array, index), "release", 8)
+
+
+@native(types.int64)
+def peek(code: Code, array: Operand, index: Operand) -> Any:
+    """The element at a flat index of a contiguous integer array, without Numba's test for a negative index."""
+    return code.word((array[0].dtype, code.builder.load(code.address(array, index))))
+
+
+@native(types.void)
+def poke(code: Code, array: Operand, index: Operand, value: Operand) -> None:
+    """The store that matches `peek`."""
+    element = code.context.cast(code.builder, value[1], value[0], array[0].dtype)
+    code.builder.store(element, code.address(array, index))

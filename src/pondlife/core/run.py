@@ -112,7 +112,7 @@ class Run:
 
     def cells(self) -> Ints:
         """The visible cells' coordinates, one row of x, y[, z] each, in row-major order."""
-        return self.engine.pattern().listed().points
+        return self.engine.points()
 
     def entities(self) -> Array:
         """Every cell of a nesting automaton, hidden ones too, as a structured array in order of identity."""
@@ -237,7 +237,7 @@ class Run:
             case Paint():
                 self.engine.paint(edit.points, edit.states)
             case Clear():
-                self.engine.paint(points := self.cells(), np.zeros(len(points), np.uint8))
+                self.engine.clear()
             case Change():
                 self.engine.configure(edit.settings, Space(self.size, edit.edges))
         self.edits.append(edit)

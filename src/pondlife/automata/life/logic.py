@@ -1,0 +1,99 @@
+"""Counting neighbours and applying a rule, one bit per cell.
+
+A count is a tuple of bit planes, lowest first. Only `& | ^ ~` touch the words, so the same functions serve the CPU's
+vectors and the GPU's scalars. Counts are totals: they include the cell itself, which makes the sums separable.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from pondlife.core.arrays import Words
+from pondlife.core.jit import inline_kernel
+
+Word = Any
+Planes = tuple[Word, ...]
+
+# A rule's table: the number of groups, then each group of four totals that the rule mentions at all. A group is three
+# words that select it by the total's high bits, then for each total the outcomes for a dead and a live cell.
+GROUP_WORDS = 11
+NEIGHBOURHOOD_AT = 1 + 7 * GROUP_WORDS  # 27 words, [z][y][x]: which sites of the 3 × 3 × 3 block count
+TABLE_WORDS = NEIGHBOURHOOD_AT + 27
+
+
+def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) -> Words:
+    """A rule as data: words that are all ones or all zeros. `offsets` are the neighbours' x, y[, z]."""
+    by_total = (birth, survival << 1)
+    groups = [group for group in range(7) if (by_total[0] | by_total[1]) >> 4 * group & 15]
+    bits = []
+    for group in groups:
+        bits += [~group >> bit & 1 for bit in range(3)]
+        bits += [outcomes >> total & 1 for total in range(4 * group, 4 * group + 4) for outcomes in by_total]
+    table = np.zeros(TABLE_WORDS, np.int64)
+    table[: 1 + len(bits)] = [len(groups), *(-bit for bit in bits)]
+    table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0), *offsets)]] = -1
+    return table.view(np.uint64)
+
+
+@inline_kernel
+def add_bits(a: Word, b: Word, c: Word) -> Planes:
+    """A full adder. Each result is one three-input instruction."""
+    return a ^ b ^ c, (a & b) | (c & (a | b))
+
+
+@inline_kernel
+def add_rows(a: Planes, b: Planes, c: Planes) -> Planes:
+    """Three counts of up to 3 make one of up to 9."""
+    ones, carry = add_bits(a[0], b[0], c[0])
+    twos, fours = add_bits(a[1], b[1], c[1])
+    more_fours = twos & carry
+    return ones, twos ^ carry, fours ^ more_fours, fours & more_fours
+
+
+@inline_kernel
+def add_layers(a: Planes, b: Planes, c: Planes) -> Planes:
+    """Three counts of up to 9 make one of up to 27."""
+    ones, to_twos = add_bits(a[0], b[0], c[0])
+    twos, to_fours = add_bits(a[1], b[1], c[1])
+    fours, to_eights = add_bits(a[2], b[2], c[2])
+    eights, sixteens = add_bits(a[3], b[3], c[3])
+    fours, carry = add_bits(fours, to_fours, twos & to_twos)
+    eights, carry = add_bits(eights, to_eights, carry)
+    return ones, twos ^ to_twos, fours, eights, sixteens | carry
+
+
+@inline_kernel
+def entry(table: Words, at: int) -> Word:
+    """An unsigned index spares Numba's test for a negative one."""
+    return table[np.uint64(at)]
+
+
+@inline_kernel
+def add_chosen(row: Planes, table: Words, at: int) -> Planes:
+    """How many of a row's three sites are alive and in the neighbourhood, whose three words start at `at`."""
+    return add_bits(row[0] & entry(table, at), row[1] & entry(table, at + 1), row[2] & entry(table, at + 2))
+
+
+@inline_kernel
+def choose(selector: Word, if_clear: Word, if_set: Word) -> Word:
+    return (selector & if_set) | (~selector & if_clear)
+
+
+@inline_kernel
+def _outcome_of_pair(alive: Word, odd: Word, table: Words, at: int) -> Word:
+    if_even = choose(alive, entry(table, at), entry(table, at + 1))
+    return choose(odd, if_even, choose(alive, entry(table, at + 2), entry(table, at + 3)))
+
+
+@inline_kernel
+def apply_rule(alive: Word, total: Planes, table: Words, start: int) -> Word:
+    """The next states, from five planes of totals and the rule's table at `start`."""
+    result = alive ^ alive
+    at = start + 1
+    end = at + GROUP_WORDS * np.int64(entry(table, start))
+    while at < end:
+        selected = (total[2] ^ entry(table, at)) & (total[3] ^ entry(table, at + 1)) & (total[4] ^ entry(table, at + 2))
+        low, high = _outcome_of_pair(alive, total[0], table, at + 3), _outcome_of_pair(alive, total[0], table, at + 7)
+        result = result | (selected & choose(total[1], low, high))
+        at += GROUP_WORDS
+    return result
