@@ -9,9 +9,12 @@ from typing import Annotated
 import typer
 
 from pondlife import __version__
+from pondlife.cli.explain import explain
 from pondlife.cli.lab import lab
+from pondlife.cli.list import list_automata
 from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
+from pondlife.cli.run import run
 from pondlife.core.errors import PondlifeError
 
 # Plain help: Rich's would double the time that it takes.
@@ -38,15 +41,17 @@ def _pondlife(
     """A laboratory for cellular automata. With no command, it opens the lab in your browser."""
 
 
-for _command in (lab,):
-    app.command()(_command)
+app.command()(lab)
+app.command("list")(list_automata)
+app.command()(run)
+app.command(context_settings={"ignore_unknown_options": True})(explain)  # or -3 would be an option
 
 
 def execute(arguments: Sequence[str]) -> int:
     """Carry out one command line and return its exit status."""
     try:
         with showing_notices():
-            app(list(arguments) or ["lab"], prog_name="pondlife")
+            app([*arguments] or ["lab"], prog_name="pondlife")
     except PondlifeError as error:
         note(f"Error: {error}")
         return 1

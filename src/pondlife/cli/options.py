@@ -1,11 +1,15 @@
 """The arguments that several commands share, and how they become a world."""
 
+import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.parameters import whole_number
+from pondlife.core.space import COORDINATE_LIMIT
 
 if TYPE_CHECKING:
     from pondlife.api.world import World
@@ -24,7 +28,13 @@ Assignments = Annotated[
         help="A parameter, or size, topology, preset, density, soup_size, seed or cells (a file). May be repeated.",
     ),
 ]
+Catalogue = Annotated[
+    Path | None, typer.Option("--db", metavar="FILE", help="The catalogue, if not the one in your data folder.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+
+_SHORTHAND = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))?([km]|e\+?\d{1,2})", re.IGNORECASE | re.ASCII)
+_POWERS = {"k": 3, "m": 6}
 
 
 def read_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
@@ -38,9 +48,24 @@ def read_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
     return keywords
 
 
-def open_source(source: str, assignments: Sequence[str] | None = None) -> "World":
+def read_steps(text: str, option: str = "--steps", least: int = 0) -> int:
+    """A number of steps as people write it: 1000, 1,000, 1_000, 1e3, 1k or 2.5M."""
+    number: object = text
+    if match := _SHORTHAND.fullmatch(text.strip()):
+        whole, decimals, suffix = match.groups("")
+        power = (_POWERS.get(suffix.lower()) or int(suffix[1:])) - len(decimals)
+        number = int(whole + decimals) * 10**power if power >= 0 else text
+    return whole_number(option, number, least, COORDINATE_LIMIT)
+
+
+def open_source(source: str, assignments: Sequence[str] | None = None, db: Path | None = None) -> "World":
     """The world that SOURCE and its `--set` options name."""
-    keywords = read_assignments(assignments)
+    keywords: dict[str, Any] = read_assignments(assignments)
+    if "db" in keywords:
+        raise PondlifeError("db is not a setting. Name a catalogue with --db.")
     from pondlife.api.sources import load
 
-    return load(source, **keywords)
+    if (cells := keywords.pop("cells", None)) is None:
+        return load(source, db=db, **keywords)
+    rules = load(source, db=db, preset=keywords.pop("preset", None))
+    return load(cells, **{"automaton": rules.automaton.name, **rules.parameters, **keywords})

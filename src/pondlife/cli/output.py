@@ -55,18 +55,21 @@ def print_heading(text: str) -> None:
     console().print(printable(text), style="bold")
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Print rows under headings. Columns of numbers are set to the right, and whole numbers get commas."""
+def print_paragraph(text: str) -> None:
+    """Print prose, wrapped between words."""
+    console().print(printable(text))
+
+
+def print_table(headings: Sequence[str] | None, rows: Iterable[Sequence[object]]) -> None:
+    """Print rows under any headings. Columns of numbers are set to the right, and whole numbers get commas."""
     from rich.table import Table
 
-    cells = [list(row) for row in rows]
-    table = Table(box=None, header_style="dim", pad_edge=False)
-    for index, heading in enumerate(headings):
-        numeric = bool(cells) and all(isinstance(row[index], int | float) for row in cells)
-        style = "" if index else "cyan"
-        table.add_column(
-            heading, justify="right" if numeric else "left", style=style, overflow="fold", no_wrap=not index
-        )
+    cells = [tuple(row) for row in rows]
+    table = Table(box=None, show_header=bool(headings), header_style="dim", pad_edge=False)
+    for index, heading in enumerate(headings or [""] * len(cells[0])):
+        numeric = all(isinstance(row[index], int | float) for row in cells)
+        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+    table.columns[0].style = "cyan"
     for row in cells:
         table.add_row(*(f"{cell:,}" if type(cell) is int else printable(cell) for cell in row))
     console().print(table)

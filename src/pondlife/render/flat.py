@@ -12,6 +12,8 @@ from pondlife.core.engine import Engine
 from pondlife.core.space import Box, Point
 from pondlife.render.framing import around
 
+BACKGROUND = (11, 16, 23)  # of loops and 3D pictures; a 2D world has its legend's
+
 _RULED_FROM = 8  # pixels per cell from which lines part the cells
 _RULE_CONTRAST = 0.07
 _SAMPLES = 3  # at most, along each side of a pixel that stands for many cells

@@ -11,10 +11,9 @@ from pondlife.core.arrays import Array, Bytes, Ints
 from pondlife.core.errors import PondlifeError
 from pondlife.core.patterns import PointPattern, bounding_box
 from pondlife.core.space import Box
-from pondlife.render.flat import draw_cells
+from pondlife.render.flat import BACKGROUND, draw_cells
 from pondlife.render.pictures import read_side
 
-BACKGROUND = (11, 16, 23)
 _COLOURS = (BACKGROUND, (94, 224, 200))
 _PHASE_MILLISECONDS = 200
 _SHORTEST_PHASE_MILLISECONDS = 50
@@ -69,7 +68,7 @@ def _flat_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.
 def _solid_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.Image]:
     from pondlife.render import solid
 
-    scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side), BACKGROUND)
+    scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side))
     scene = scene._replace(tile=1.0)  # any other would jump where the loop joins
     for phase, offset in zip(cells, travel, strict=True):
         box = bounding_box(phase)

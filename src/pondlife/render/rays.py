@@ -125,7 +125,7 @@ def _filled(grid: Bytes, point: Vector) -> float:
 
 @inline_kernel
 def _axis(index: int) -> Vector:
-    return float(index % 3 == 0), float(index % 3 == 1), float(index % 3 == 2)
+    return 1.0 * (index % 3 == 0), 1.0 * (index % 3 == 1), 1.0 * (index % 3 == 2)
 
 
 @inline_kernel

@@ -1,9 +1,7 @@
 """3D pictures: sets the camera, floor and colours for the ray caster."""
 
 import math
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
 from typing import Any
@@ -15,6 +13,8 @@ from pondlife.core.arrays import Array, Bytes
 from pondlife.core.automaton import Colour
 from pondlife.core.engine import Engine
 from pondlife.core.space import Box
+from pondlife.core.threads import shared_pool, thread_count
+from pondlife.render.flat import BACKGROUND
 from pondlife.render.rays import Scene, Vector, Voxels, mark_bricks, sketch_rows, smooth_rows
 
 _MOST_CUBES = 320  # along a side; beyond that a cube would be smaller than a pixel
@@ -36,7 +36,7 @@ def draw_world(engine: Engine, box: Box, pixels: tuple[int, int]) -> Image.Image
     grid = engine.view(box, shrink)
     colours = [kind.colour for kind in engine.automaton.legend]
     origin = np.array([-start % (shrink << 10) / shrink for start in box.start])  # keeps the floor's tiles in place
-    return draw_cubes(grid, colours, shifted(stage(_CORNERS * grid.shape[::-1], pixels, colours[0]), 0, origin), pixels)
+    return draw_cubes(grid, colours, shifted(stage(_CORNERS * grid.shape[::-1], pixels), 0, origin), pixels)
 
 
 def corners_of(cells: Array) -> Array:
@@ -45,7 +45,7 @@ def corners_of(cells: Array) -> Array:
     return corners
 
 
-def stage(outline: Array, pixels: tuple[int, int], background: Colour) -> Scene:
+def stage(outline: Array, pixels: tuple[int, int]) -> Scene:
     """A scene that fits the points of `outline` into the picture, above a floor."""
     low, high = outline.min(axis=0), outline.max(axis=0)
     middle = (low + high) / 2
@@ -55,7 +55,7 @@ def stage(outline: Array, pixels: tuple[int, int], background: Colour) -> Scene:
     shown = np.vstack([outline, floor]) - eye
     depths = shown @ _FORWARD
     seen = np.stack([shown @ _RIGHT, shown @ _DOWN], axis=1) / depths[:, None]
-    pixel = float((np.ptp(seen, axis=0) / pixels).max()) * (1.1 + 0.9 / (radius + 1))
+    pixel = float((np.ptp(seen, axis=0) / pixels).max()) * (1.08 + 0.5 / (radius + 1))
     left, top = (seen.min(axis=0) + seen.max(axis=0) - pixel * np.array(pixels)) / 2
     heights = outline @ _UPHILL
     cube_height = _UPHILL.sum()
@@ -74,7 +74,7 @@ def stage(outline: Array, pixels: tuple[int, int], background: Colour) -> Scene:
         tile_corner=(0.0, 0.0),
         slope=_vector(_UPHILL / climb),
         rise=float(-heights.min() / climb),
-        background=_vector(_linear(background)),
+        background=_vector(_linear(BACKGROUND)),
     )
 
 
@@ -93,7 +93,7 @@ def draw_cubes(grid: Bytes, colours: Sequence[Colour], scene: Scene, pixels: tup
     grid = np.require(grid, np.uint8, "CW")
     small = _bricks(grid)
     voxels = Voxels(grid, small, _bricks(small), _ramps(tuple(colours)))
-    threads = min(os.cpu_count() or 1, math.prod(pixels) // _PIXELS_PER_THREAD)
+    threads = min(thread_count(), 1 + math.prod(pixels) // _PIXELS_PER_THREAD)
     sketch = np.empty((*pixels[::-1], 3), np.uint8)
     _share_rows(threads, sketch_rows, voxels, scene, sketch)
     smooth = sketch.copy()
@@ -102,12 +102,10 @@ def draw_cubes(grid: Bytes, colours: Sequence[Colour], scene: Scene, pixels: tup
 
 
 def _share_rows(threads: int, fill_rows: Any, *arguments: Any) -> None:
-    if threads < 2:
-        fill_rows(*arguments, 0, 1)
-        return
-    fill_rows(*arguments, 1 << 30, 1)  # no rows: compiles here, where Ctrl-C can reach
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda first: fill_rows(*arguments, first, threads), range(threads)))
+    others = [shared_pool().submit(fill_rows, *arguments, first, threads) for first in range(1, threads)]
+    fill_rows(*arguments, 0, threads)
+    for other in others:
+        other.result()
 
 
 def _bricks(fine: Bytes) -> Bytes:

@@ -1,0 +1,46 @@
+"""`pondlife explain`: what the next step does to one cell."""
+
+from typing import Annotated
+
+import typer
+
+from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_steps
+from pondlife.cli.output import print_json, say
+from pondlife.cli.progress import ProgressBar
+from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.parameters import whole_number
+
+
+def explain(
+    source: Source,
+    position: Annotated[
+        list[str], typer.Argument(metavar="X Y [Z]", help="The cell; negative numbers are fine.", show_default=False)
+    ],
+    steps: Annotated[str, typer.Option(metavar="N", help="Take this many steps first.")] = "0",
+    assignments: Assignments = None,
+    db: Catalogue = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what the next step does to one cell, and why."""
+    for word in (source, *position):
+        if word.startswith("--"):  # the parser lets these through along with negative numbers
+            raise PondlifeError(f"explain has no option {quote(word)}. See pondlife explain --help.")
+    count = read_steps(steps)
+    world = open_source(source, assignments, db)
+    axes = "XYZ"[: world.space.dimensions]
+    if len(position) != len(axes):
+        raise PondlifeError(f"A cell of {world.automaton.name} is given by {' '.join(axes)}, with spaces between.")
+    limits = zip(axes, position, *world.space.extent, strict=True)
+    site = [whole_number(axis, text.rstrip(","), low, high - 1) for axis, text, low, high in limits]
+
+    engine = world.engine
+    first = engine.steps
+    with ProgressBar("Stepping", count) as bar:
+        while (done := engine.steps - first) < count:
+            bar.update(done)
+            engine.advance(count - done)
+    explanation = world.explain(*site)
+    if as_json:
+        print_json(explanation.to_dict())
+    else:
+        say(explanation)

@@ -1,0 +1,99 @@
+"""`pondlife run`: step a world, and save or record it."""
+
+from time import perf_counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pondlife.cli.interrupts import deferring_interrupts
+from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_assignments, read_steps
+from pondlife.cli.output import counted, note, print_json, say
+from pondlife.cli.progress import ProgressBar
+from pondlife.core.errors import PondlifeError
+from pondlife.core.space import times
+
+if TYPE_CHECKING:
+    from pondlife.api.world import World
+
+_OUT_HELP = (
+    "A file to write; may be repeated. The suffix picks what: the last state as .pond (a full replay), .rle, .rle3, "
+    ".cells, .npy, .png, .obj or .stl; or the whole run as .gif, .webp, .mp4 or .csv. Where .png and .webp are stages, "
+    ".picture.png is a picture and .anim.webp an animation."
+)
+_EVERY_HELP = "Record every Nth step. By default .csv has them all, and animations up to 1,000."
+
+
+def run(
+    source: Source,
+    steps: Annotated[str, typer.Option(metavar="N", help="How many steps to take, such as 1,000 or 2M.")] = "0",
+    assignments: Assignments = None,
+    out: Annotated[list[str] | None, typer.Option("--out", "-o", metavar="FILE", help=_OUT_HELP)] = None,
+    every: Annotated[str | None, typer.Option(metavar="N", help=_EVERY_HELP)] = None,
+    side: Annotated[
+        int | None, typer.Option(metavar="PIXELS", help="The longest side of pictures and animations.")
+    ] = None,
+    fps: Annotated[int, typer.Option(metavar="N", help="Frames a second in animations.")] = 20,
+    db: Catalogue = None,
+    as_json: AsJson = False,
+) -> None:
+    """Step a world, and save or record it.
+
+    Ctrl-C stops at the next step and still writes every --out.
+    """
+    count = read_steps(steps)
+    stride = None if every is None else read_steps(every, "--every", 1)
+    world = open_source(source, assignments, db)
+
+    from pondlife.cli.destinations import Destinations
+    from pondlife.formats.recording import record
+
+    destinations = Destinations(out or [], world, count, side)
+    destinations.protect(source, read_assignments(assignments))
+    first, failures = world.generation, []
+    under_way = False
+    with deferring_interrupts() as interruption:
+        started = perf_counter()
+        with ProgressBar("Stepping", count) as bar:
+
+            def proceed() -> bool:
+                nonlocal under_way
+                under_way = True
+                if bar.due:
+                    detail = f"generation {world.generation:,}, population {world.population:,}"
+                    bar.update(world.generation - first, detail)
+                return not interruption
+
+            try:
+                record(world, destinations.recordings, count, proceed=proceed, every=stride, side=side, fps=fps)
+            except PondlifeError as error:
+                if not under_way:  # the recording was refused, so leave every file as it is
+                    raise
+                failures.append(f"Stopped at generation {world.generation:,}. {error}")
+        seconds = perf_counter() - started
+        failures += destinations.save()
+    if interruption:
+        note(f"Interrupted after {world.generation - first:,} of {counted(count, 'step')}.")
+    try:
+        if as_json:
+            print_json({"automaton": world.automaton.name, **world.stats(), "digest": world.digest()})
+        else:
+            say("\n".join([*_summary(world, world.generation - first, seconds), *destinations.report()]))
+    except PondlifeError as error:
+        failures.append(str(error))
+    if failures:
+        raise PondlifeError("\n".join(failures))
+    interruption.exit_if_stopped()
+
+
+def _summary(world: "World", steps: int, seconds: float) -> list[str]:
+    rule = [world.parameters["rule"]] if "rule" in world.parameters else []
+    title = " ".join(world.recipe.title.split())[:80]
+    lines = [", ".join([world.automaton.title + (f" ({title})" if title else ""), *rule, str(world.space)])]
+    if steps:
+        lines.append(f"Took {counted(steps, 'step')} in {seconds:,.2f} s.")
+    stats = world.stats()
+    figures = f"Generation {stats.pop('generation'):,}: population {stats.pop('population'):,}"
+    if not world.space.finite and (bounds := world.bounds):
+        figures += f", in a box of {times(bounds.size)} at {bounds.start}"
+    others = ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in stats.items())
+    return [*lines, figures + (f" ({others})." if others else ".")]

@@ -1,0 +1,129 @@
+"""Steps a world while streaming it to animations and tables, in memory that does not grow with the run."""
+
+import os
+import pkgutil
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from pathlib import PurePath
+from typing import Any, Protocol
+
+from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.files import replacing
+from pondlife.core.parameters import whole_number
+from pondlife.core.run import MOST_STEPS, Run
+
+Location = str | os.PathLike[str]
+
+SINKS = {".gif": "animation:Gif", ".webp": "animation:Webp", ".mp4": "video:Mp4", ".csv": "statistics:Csv"}
+_TABLE = ".csv"
+_USUAL_FRAMES = 1000  # at most, after the first, unless `every` is given
+_FASTEST_FPS = 50  # browsers slow down a GIF that asks for more
+
+
+class Sink(Protocol):
+    """Made from a file and a frame rate."""
+
+    def add(self, item: Any) -> None: ...
+
+    def finish(self) -> None:
+        """Make what has been added a valid file."""
+
+
+def record(
+    run: Run,
+    paths: Location | Iterable[Location],
+    steps: int,
+    *,
+    every: int | None = None,
+    side: int | None = None,
+    fps: int = 20,
+    proceed: Callable[[], bool] = lambda: True,
+) -> None:
+    """Take `steps` steps, recording the first state, every `every`th and the last in .gif, .webp, .mp4 or .csv files.
+
+    By default a table has every step, and an animation has up to 1,000, evenly spread. `side` is the most pixels along
+    a frame's side. `proceed` is asked between steps, many times a second, and ends the run by answering False. However
+    the run ends, each file holds what was recorded so far; only one that could not be written is left as it was.
+    """
+    engine = run.engine
+    start = engine.steps
+    steps = whole_number("steps", steps, 0, MOST_STEPS - start)
+    every = None if every is None else whole_number("every", every, 1, MOST_STEPS)
+    fps = whole_number("fps", fps, 1, _FASTEST_FPS)
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    tables = [path for path in paths if _suffix(path) == _TABLE]
+    tracks = [_Track(tables, run.stats, every or 1)] if tables else []
+    if films := [path for path in paths if path not in tables]:
+        from pondlife.render import Camera
+
+        tracks.append(_Track(films, Camera(run, side).shoot, every or -(-steps // _USUAL_FRAMES) or 1))
+    with ExitStack() as stack:
+        for track in tracks:
+            track.open(stack, fps)
+        done = 0
+        try:
+            while True:
+                for track in tracks:
+                    if done % track.every == 0:
+                        track.capture(done)
+                if done == steps or not proceed():
+                    break
+                engine.advance(min([steps - done, *(track.every - done % track.every for track in tracks)]))
+                done = engine.steps - start
+        finally:
+            for track in tracks:
+                if track.last is not None and track.last != engine.steps - start:
+                    track.capture(engine.steps - start)
+
+
+def _suffix(path: Location) -> str:
+    if (suffix := PurePath(path).suffix.lower()) not in SINKS:
+        raise PondlifeError(f"Cannot record to {quote(os.fspath(path), 200)}. Choose from: {', '.join(SINKS)}.")
+    return suffix
+
+
+class _Output:
+    """One file. It has an exit stack of its own, so that its failure is reported in its name and spares the others."""
+
+    def __init__(self, path: Location, fps: int) -> None:
+        make_sink = pkgutil.resolve_name(f"pondlife.formats.{SINKS[_suffix(path)]}")
+        with ExitStack() as stack:
+            self._sink: Sink = make_sink(stack.enter_context(replacing(path)), fps)
+            self._stack = stack.pop_all()
+        self._worth_keeping = False
+
+    def add(self, item: object) -> None:
+        try:
+            self._sink.add(item)
+        except OSError:
+            self._worth_keeping = False
+            with self._stack:
+                raise
+        self._worth_keeping = True
+
+    def close(self, *failure: Any) -> None:
+        if self._worth_keeping:
+            with self._stack:
+                self._sink.finish()
+        else:
+            self._stack.__exit__(*failure)
+
+
+class _Track:
+    """The files that take the same items at the same steps."""
+
+    def __init__(self, paths: list[Location], observe: Callable[[], object], every: int) -> None:
+        self._paths, self._observe, self.every = paths, observe, every
+        self._outputs: list[_Output] = []
+        self.last: int | None = None  # the step last captured
+
+    def open(self, stack: ExitStack, fps: int) -> None:
+        for path in self._paths:
+            self._outputs.append(output := _Output(path, fps))
+            stack.push(output.close)
+
+    def capture(self, step: int) -> None:
+        self.last = step
+        item = self._observe()
+        for output in self._outputs:
+            output.add(item)

@@ -1,0 +1,36 @@
+"""H.264 in MP4, through PyAV."""
+
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image
+
+from pondlife.core.errors import PondlifeError
+
+_BT601 = 6  # FFmpeg's number for the matrix that it converts RGB with; players guess another if they are not told
+
+
+class Mp4:
+    def __init__(self, file: BinaryIO, fps: int) -> None:
+        try:
+            import av
+        except ImportError:
+            raise PondlifeError(
+                "MP4 needs the video extra: pip install 'pondlife[video]'. GIF and WebP animations need nothing more."
+            ) from None
+        self._to_frame = av.VideoFrame.from_ndarray
+        self._container = av.open(file, "w", format="mp4")
+        self._stream = self._container.add_stream("libx264", fps, options={"crf": "18", "preset": "veryfast"})
+        self._stream.pix_fmt = "yuv420p"  # the one that every player shows
+        self._stream.codec_context.colorspace = _BT601
+
+    def add(self, image: Image.Image) -> None:
+        to_even = (0, image.height % 2), (0, image.width % 2), (0, 0)
+        frame = self._to_frame(np.pad(np.asarray(image.convert("RGB")), to_even, "edge"), format="rgb24")
+        if not self._stream.codec_context.is_open:
+            self._stream.width, self._stream.height = frame.width, frame.height
+        self._container.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self._container.mux(self._stream.encode())
+        self._container.close()
