@@ -136,6 +136,11 @@ def test_copies_and_records_carry_on_alike():
     assert twin.step(30).digest() == loaded.step(30).digest() == world.digest()
 
 
+def test_clearing_leaves_nothing_behind():
+    world = pondlife.create("amoeba").step(5).clear()
+    assert [world.step().population for _ in range(3)] == [0, 0, 0]
+
+
 def test_the_snapshot_is_just_the_states():
     grid = np.arange(9, dtype=np.uint8).reshape(3, 3)
     (name, states), *others = pondlife.create("amoeba", cells=grid).engine.snapshot().items()

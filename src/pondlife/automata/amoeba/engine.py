@@ -57,6 +57,9 @@ class AmoebaEngine(GridEngine):
         points, states = np.array(points, np.int64, order="C"), np.array(states, np.uint8)
         kernels.paint(self._cells, self._awake, self._header, points, states)
 
+    def clear(self) -> None:
+        self._cells.fill(0)
+
     def forecast(self, position: Point) -> Forecast:
         return forecast(self, position)
 
