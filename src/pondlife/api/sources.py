@@ -56,9 +56,8 @@ def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keyword
     if isinstance(source, str):
         return _named(source, db, keywords)
     if not hasattr(source, "read"):
-        raise PondlifeError(
-            f"load takes a path, a file, text or bytes, not {type(source).__name__}. For an array, use create(cells=...)."
-        )
+        kind = type(source).__name__
+        raise PondlifeError(f"load takes a path, a file, text or bytes, not {kind}. An array is create's cells=.")
     name = getattr(source, "name", "")
     return _read_stream(source, name if isinstance(name, str) else "", keywords)
 

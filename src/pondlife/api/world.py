@@ -1,16 +1,20 @@
 """The world that users hold."""
 
 import io
-import os
 import warnings
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pondlife import formats
 from pondlife.core.errors import PondlifeWarning
 from pondlife.core.files import replacing
 from pondlife.core.run import Run
-from pondlife.formats import share
+from pondlife.core.space import Box
+from pondlife.formats import recording, share
+from pondlife.formats.recording import Location
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 def warn(notes: Iterable[str]) -> None:
@@ -29,7 +33,7 @@ class World(Run):
         warn(remark for remark in self.remarks if remark not in before)
         return self
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+    def save(self, path: Location, format: str | None = None) -> None:
         """Write the world in the format that the suffix picks, or in `format`. A failure leaves any old file whole.
 
         A .pond replay holds everything. Any other format warns of what it drops.
@@ -45,6 +49,25 @@ class World(Run):
         It holds neither steps nor painted cells. To share the cells as they are now, call `make_opening` first.
         """
         return share.encode(self.present_recipe())
+
+    def picture(self, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> "Image":
+        """A Pillow image of the cells in `box`: at most `side` pixels a side or, in 2D, `scale` pixels to a cell."""
+        from pondlife.render import picture
+
+        return picture(self, side=side, scale=scale, box=box)
+
+    def animate(
+        self,
+        paths: Location | Iterable[Location],
+        steps: int,
+        *,
+        every: int | None = None,
+        side: int | None = None,
+        fps: int = 20,
+    ) -> Self:
+        """Take `steps` steps, streaming every `every`th to animations (.gif, .webp, .mp4) or statistics (.csv)."""
+        recording.record(self, paths, steps, every=every, side=side, fps=fps)
+        return self
 
     def _repr_png_(self) -> bytes:
         """The picture that a notebook shows."""

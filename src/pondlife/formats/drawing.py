@@ -57,6 +57,8 @@ def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
     blank = empty_recipe(automaton, stated | _space_keywords(automaton, pattern, own, given) | given)
     if blank.space.topology != UNBOUNDED and not _same_place(own, blank.space):
         pattern = centre(pattern, blank.space)
+    if (state := pattern.highest_state) >= automaton.states:
+        raise PondlifeError(f"The pattern has state {state}, but {automaton.name} has 0 to {automaton.states - 1}.")
     opening = replace(blank.opening, pattern=pattern, generation=drawing.generation)
     recipe = replace(blank, opening=opening, title=drawing.title, comments=drawing.comments)
     return revise_recipe(recipe, {"cells": given["cells"]}) if "cells" in given else recipe

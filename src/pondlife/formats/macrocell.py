@@ -94,6 +94,8 @@ def read(text: str) -> Drawing:
             raise fault_at(text, line.start(1), "is neither a leaf nor a square of four earlier nodes of half its side")
         if tree.levels[-1] > _HIGHEST_LEVEL:
             raise fault_at(text, line.start(1), f"is a square wider than 2^{_HIGHEST_LEVEL} cells")
+    if len(tree.children) == 1:
+        raise PondlifeError("The macrocell text has no nodes: it is empty or cut short.")
     if len({node for quarters in tree.children for node in quarters}) < len(tree.children) - 1:
         raise PondlifeError("The macrocell text is cut short: its last node does not hold all the others.")
     return Drawing(

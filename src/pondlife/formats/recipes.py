@@ -31,7 +31,8 @@ def to_json(fields: Fields) -> bytes:
 
 def from_json(text: bytes, what: str) -> Fields:
     with decoding(what):
-        return typed(json.loads(text), dict, what)
+        fields: Fields = typed(json.loads(text), dict, f"the {what}")
+    return fields
 
 
 def inconsistent(what: str) -> PondlifeError:

@@ -25,11 +25,12 @@ _GAP = r"[ \t,;]*+"
 _SIDE = r"[ \t]*+=[ \t]*+(-?\d{1,19})(?!\d)" + _GAP
 # The rule holds commas and may hold spaces. It ends with the line, or where the cells begin if pasting joined the two.
 _HEADER = re.compile(
-    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:rule[ \t]*+=[ \t]*+(.{{0,1000}}?){_GAP}(?:$|#.*|(?<=[ \t])(?=[\dbo ]{{0,200}}[$!])))?",
+    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP})*+"
+    rf"(?:rule[ \t]*+[=:][ \t]*+(.{{0,1000}}?)[ \t,;]{{0,200}}+(?:$|#.*|(?<=[ \t])(?=[\dbo ]{{0,200}}+[$!])))?",
     re.IGNORECASE | re.MULTILINE | re.ASCII,
 )
 _FIRST_LINE = line_pattern(r"(?P<header>)(?=[xX][ \t]*+=)|(?=[\dbo.A-Xp-y \t]*+[$!])(?!!)")
-_FIRST_DATA = line_pattern(r"(?=[^#\n])")
+_FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b)")
 _GOLLY_REACH = 1_000_000_000
 
 
@@ -56,8 +57,7 @@ def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
         if len(declared) != dimensions:
             raise fault_at(text, first.end(), "must give x, y and z")
     else:
-        skip = next((match.end() for match in [line_pattern("3[dD] .*").search(text)] if match), 0)
-        start = data.end() if (data := _FIRST_DATA.search(text, skip if dimensions == 3 else 0)) else len(text)
+        start = data.end() if (data := _FIRST_DATA.search(text)) else len(text)
     top = text[:start]
     settings = " ".join(lines_after(r"#CXRLE|3[dD](?= )", top))
     keys = {key.lower(): value for key, value in re.findall(r"\b(\w++) ?= ?((?:, (?=[-\d])|\S)++)", settings)}

@@ -1,5 +1,7 @@
 """The inner loops of run-length text, as RLE and RLE3 share it."""
 
+from typing import Any
+
 import numpy as np
 
 from pondlife.core.arrays import Bytes, Ints
@@ -39,8 +41,8 @@ def scan(text: Bytes, solid: bool, most: int, report: Ints, sites: Bytes, stride
     low_x = low_y = low_z = _FARTHEST
     reason, counted, at = END_OF_TEXT, False, 0
     while at < len(text):
-        character = np.int64(text[np.uint64(at)])
-        meaning = np.int64(_MEANINGS[np.uint64(character)])
+        character: Any = np.int64(text[np.uint64(at)])
+        meaning: Any = np.int64(_MEANINGS[np.uint64(character)])
         if meaning == _DIGIT:
             count, counted = 10 * min(count, _FARTHEST // 8) + character - _ZERO, True
         elif meaning != _BLANK:
@@ -90,7 +92,7 @@ def scan(text: Bytes, solid: bool, most: int, report: Ints, sites: Bytes, stride
 
 
 @inline_kernel
-def _put_run(text: Bytes, end: int, line_start: int, length: int, letter: int) -> tuple[int, int]:
+def _put_run(text: Bytes, end: int, line_start: int, length: int, letter: Any) -> tuple[int, int]:
     """Append a run, on a new line if it would not fit. Returns the text's new end and its last line's start."""
     digits, rest = int(length > 1), length
     while rest >= 10:

@@ -52,11 +52,11 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
         check_population(MOST_CELLS + 1)
     if reason == kernels.LOOSE_COUNT:
         raise PondlifeError("The RLE is cut short: it ends in the middle of a run.")
-    if reason == kernels.END_OF_TEXT and declared and (not any(cursor) or cursor[-1] + 1 < declared[-1]):
-        part = "row" if len(cursor) == 2 else "plane"
+    begun, promised = cursor[-1] + any(cursor[:-1]), declared[-1] if declared else 1
+    if reason == kernels.END_OF_TEXT and begun < promised:
         raise PondlifeError(
-            f"The RLE is cut short: it stops in {part} {cursor[-1] + 1:,} of {declared[-1]:,}, with no closing !. "
-            "If it is whole, add the !."
+            f"The RLE is cut short: it has {begun:,} of {promised:,} {'rows' if len(cursor) == 2 else 'planes'}, "
+            "and no closing !. If it is whole, add the !."
         )
 
 

@@ -19,7 +19,19 @@ _BODY = re.compile(r"[\w\s-]*", re.ASCII)
 _CHECK_DIGITS = 8
 
 # What deflate may refer back to. It only makes codes short, and gives no setting a value. Never change a byte of it.
-_DICTIONARY = b""
+DICTIONARY = (
+    b'{"automaton":"drift","settings":{"aging":false,"birth_delay":8,"capacity":0,"directions":8,"distance":1,'
+    b'"host_minimum":2,"intake":8,"parent_compass":false,"release_order":"oldest","releases":0,"seed":0,"stride":1,'
+    b'"trapped_timeout":8,"wave_limit":0},"edges":["bounded","bounded"],"size":[80,80],"layout":"newest"'
+    b'{"automaton":"pocket","settings":{"immunity":true,"neutral":true,"neutral_for_everyone":true,"neutral_turns":1,'
+    b'"rule":"B3/S23","seed":0},"edges":["torus","torus"],"size":[160,160],"layout":"soup","density":0.3,'
+    b'{"automaton":"amoeba","settings":{},"edges":["torus","torus"],"size":[128,128],"layout":"battle","density":0.3,'
+    b'{"automaton":"life3d","settings":{"rule":"B5/S4,5"},"edges":["torus","torus","torus"],"size":[64,64,64],'
+    b'"cells":{"count":{"automaton":"life","settings":{"rule":"B3/S23"},"edges":["unbounded","unbounded"],'
+    b'"size":[256,256],"layout":"drawn","density":0.3,"soup_size":null,"soup_seed":0,"generation":"0",'
+    b'"cells":{"planes":1,"corner":[0,0],"box":[3,3]}}'
+    b'"layout":"soup","density":0.3,"soup_size":null,"soup_seed":0,"generation":"0","cells":null}'
+)
 
 
 def is_code(text: str) -> bool:
@@ -31,7 +43,7 @@ def encode(recipe: Recipe) -> str:
     fields, cells = describe(recipe)
     payload = to_json(fields) + b"\n" + cells
     if len(payload) <= MOST_BYTES:
-        deflater = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=_DICTIONARY)
+        deflater = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=DICTIONARY)
         body = base64.urlsafe_b64encode(deflater.compress(payload) + deflater.flush()).decode().rstrip("=")
         if len(code := f"pond{VERSION}-{body}{zlib.crc32(body.encode()):0{_CHECK_DIGITS}x}") <= MOST_CHARACTERS:
             return code
@@ -44,7 +56,7 @@ def decode(text: str) -> Recipe:
         raise PondlifeError(f"This is not a share code, which starts with pond{VERSION}-, nor a link that ends in one.")
     if int(start[1]) != VERSION:
         raise PondlifeError(f"This share code is of version {start[1]}, and this Pondlife reads {VERSION}. Update it.")
-    inflater = zlib.decompressobj(-zlib.MAX_WBITS, zdict=_DICTIONARY)
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS, zdict=DICTIONARY)
     with decoding("share code"):
         payload = inflater.decompress(base64.urlsafe_b64decode(_checked_body(text, start.end()) + "=="), MOST_BYTES + 1)
     if len(payload) > MOST_BYTES:

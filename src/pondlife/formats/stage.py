@@ -19,7 +19,7 @@ from pondlife.formats.limits import decoding
 
 _SHADE = 15  # as in the original, colours match if their channels round to the same multiples of this
 _NO_STATE = 255
-_BYTES_PER_PIXEL = 18  # the WebP decoder's two canvases, Pillow's two copies, and the states
+_BYTES_PER_PIXEL = {"WEBP": 18, "PNG": 7}  # the decoder's canvases, Pillow's picture, and copies of the states
 _BAND_PIXELS = 1 << 20
 
 
@@ -38,7 +38,10 @@ def read(data: bytes, keywords: Keywords) -> Recipe:
         )
     if image.is_animated:
         raise PondlifeError("The picture is an animation, and a stage is a single frame.")
-    with reserving(_BYTES_PER_PIXEL * image.width * image.height, f"A picture of {times(image.size)} pixels"):
+    if image.mode.startswith("I"):
+        raise PondlifeError("The picture is in 16-bit greys, which are not a stage's colours.")
+    size = _BYTES_PER_PIXEL[str(image.format)] * image.width * image.height
+    with reserving(size, f"A picture of {times(image.size)} pixels"):
         with decoding("picture"):
             states = _states_of(image, automaton.image_colours)
         _check_colours(image, states, automaton)
@@ -105,6 +108,6 @@ def write_png(run: Run, file: BinaryIO) -> list[str]:
 
 
 def write_webp(run: Run, file: BinaryIO) -> list[str]:
-    with reserving(_BYTES_PER_PIXEL * run.space.frame.volume, f"A picture of {times(run.size)} pixels"):
+    with reserving(_BYTES_PER_PIXEL["WEBP"] * run.space.frame.volume, f"A picture of {times(run.size)} pixels"):
         _picture(run).convert("RGB").save(file, "WEBP", lossless=True)
     return _notes(run)

@@ -13,6 +13,7 @@ from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.drawing import PLAIN_AUTOMATA
 from pondlife.formats.limits import MOST_CELLS
+from pondlife.formats.recording import RECORDING_FORMATS
 
 _LARGEST_WEBP_SIDE = 16383
 _MOST_RLE_STATES = 25
@@ -30,29 +31,33 @@ class Format:
     drops: Callable[[Run], list[str]] = lambda run: []  # what would be missing if the file were opened again
 
 
-def _hidden(run: Run) -> list[str]:
-    return [run.automaton.hidden_state] if run.automaton.hidden_state else []
+def _dropped(run: Run, *, automaton: bool, settings: bool, topology: object) -> list[str]:
+    """What a format loses if it drops these parts and opens again with `topology`."""
+    name, parts = run.automaton.name, [run.automaton.hidden_state]
+    if automaton and name not in PLAIN_AUTOMATA.values():
+        parts.append(f"the automaton (open it with automaton={name})")
+    if settings and run.parameters != run.automaton.defaults:
+        parts.append("the rule" if run.parameters.keys() == {"rule"} else "the settings")
+    if run.topology != topology:
+        parts.append(f"the topology ({run.space})")
+    return [part for part in parts if part]
 
 
 def _rle_drops(run: Run) -> list[str]:
-    plain = run.automaton.name in PLAIN_AUTOMATA.values()
-    others = [] if plain or run.parameters.keys() <= {"rule"} else [f"the settings of {run.automaton.title}"]
-    return _hidden(run) + others
-
-
-def _bare_drops(run: Run, topology: str) -> list[str]:
-    """For a format that holds nothing but cells, and opens again with `topology`."""
-    usual = run.parameters == run.automaton.defaults
-    rules = [] if usual else ["the rule" if run.parameters.keys() == {"rule"} else "the settings"]
-    return _hidden(run) + rules + ([] if run.topology == topology else [f"the topology ({run.space})"])
-
-
-def _grid_drops(run: Run) -> list[str]:
-    return _bare_drops(run, run.automaton.topologies[0])
+    besides_rule = run.parameters.keys() != {"rule"}
+    return _dropped(run, automaton=run.automaton.states == 2, settings=besides_rule, topology=run.topology)
 
 
 def _plaintext_drops(run: Run) -> list[str]:
-    return _bare_drops(run, UNBOUNDED)
+    return _dropped(run, automaton=True, settings=True, topology=UNBOUNDED)
+
+
+def _array_drops(run: Run) -> list[str]:
+    return _dropped(run, automaton=True, settings=True, topology=run.automaton.topologies[0])
+
+
+def _stage_drops(run: Run) -> list[str]:
+    return _dropped(run, automaton=False, settings=True, topology=run.automaton.topologies[0])
 
 
 def _flat(states: int) -> Callable[[Automaton], bool]:
@@ -76,9 +81,9 @@ _FORMATS = (
     Format("rle", ".rle", "RLE", "text/plain", "rle:write", _flat(_MOST_RLE_STATES), _rle_drops),
     Format("rle3", ".rle3", "RLE3", "text/plain", "rle3:write", lambda it: _solid(it) and "rule" in it.defaults),
     Format("cells", ".cells", "Plaintext", "text/plain", "plaintext:write", _flat(2), _plaintext_drops),
-    Format("npy", ".npy", "NumPy array", "application/octet-stream", "npy:write", drops=_grid_drops),
-    Format("webp", ".webp", "WebP stage", "image/webp", "stage:write_webp", _staged, _grid_drops),
-    Format("png", ".png", "PNG stage", "image/png", "stage:write_png", _staged, _grid_drops),
+    Format("npy", ".npy", "NumPy array", "application/octet-stream", "npy:write", drops=_array_drops),
+    Format("webp", ".webp", "WebP stage", "image/webp", "stage:write_webp", _staged, _stage_drops),
+    Format("png", ".png", "PNG stage", "image/png", "stage:write_png", _staged, _stage_drops),
     Format("picture", ".png", "PNG picture", "image/png", "pictures:write_png", _staged),
     Format("png", ".png", "PNG picture", "image/png", "pictures:write_png", _unstaged),
     Format("webp", ".webp", "WebP picture", "image/webp", "pictures:write_webp", _unstaged),
@@ -115,11 +120,11 @@ def _find(run: Run, name: str) -> Format:
     if wanted == "picture":
         wanted = "picture" if "picture" in formats else "png"
     if wanted not in formats:
+        if f".{wanted}" in RECORDING_FORMATS:
+            raise PondlifeError(f"A .{wanted} file records many steps. Write it with animate(path, steps).")
         asked = f"as {quote(name)}" if wanted else "to a name without a suffix"
         suffixes = ", ".join(dict.fromkeys(format.suffix for format in formats.values()))
         raise PondlifeError(f"A world of {run.automaton.name} cannot be saved {asked}. Choose from: {suffixes}.")
     if wanted == "webp" and _staged(run.automaton) and max(run.size) > _LARGEST_WEBP_SIDE:
-        raise PondlifeError(
-            f"WebP holds at most {_LARGEST_WEBP_SIDE:,} pixels a side, not {times(run.size)}. Use .png."
-        )
+        raise PondlifeError(f"WebP holds {_LARGEST_WEBP_SIDE:,} pixels a side, not {times(run.size)}. Use .png.")
     return formats[wanted]
