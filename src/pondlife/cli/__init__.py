@@ -52,8 +52,8 @@ def execute(arguments: Sequence[str]) -> int:
     try:
         with showing_notices():
             app([*arguments] or ["lab"], prog_name="pondlife")
-    except PondlifeError as error:
-        note(f"Error: {error}")
+    except (PondlifeError, OSError, MemoryError) as error:
+        note(f"Error: {str(error) or 'There is not enough memory.'}")
         return 1
     except SystemExit as ending:
         return int(ending.code or 0)
@@ -63,6 +63,7 @@ def execute(arguments: Sequence[str]) -> int:
 def main() -> None:
     # Importing Numba makes some 100,000 objects that are never garbage; do not keep searching them, now or at exit.
     gc.set_threshold(100_000)
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -10,7 +10,7 @@ from pondlife.api.world import World
 from pondlife.core.errors import PondlifeError, quote
 from pondlife.core.files import replacing
 from pondlife.core.recipe import OPENING_KEYWORDS, read_keywords
-from pondlife.formats.recording import SINKS
+from pondlife.formats.recording import RECORDING_FORMATS
 
 _REPLAY, _PICTURE, _RECORDING = "pond", "picture", "recording"
 
@@ -70,7 +70,7 @@ def _kind_of(name: str, world: World, steps: int) -> str:
     if suffix == ".webp":
         if name.lower().endswith(".anim.webp") or (steps and not staged):
             return _RECORDING
-    elif suffix in SINKS:
+    elif suffix in RECORDING_FORMATS:
         return _RECORDING
     if suffix in (".png", ".webp") and (not staged or name.lower().endswith(f".{_PICTURE}{suffix}")):
         return _PICTURE
@@ -78,7 +78,7 @@ def _kind_of(name: str, world: World, steps: int) -> str:
         return formats.format_for(name, world)
     except PondlifeError as error:
         raise PondlifeError(
-            f"Cannot write {quote(name, 200)}. {error} To record the run: {', '.join(SINKS)}."
+            f"Cannot write {quote(name, 200)}. {error} To record the run: {', '.join(RECORDING_FORMATS)}."
         ) from None
 
 

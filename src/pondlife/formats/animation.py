@@ -14,6 +14,7 @@ from pondlife.core.errors import PondlifeError
 
 _GIF_LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _GIF_KEEP_FRAME = 1
+_GIF_SAMPLE = 64
 _WEBP_ANIMATED = 2
 _WEBP_OVERWRITE = 2
 _RIFF_HEADER = 12
@@ -43,7 +44,7 @@ class Gif(_Animation):
         header = b"" if self._frames else b"GIF89a" + struct.pack("<HH3x", *image.size) + _GIF_LOOP_FOREVER
         patch, corner, hundredths = self._next_patch(image, 100)
         if patch.mode != "P":
-            patch = patch.quantize(method=Image.Quantize.FASTOCTREE)
+            patch = _in_256_colours(patch)
         options = {"duration": 10 * hundredths, "disposal": _GIF_KEEP_FRAME, "include_color_table": True}
         self._file.write(header + b"".join(GifImagePlugin.getdata(patch, corner, **options)))
 
@@ -72,6 +73,14 @@ class Webp(_Animation):
         length = self._file.tell() - 8
         self._file.seek(4)
         self._file.write(struct.pack("<I", length))
+
+
+def _in_256_colours(image: Image.Image) -> Image.Image:
+    """Median cut keeps gradients smooth, but is slow and sees only a sample. The octree finds the rare colours."""
+    common = image.resize((_GIF_SAMPLE, _GIF_SAMPLE), Image.Resampling.NEAREST).quantize(128)
+    rare = image.quantize(128, Image.Quantize.FASTOCTREE)
+    common.putpalette([*(common.getpalette() or ()), *(rare.getpalette() or ())])
+    return image.quantize(palette=common, dither=Image.Dither.NONE)
 
 
 def _chunk(name: bytes, content: bytes) -> bytes:

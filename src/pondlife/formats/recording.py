@@ -3,9 +3,10 @@
 import os
 import pkgutil
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Any, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from pondlife.core.errors import PondlifeError, quote
 from pondlife.core.files import replacing
@@ -14,10 +15,40 @@ from pondlife.core.run import MOST_STEPS, Run
 
 Location = str | os.PathLike[str]
 
-SINKS = {".gif": "animation:Gif", ".webp": "animation:Webp", ".mp4": "video:Mp4", ".csv": "statistics:Csv"}
-_TABLE = ".csv"
 _USUAL_FRAMES = 1000  # at most, after the first, unless `every` is given
 _FASTEST_FPS = 50  # browsers slow down a GIF that asks for more
+
+
+class RecordingFormat(NamedTuple):
+    name: str
+    suffix: str
+    label: str
+    media_type: str
+    sink: str  # "module:Class" in this package
+    animated: bool = True
+    needs: str = "pondlife"  # a module, which may come with an extra
+
+
+RECORDING_FORMATS = {
+    each.suffix: each
+    for each in (
+        RecordingFormat("gif", ".gif", "GIF animation", "image/gif", "animation:Gif"),
+        RecordingFormat("anim.webp", ".webp", "WebP animation", "image/webp", "animation:Webp"),
+        RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av"),
+        RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", animated=False),
+    )
+}
+
+
+def installed_recording_formats() -> list[RecordingFormat]:
+    return [each for each in RECORDING_FORMATS.values() if find_spec(each.needs)]
+
+
+class Stream(NamedTuple):
+    """An open, seekable file to record into, in place of a path."""
+
+    file: BinaryIO
+    format: RecordingFormat
 
 
 class Sink(Protocol):
@@ -31,7 +62,7 @@ class Sink(Protocol):
 
 def record(
     run: Run,
-    paths: Location | Iterable[Location],
+    paths: Location | Stream | Iterable[Location | Stream],
     steps: int,
     *,
     every: int | None = None,
@@ -50,16 +81,17 @@ def record(
     steps = whole_number("steps", steps, 0, MOST_STEPS - start)
     every = None if every is None else whole_number("every", every, 1, MOST_STEPS)
     fps = whole_number("fps", fps, 1, _FASTEST_FPS)
-    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    tables = [path for path in paths if _suffix(path) == _TABLE]
+    outputs = [_Output(path) for path in ([paths] if isinstance(paths, str | os.PathLike | Stream) else paths)]
+    tables = [output for output in outputs if not output.format.animated]
     tracks = [_Track(tables, run.stats, every or 1)] if tables else []
-    if films := [path for path in paths if path not in tables]:
+    if films := [output for output in outputs if output.format.animated]:
         from pondlife.render import Camera
 
         tracks.append(_Track(films, Camera(run, side).shoot, every or -(-steps // _USUAL_FRAMES) or 1))
     with ExitStack() as stack:
-        for track in tracks:
-            track.open(stack, fps)
+        for output in outputs:
+            output.open(fps)
+            stack.push(output.close)
         done = 0
         try:
             while True:
@@ -76,21 +108,26 @@ def record(
                     track.capture(engine.steps - start)
 
 
-def _suffix(path: Location) -> str:
-    if (suffix := PurePath(path).suffix.lower()) not in SINKS:
-        raise PondlifeError(f"Cannot record to {quote(os.fspath(path), 200)}. Choose from: {', '.join(SINKS)}.")
-    return suffix
-
-
 class _Output:
     """One file. It has an exit stack of its own, so that its failure is reported in its name and spares the others."""
 
-    def __init__(self, path: Location, fps: int) -> None:
-        make_sink = pkgutil.resolve_name(f"pondlife.formats.{SINKS[_suffix(path)]}")
-        with ExitStack() as stack:
-            self._sink: Sink = make_sink(stack.enter_context(replacing(path)), fps)
-            self._stack = stack.pop_all()
+    def __init__(self, path: Location | Stream) -> None:
+        self._opening: AbstractContextManager[BinaryIO]
+        if isinstance(path, Stream):
+            self._opening, self.format = nullcontext(path.file), path.format
+        elif format := RECORDING_FORMATS.get(PurePath(path).suffix.lower()):
+            self._opening, self.format = replacing(path), format
+        else:
+            raise PondlifeError(
+                f"Cannot record to {quote(str(path), 200)}. Choose from: {', '.join(RECORDING_FORMATS)}."
+            )
         self._worth_keeping = False
+
+    def open(self, fps: int) -> None:
+        make_sink = pkgutil.resolve_name(f"pondlife.formats.{self.format.sink}")
+        with ExitStack() as stack:
+            self._sink: Sink = make_sink(stack.enter_context(self._opening), fps)
+            self._stack = stack.pop_all()
 
     def add(self, item: object) -> None:
         try:
@@ -112,15 +149,9 @@ class _Output:
 class _Track:
     """The files that take the same items at the same steps."""
 
-    def __init__(self, paths: list[Location], observe: Callable[[], object], every: int) -> None:
-        self._paths, self._observe, self.every = paths, observe, every
-        self._outputs: list[_Output] = []
+    def __init__(self, outputs: list[_Output], observe: Callable[[], object], every: int) -> None:
+        self._outputs, self._observe, self.every = outputs, observe, every
         self.last: int | None = None  # the step last captured
-
-    def open(self, stack: ExitStack, fps: int) -> None:
-        for path in self._paths:
-            self._outputs.append(output := _Output(path, fps))
-            stack.push(output.close)
 
     def capture(self, step: int) -> None:
         self.last = step

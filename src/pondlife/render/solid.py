@@ -18,6 +18,7 @@ from pondlife.render.flat import BACKGROUND
 from pondlife.render.rays import Scene, Vector, Voxels, mark_bricks, sketch_rows, smooth_rows
 
 _MOST_CUBES = 320  # along a side; beyond that a cube would be smaller than a pixel
+_FEW_CELLS = 2000
 _PIXELS_PER_THREAD = 1 << 16
 _RAMP = ((112, 92, 240), (56, 150, 255), (40, 214, 200), (150, 232, 110), (255, 214, 92), (255, 136, 104))
 _UPHILL = np.array([0.42, 0.22, 1.0])  # the direction in which colours climb the ramp
@@ -33,6 +34,8 @@ _CORNERS = np.array(list(product((0, 1), repeat=3)))
 def draw_world(engine: Engine, box: Box, pixels: tuple[int, int]) -> Image.Image:
     """The cells in `box`, seen from above one corner."""
     shrink = -(-max(box.size) // _MOST_CUBES)
+    if shrink > 1 and engine.population < _FEW_CELLS:
+        shrink *= 3  # or they would be specks
     grid = engine.view(box, shrink)
     colours = [kind.colour for kind in engine.automaton.legend]
     origin = np.array([-start % (shrink << 10) / shrink for start in box.start])  # keeps the floor's tiles in place
@@ -90,7 +93,7 @@ def shifted(scene: Scene, offset: Any, origin: Array) -> Scene:
 
 def draw_cubes(grid: Bytes, colours: Sequence[Colour], scene: Scene, pixels: tuple[int, int]) -> Image.Image:
     """An RGB picture of legend indexes, [z, y, x]."""
-    grid = np.require(grid, np.uint8, "CW")
+    grid = np.require(grid, np.uint8, ["C", "W"])
     small = _bricks(grid)
     voxels = Voxels(grid, small, _bricks(small), _ramps(tuple(colours)))
     threads = min(thread_count(), 1 + math.prod(pixels) // _PIXELS_PER_THREAD)
