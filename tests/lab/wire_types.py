@@ -35,7 +35,9 @@ def declarations_text():
         for name, schema in models_json_schema([(model, mode) for model in models])[1]["$defs"].items():
             given = schema["properties"] if mode == "serialization" else schema.get("required", ())
             lines.append(f"\nexport interface {name} {{")
-            lines += [f"  {key}{'' if key in given else '?'}: {spell(value)};" for key, value in schema["properties"].items()]
+            lines += [
+                f"  {key}{'' if key in given else '?'}: {spell(value)};" for key, value in schema["properties"].items()
+            ]
             lines.append("}")
     for name, members in UNIONS.items():
         lines += [f"\nexport type {name} =", "\n".join(f"  | {member.__name__}" for member in members) + ";"]

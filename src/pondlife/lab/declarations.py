@@ -57,8 +57,6 @@ class AutomatonInfo(BaseModel):
 class Declarations(BaseModel):
     automata: list[AutomatonInfo]
     upload_bytes: int = limits.UPLOAD_BYTES
-    stroke_span: int = limits.STROKE_SPAN
-    animation_frames: int = limits.ANIMATION_FRAMES
 
 
 def declarations() -> Declarations:

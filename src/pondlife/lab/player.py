@@ -12,7 +12,7 @@ from pondlife.core.edits import Record
 from pondlife.core.engine import Engine
 from pondlife.core.errors import PondlifeError
 from pondlife.core.explanation import Phase
-from pondlife.core.recipe import OPENING_KEYWORDS, make_recipe, revise_recipe
+from pondlife.core.recipe import OPENING_KEYWORDS, make_recipe, read_keywords, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.core.timeline import Timeline
@@ -97,7 +97,7 @@ class Player:
                 if len(points):
                     self._edit(lambda run: run.paint(*points.T, state=command.brush), command.stroke)
             case commands.Update():
-                if command.keywords.keys() & set(OPENING_KEYWORDS) or ":" in str(command.keywords.values()):
+                if read_keywords(self.run.automaton, command.keywords).keys() & set(OPENING_KEYWORDS):
                     check_size(revise_recipe(self.run.present_recipe(), command.keywords))
                 self._edit(lambda run: run.update(**command.keywords))
                 self.playing = False
@@ -224,6 +224,7 @@ class Player:
         else:
             picture, data = frames.flat_picture(run, self._view)
         heading = Frame(
+            run=self._framing[0],
             picture=picture,
             generation=str(run.generation),
             steps=timeline.steps,

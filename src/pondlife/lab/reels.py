@@ -8,12 +8,12 @@ from pydantic import BaseModel
 from pondlife.automata import find_automaton
 from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
-from pondlife.core.space import Box, Point
+from pondlife.core.space import Point
 
 _FRAMES = 72
 _LEAD_IN = 12  # steps, for the noise of a soup to clear
-_FLAT_SIZE = (80, 50)
-_MOST_CUBES = 2500
+_FLAT_SIZE = (96, 48)
+_SOLID_SIDE = 12
 
 
 class FlatReel(BaseModel):
@@ -29,9 +29,11 @@ class SolidReel(BaseModel):
 @cache
 def automaton_reel(name: str) -> FlatReel | SolidReel:
     """The middle of the automaton's default preset."""
-    run = Run(make_recipe(find_automaton(name), {})).step(_LEAD_IN)
-    if run.space.dimensions == 3:
-        return SolidReel(frames=[run.step().cells()[:_MOST_CUBES].ravel().tolist() for _ in range(_FRAMES // 2)])
-    box: Box = run.space.centred(_FLAT_SIZE)
+    automaton = find_automaton(name)
+    if automaton.dimensions == 3:
+        run = Run(make_recipe(automaton, {"size": _SOLID_SIDE, "topology": automaton.topologies[0]}))
+        return SolidReel(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
+    run = Run(make_recipe(automaton, {})).step(_LEAD_IN)
+    box = run.space.centred(_FLAT_SIZE)
     frames = [base64.b64encode(run.step().engine.view(box).tobytes()).decode() for _ in range(_FRAMES)]
     return FlatReel(size=_FLAT_SIZE, frames=frames)

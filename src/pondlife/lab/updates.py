@@ -109,6 +109,7 @@ class Frame(BaseModel):
     """The heading of a binary message: its own length as a little-endian uint32, this as JSON, then the picture."""
 
     type: Literal["frame"] = "frame"
+    run: str  # as in State
     picture: Picture
     generation: str
     steps: int

@@ -56,7 +56,9 @@ async def _listen(socket: WebSocket, session: Session, outbox: Outbox) -> None:
         except ValidationError as error:
             problem = error.errors()[0]
             place = ".".join(map(str, problem["loc"]))[:80]
-            outbox.post(Reply(id=_id_in(text), error=f"The lab cannot use that request. {place}: {problem['msg']:.200}"))
+            outbox.post(
+                Reply(id=_id_in(text), error=f"The lab cannot use that request. {place}: {problem['msg']:.200}")
+            )
         while session.waiting > _MOST_WAITING:
             await asyncio.sleep(0.01)
 
@@ -85,7 +87,7 @@ async def export_file(request: Request) -> Response:
     session: Session = request.app.state.worlds[request.path_params["world"]]
     run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
     query = request.query_params
-    return attachment(await run_in_threadpool(export, run, query.get("format", ""), query.get("frames", "")))
+    return attachment(await run_in_threadpool(export, run, query.get("format", ""), query.get("steps", "")))
 
 
 def attachment(file: Export) -> Response:

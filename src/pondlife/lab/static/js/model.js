@@ -124,6 +124,10 @@ export class Model {
         return complain(message.error);
       case "state":
         return this.#adopt(message);
+      case "frame":
+        if (message.run !== this.state?.run) return this.link.send({ type: "acknowledge" }); // overtaken by a new world
+        this.frame = message;
+        return this.#emit("frame");
       default:
         Object.assign(this, { [message.type]: message });
         return this.#emit(message.type);

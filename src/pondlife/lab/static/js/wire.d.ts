@@ -127,8 +127,6 @@ export interface Busy {
 export interface Declarations {
   automata: AutomatonInfo[];
   upload_bytes: number;
-  stroke_span: number;
-  animation_frames: number;
 }
 
 export interface Evidence {
@@ -147,7 +145,7 @@ export interface ExportInfo {
   suffix: string;
   section: string;
   help: string;
-  animated: boolean;
+  recorded: boolean;
 }
 
 export interface FlatReel {
@@ -157,6 +155,7 @@ export interface FlatReel {
 
 export interface Frame {
   type: "frame";
+  run: string;
   picture: Picture;
   generation: string;
   steps: number;

@@ -80,7 +80,7 @@ export function solidFilm({ frames, displacement }) {
   return (canvas, at) => {
     const context = freshPen(canvas);
     const { right, up, forward } = Object.assign(new Orbit(canvas), { yaw: 0.62 + at / 90 }).axes;
-    const scale = Math.min(canvas.clientWidth, canvas.clientHeight) / (all.length > 4000 ? 1.5 : 2) / radius;
+    const scale = Math.min(canvas.clientWidth, canvas.clientHeight) / 2 / radius;
     context.translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
     context.scale(scale, -scale);
     Object.assign(context, { lineWidth: 0.05, lineJoin: "round" });

@@ -33,6 +33,16 @@ uniform float height, zoom, glow, lines;
 uniform vec2 origin;
 uniform vec4 world;
 
+/** A cubic B-spline through the haze, from four bilinear samples. */
+vec3 smoothHaze(vec2 place) {
+  vec2 size = vec2(textureSize(haze, 0)), base = floor(place - 0.5), f = place - 0.5 - base, g = 1.0 - f;
+  vec2 second = (4.0 + f * f * (3.0 * f - 6.0)) / 6.0, first = g * g * g / 6.0 + second;
+  vec2 low = (base - 0.5 + second / first) / size, high = (base + 1.5 + f * f * f / 6.0 / (1.0 - first)) / size;
+  vec3 top = mix(textureLod(haze, vec2(high.x, low.y), 0.0), textureLod(haze, low, 0.0), first.x).rgb;
+  vec3 bottom = mix(textureLod(haze, high, 0.0), textureLod(haze, vec2(low.x, high.y), 0.0), first.x).rgb;
+  return mix(bottom, top, first.y);
+}
+
 void main() {
   vec2 screen = vec2(gl_FragCoord.x, height - gl_FragCoord.y), at = origin + screen / zoom;
   vec2 beyond = max(world.xy - screen, screen - world.zw);
@@ -45,19 +55,20 @@ void main() {
     vec2 near = vec2(0.25, -0.25) / zoom;
     cell = (colourAt(at + near.xx) + colourAt(at + near.xy) + colourAt(at + near.yx) + colourAt(at + near.yy)) / 4.0;
   } else {
-    vec2 within = abs(fract(at) - 0.5) * zoom;
-    float detail = smoothstep(3.5, 9.0, zoom), radius = 0.24 * zoom * detail;
-    vec2 corner = within - (0.5 * zoom + 0.5 - detail * (0.5 + 0.06 * zoom) - radius);
+    // Half a pixel's shift puts the gap between two cells on one whole pixel.
+    vec2 within = abs(fract(at) * zoom - 0.5 * zoom + 0.5);
+    float gap = max(0.5, 0.055 * zoom), radius = 0.24 * zoom;
+    vec2 corner = within - (0.5 * zoom - gap - radius);
     float edge = length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - radius;
     cell = colourAt(at) * clamp(0.5 - edge, 0.0, 1.0);
     colour += lines * vec3(0.03, 0.042, 0.045) * clamp(max(within.x, within.y) - 0.5 * zoom + 1.0, 0.0, 1.0);
   }
   if (glow > 0.0) {
-    vec2 texel = 1.0 / vec2(textureSize(haze, 0)), place = (at / float(block) + 1.0) * texel, a = vec2(0.85, 0.35);
-    vec3 light = textureLod(haze, place + a * texel, 0.0).rgb + textureLod(haze, place - a * texel, 0.0).rgb
-      + textureLod(haze, place + vec2(-a.y, a.x) * texel, 0.0).rgb
-      + textureLod(haze, place + vec2(a.y, -a.x) * texel, 0.0).rgb;
-    colour += glow * (1.0 - exp(-light));
+    vec3 light = 4.0 * smoothHaze(at / float(block) + 1.0);
+    float brightest = max(max(light.r, light.g), max(light.b, 1e-4));
+    vec3 hue = light / brightest;
+    colour += glow * hue * hue * (1.0 - exp(-brightest));
+    cell.rgb += 0.1 * cell.a * hue * (1.0 - exp(-brightest));
   }
   pixel = vec4(colour * (1.0 - cell.a) + cell.rgb, 1);
 }`;
@@ -94,7 +105,7 @@ export class FlatPainter {
   paint(frame, palette, view) {
     const gl = this.#gl;
     const [width, height] = frame.picture.shape;
-    const block = Math.max(1, Math.min(8, Math.round((7 * devicePixelRatio) / view.zoom)));
+    const block = Math.max(1, Math.min(8, Math.round((11 * devicePixelRatio) / view.zoom)));
     const hazeOf = `${block} ${palette}`;
     gl.disable(gl.DEPTH_TEST);
     gl.disable(gl.BLEND);

@@ -11,6 +11,8 @@ import { add, clamp, middle, subtract } from "./vectors.js";
 const CLOSEST = 96;
 const FURTHEST = 2 ** -36;
 const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
+const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
+const TOOLS_WIDTH = 72;
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
 const LONGEST_TEXTURE = 4096;
@@ -91,7 +93,7 @@ export class FlatView {
   }
 
   get centreSite() {
-    return this.centre.map(Math.floor);
+    return (this.#framed ? add(this.#framed.start, this.#framed.size, 0.5) : this.centre).map((at) => Math.ceil(at) - 1);
   }
 
   /** @param {Vector} site */
@@ -143,10 +145,10 @@ export class FlatView {
     if (!frame) return false;
     const { start, shrink } = frame.picture;
     const edge = (/** @type {Vector} */ corner, /** @type {number} */ far) =>
-      this.project(corner).map((value, axis) => (state.edges[axis] === "unbounded" ? far : value * density));
+      this.project(corner).map((value, axis) => (state.edges[axis] === "unbounded" ? far : Math.round(value * density)));
     this.#painter.paint(frame, palette, {
       zoom: this.scale * shrink * density,
-      origin: subtract(this.#place([0, 0]), start).map((value) => value / shrink),
+      origin: this.project(start).map((value) => -Math.round(value * density) / (this.scale * shrink * density)),
       world: [...edge([0, 0], -1e6), ...edge(state.size, 1e6)],
       glow: choices.glow ? 0.3 : 0,
       lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
@@ -162,16 +164,25 @@ export class FlatView {
   /** Keep what is framed in the frame, and a finite world within reach. */
   #settle() {
     const { size, edges } = this.#model.state;
-    if (this.#framed) {
-      const margin = phone.matches ? 10 : 24;
-      const room = this.#half.map((half) => 2 * (half - margin) * (edges.includes("unbounded") ? 0.7 : 1));
-      this.scale = clamp(Math.min(...this.#framed.size.map((side, axis) => room[axis] / side)), FURTHEST, CLOSEST);
-      if (edges.includes("unbounded")) this.scale = Math.min(this.scale, CLOSEST_FIT);
-      this.centre = add(this.#framed.start, this.#framed.size, 0.5);
-    }
+    if (this.#framed) this.#frame(this.#framed, edges.includes("unbounded"));
     this.centre = this.centre.map((at, axis) =>
       edges[axis] === "unbounded" ? clamp(at, -(2 ** 52), 2 ** 52) : clamp(at, 0, size[axis]),
     );
+  }
+
+  /**
+   * @param {Region} region
+   * @param {boolean} unbounded
+   */
+  #frame({ start, size }, unbounded) {
+    const room = this.#half.map((half) => 2 * (half - (phone.matches ? 8 : 20)) * (unbounded ? 0.7 : 1));
+    const largest = Math.min(unbounded ? CLOSEST_FIT : CLOSEST, ...size.map((side, axis) => room[axis] / side));
+    // Whole pixels give every cell the same size, which is worth a slightly smaller picture.
+    const even = Math.floor(largest * devicePixelRatio) / devicePixelRatio;
+    this.scale = Math.max(FURTHEST, even > 0.84 * largest ? even : largest);
+    const spare = this.#half[0] - (size[0] * this.scale) / 2;
+    const aside = phone.matches ? 0 : clamp(HEADING_WIDTH - spare, 0, Math.max(0, spare - TOOLS_WIDTH));
+    this.centre = add(add(start, size, 0.5), [aside, 0], -1 / this.scale);
   }
 
   /** Ask for what is on screen and a margin, on a coarse lattice so that a small move asks for nothing new. */

@@ -26,6 +26,7 @@ export class SolidView {
   #fitted = true;
   #followed = { centre: [0, 0, 0], radius: 0 };
   #colouring = { anchor: [0, 0, 0], span: 1 };
+  #furthest = 0;
   #drawnAt = 0;
 
   /**
@@ -68,6 +69,7 @@ export class SolidView {
     Object.assign(this.#orbit, { target: add(start, size, 0.5), distance: Orbit.distanceFor(radius) });
     this.#followed = { centre: this.#orbit.target, radius };
     this.#colouring = { anchor: this.#orbit.target, span: Math.max(4, ...size) };
+    this.#furthest = Orbit.distanceFor(Math.max(3 * radius, Math.hypot(...this.#model.state.size) / 2));
     this.#fitted = true;
   }
 
@@ -187,7 +189,7 @@ export class SolidView {
     this.#drawnAt = now;
     if (!this.#model.choices.follow || !this.#cells) {
       this.#followed = { centre: orbit.target, radius: 0 };
-      return false;
+      return this.#fitted && this.#backAway(share);
     }
     const reach = OBJECT_REACH + (this.#fitted ? 2 * this.#followed.radius : 0);
     this.#followed = objectNear(this.#cells, this.#followed.centre, reach, this.#model.state) ?? this.#followed;
@@ -199,6 +201,16 @@ export class SolidView {
     orbit.distance += share * room;
     this.#colouring = { anchor: this.#followed.centre, span: Math.max(4, orbit.distance / 5) };
     return lag + room > 0.05;
+  }
+
+  /** Keep a growing pattern in view, but not a glider that leaves it. @param {number} share */
+  #backAway(share) {
+    const { size } = this.#cells?.region ?? this.#model.state.window;
+    const wanted = Math.min(Orbit.distanceFor(Math.hypot(...size) / 2), this.#furthest);
+    const room = Math.max(0, wanted - this.#orbit.distance);
+    this.#orbit.distance += share * room;
+    if (room) this.#colouring.span = this.#orbit.distance / 2.65;
+    return room > 0.002 * wanted;
   }
 
   #drawGuides() {

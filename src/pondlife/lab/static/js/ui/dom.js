@@ -57,6 +57,7 @@ export function freshPen(canvas) {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = pen(canvas);
   context.reset();
+  context.clearRect(0, 0, width, height); // Chromium does not repaint after a reset alone
   context.scale(devicePixelRatio, devicePixelRatio);
   return context;
 }

@@ -6,7 +6,7 @@ import { download, json } from "../api.js";
 import { go } from "../router.js";
 import { h, setText } from "../ui/dom.js";
 import { complain, note, withdrawComplaint } from "../ui/toasts.js";
-import { button, complaint, dialog, field, group, textBox } from "../ui/widgets.js";
+import { button, complaint, dialog, field, group } from "../ui/widgets.js";
 
 /**
  * @param {Model} model
@@ -66,9 +66,9 @@ export function openDialog(model) {
 /** @param {Model} model */
 export function saveDialog(model) {
   const refusal = complaint();
-  const frames = /** @type {HTMLInputElement} */ (textBox(() => {}, { class: "figure", inputmode: "numeric", value: 100 }).element);
+  const steps = h("input", { type: "text", class: "figure", inputmode: "numeric", value: 100 });
   const save = async (/** @type {string} */ format, /** @type {HTMLElement} */ pressed) => {
-    const query = new URLSearchParams({ format, frames: frames.value });
+    const query = new URLSearchParams({ format, steps: steps.value });
     pressed.ariaBusy = "true";
     const saved = await refusal.watch(download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)));
     pressed.ariaBusy = "false";
@@ -82,7 +82,7 @@ export function saveDialog(model) {
       const each = h("button", { type: "button", class: "format", click: () => save(name, each) }, label, " ", h("small", {}, suffix));
       return each;
     });
-    const length = members[0].animated && field("Steps to record", { beside: frames });
+    const length = members[0].recorded && field("Steps to record", { beside: steps });
     return group(title, [], h("p", { class: "help" }, members[0].help), h("div", { class: "formats" }, ...buttons), length);
   });
   const box = dialog("Save", ...groups, refusal.element);

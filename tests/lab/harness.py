@@ -1,0 +1,109 @@
+"""A real lab on a loopback port of its own, and a client that speaks to it as the page does."""
+
+import json
+import secrets
+import struct
+import threading
+import time
+
+import numpy as np
+from websockets.sync.client import connect
+
+from pondlife.lab.app import make_app
+from pondlife.lab.serve import listen, make_server
+
+PATIENCE = 25  # seconds; a first run compiles
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.01)
+    return found
+
+
+class Lab:
+    def __init__(self, port=0, **options):
+        self._options = options
+        self.start(port)
+
+    def start(self, port=None):
+        listener = listen("127.0.0.1", self.port if port is None else port)
+        self.port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.app = make_app(**self._options)
+        self._server = make_server(self.app)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread.start()
+        wait_until(lambda: self._server.started)
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join(PATIENCE)
+
+    @property
+    def worlds(self):
+        return self.app.state.worlds
+
+    def run(self, world):
+        """A copy of a tab's world."""
+        return self.worlds[world].call(lambda player: player.run.copy()).result(PATIENCE)
+
+
+class Client:
+    def __init__(self, url, world="", page=None, acknowledging=True, **options):
+        address = f"{url.replace('http', 'ws')}/api/socket?world={world}&page={page or secrets.token_hex(4)}"
+        self.socket = connect(address, max_size=None, proxy=None, **options).__enter__()
+        self.acknowledging = acknowledging
+        self.latest = {}
+        self.frames = 0
+        self._asked = 0
+
+    @property
+    def world(self):
+        return self.until("welcome")["world"]
+
+    def send(self, type, **fields):
+        self.socket.send(json.dumps({"type": type, **fields}))
+
+    def receive(self):
+        data = self.socket.recv(PATIENCE)
+        if isinstance(data, str):
+            message = json.loads(data)
+        else:
+            (length,) = struct.unpack_from("<I", data)
+            message = json.loads(data[4 : 4 + length]) | {"data": np.frombuffer(data, np.uint8, offset=4 + length)}
+            self.frames += 1
+            if self.acknowledging:
+                self.send("acknowledge")
+        self.latest[message["type"]] = message
+        return message
+
+    def until(self, type, condition=lambda message: True):
+        """The latest message of a type, once it meets `condition`."""
+        while type not in self.latest or not condition(self.latest[type]):
+            self.receive()
+        return self.latest[type]
+
+    def ask(self, type, **fields):
+        self._asked += 1
+        self.send(type, id=self._asked, **fields)
+        return self.until("reply", lambda reply: reply["id"] == self._asked)
+
+    def do(self, type, **fields):
+        reply = self.ask(type, **fields)
+        assert not reply["error"], reply["error"]
+        return reply
+
+    def frame(self, steps):
+        """The present world's frame at a step."""
+        return self.until("frame", lambda it: (it["run"], it["steps"]) == (self.latest["state"]["run"], steps))
+
+    def step(self, count=1):
+        for _ in range(count):
+            self.do("step", by=1)
+        self.until("frame", lambda frame: frame["goal"] is None)
+
+    def close(self):
+        self.socket.close()

@@ -1,0 +1,97 @@
+"""A browser tab on the lab, driven as a user would drive it."""
+
+import io
+import re
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.lab.harness import PATIENCE, wait_until
+
+DESKTOP = {"viewport": {"width": 1100, "height": 640}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+
+
+class Tab:
+    """Motion is reduced unless asked for, so worlds open paused at step 0."""
+
+    def __init__(self, browser, lab, path="/", **options):
+        self.lab, self.errors, self.addresses = lab, [], []
+        self.context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)
+        self.page = page = self.context.new_page()
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.addresses.append(request.url))
+        page.on("websocket", lambda socket: self.addresses.append(socket.url))
+        page.goto(lab.url + path)
+
+    @property
+    def run(self):
+        return self.lab.run(wait_until(lambda: self.page.evaluate("sessionStorage.getItem('pondlife-world')")))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type_into(self, label, text):
+        box = self.page.get_by_role("textbox", name=label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+
+    def panel(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def screen(self, name):
+        self.page.get_by_role("link", name=name).click()
+
+    def says(self, selector, pattern):
+        expect(self.page.locator(selector)).to_contain_text(re.compile(pattern, re.S))
+
+    def status(self, pattern):
+        self.says(".status", pattern)
+
+    def counts(self, label, number):
+        self.says(".legend", rf"{label}{number:,}(?![\d,])")
+
+    def paste(self, text):
+        self.status("Step")
+        self.press("Open")
+        self.page.get_by_label("Link or pattern").fill(text)
+        self.press("Open the text")
+
+    def select(self, site):
+        """Walk the selection to a site with the arrow keys. The Inspect tab must be showing."""
+        self.page.locator(".surface").focus()
+        self.keys("Escape")
+        expect(self.page.locator(".specimen")).to_be_hidden()
+        self.keys("ArrowLeft")
+        start = map(int, re.findall(r"-?\d+", self.page.locator(".specimen .help").inner_text()))
+        axes = [("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"), ("PageDown", "PageUp")]
+        for at, wanted, (less, more) in zip(start, site, axes, strict=False):
+            self.keys(*[less] * (at - wanted), *[more] * (wanted - at))
+        self.says(".specimen", "at " + ", ".join(map(str, site)))
+
+    def middle(self):
+        box = self.page.locator(".surface").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def pixels(self):
+        """The middle of the stage, clear of what floats over it."""
+        x, y = self.middle()
+        shot = self.page.screenshot(clip={"x": x - 100, "y": y - 100, "width": 200, "height": 200})
+        return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int)
+
+    def close(self):
+        self.context.close()
+        assert self.errors == []
+        own = re.compile(rf"(blob:)?(http|ws)://127\.0\.0\.1:{self.lab.port}/")
+        assert [address for address in self.addresses if not own.match(address)] == []

@@ -1,0 +1,303 @@
+"""The lab in real Chromium. Every test also requires no console error and no request to anywhere else."""
+
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import pondlife
+from tests.lab.harness import wait_until
+from tests.lab.tab import PHONE, Tab
+
+GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
+
+
+@pytest.fixture
+def visit(browser, lab):
+    """Opens tabs, at a world's share link if one is given."""
+    tabs = []
+
+    def visit(world=None, path="/", **options):
+        tabs.append(tab := Tab(browser, lab, f"/#{world.share()}" if world else path, **options))
+        if world:
+            wait_until(lambda: tab.run.digest() == world.digest())
+            expect(tab.page.get_by_role("heading", level=1)).to_have_text(world.automaton.title)
+            tab.status("Step 0")
+        return tab
+
+    yield visit
+    for tab in tabs:
+        tab.close()
+
+
+def most_central(run):
+    cells = run.cells()
+    return cells[np.abs(cells - (np.array(run.size) - 1) // 2).sum(axis=1).argmin()].tolist()
+
+
+def test_the_first_visit_is_alive_and_each_card_moves(visit):
+    tab = visit(reduced_motion="no-preference")
+    tab.status(r"Playing · Torus · 160 × 160 · Step [1-9]")
+    assert tab.pixels().max() > 150
+    tab.screen("Collection")
+    reel = tab.page.get_by_role("article", name="Pocket Life").locator(".reel")
+    first = reel.evaluate("canvas => canvas.toDataURL()")
+    wait_until(lambda: reel.evaluate("canvas => canvas.toDataURL()") != first)
+    tab.press("Solo")
+    tab.says(".heading", r"Amoeba.*Playing")
+
+
+def test_pocket_trios_ingest_deploy_and_show_immunity(visit):
+    tab = visit()
+    tab.page.get_by_label("Preset").select_option("pocket-trios")
+    pressed = tab.page.locator(".counts [aria-pressed=true]")
+    expect(pressed).to_have_text(["0", "1", "2"])
+    expect(tab.button("Survival 0")).to_have_attribute("aria-pressed", "true")
+    tab.type_into("Neutral turns", "2")
+    wait_until(lambda: tab.run.parameters["neutral_turns"] == 2)
+    hosts = tab.run.step()
+    tab.panel("Inspect")
+    tab.select(most_central(hosts))
+    tab.says(".sentences", r"2 visible neighbours.*survive.*swallows cell \d+ .* into pocket 0 and .* pocket 1")
+    tab.press("Step")
+    tab.counts("Stored", hosts.stats()["stored"])
+    tab.says(".sentences", r"2 of its 8 pockets full.*deploys cell \d+ from pocket 0.*neutral for 2 steps")
+    expect(tab.page.locator(".tree li li")).to_have_count(8)
+    tab.press("Step")
+    tab.says(".sentences", r"1 visible neighbour but counts 0, skipping")
+
+    tab.panel("Rules")
+    tab.press("Survival 0")
+    expect(pressed).to_have_text(["1", "2"])
+    tab.panel("Inspect")
+    tab.says(".sentences", r"B/S12, a count of 0 .*immun")
+    tab.press("Step")
+    tab.status("Step 3")
+    tab.says(".specimen", "Carrying")
+    expect(tab.page.locator(".sentences")).not_to_contain_text("immun")
+    tab.says(".sentences", r"B/S12, a count of 0 .*(dies|kill)")
+    tab.press("Step")
+    tab.says(".specimen", "Empty")
+
+
+def test_nested_chains_fold_and_unfold_inside_one_step(visit):
+    tab = visit(pondlife.create("drift"))
+    tab.page.get_by_label("Preset").select_option("nested-chains")
+    opening = pondlife.create("drift", preset="nested-chains")
+    tab.counts("Cell", opening.population)
+    tab.says(".numbered", re.escape(opening.composition()[0]))
+    tab.panel("Inspect")
+    tab.select(most_central(opening))
+    tab.says(
+        ".sentences", r"Ingestion wave 2: it swallows cell \d+ .* and cell \d+.*moves.*Deployment wave 1: it releases"
+    )
+
+    before = tab.pixels()
+    tab.press("Walk through the next step")
+    tab.says(".stepper", "Ingestion, wave 1")
+    wait_until(lambda: (tab.pixels() != before).any())
+    for title in ("Ingestion, wave 2", "Movement", "Deployment, wave 1", "Deployment, wave 2"):
+        tab.press("Next phase")
+        tab.says(".stepper", title)
+    assert tab.run.digest() == opening.digest()
+    tab.press("Step")
+    tab.status("Step 1")
+    expect(tab.page.locator(".stepper")).to_be_hidden()
+    assert tab.run.population + tab.run.stats()["stored"] == opening.population
+
+
+def test_a_virus_painted_into_a_battle_is_saved_and_opened_again(visit, tmp_path):
+    tab = visit(pondlife.create("amoeba", preset="battle"))
+    tab.panel("Draw")
+    tab.press("Virus", "3")
+    x, y = tab.middle()
+    tab.page.mouse.move(x - 40, y + 40)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x + 60, y + 40, steps=2)
+    tab.page.mouse.up()
+    wait_until(lambda: len(tab.run.edits) > 1 and tab.run.stats()["virus"] > 60)
+    wait_until(lambda: (np.abs(tab.pixels() - (255, 0, 255)).max(axis=2) < 30).any())
+    rows, columns = np.nonzero(tab.run.to_numpy() == 7)
+    assert len(rows) == 3 * (np.ptp(columns) + 1), "the stroke has no gaps"
+    tab.press("Undo")
+    tab.counts("Virus", 0)
+    tab.press("Redo", "Step")
+    tab.status("Step 1")
+    painted = tab.run
+
+    for label, identity in (
+        ("Replay .pond", type(painted).digest),
+        ("WebP stage .webp", lambda run: run.to_numpy().tobytes()),
+    ):
+        tab.press("Save")
+        with tab.page.expect_download() as download:
+            tab.press(label)
+        download.value.save_as(path := tmp_path / download.value.suggested_filename)
+        tab.press("Clear")
+        tab.counts("Virus", 0)
+        tab.press("Open")
+        with tab.page.expect_file_chooser() as chooser:
+            tab.press("Choose a file")
+        chooser.value.set_files(path)
+        tab.counts("Virus", painted.stats()["virus"])
+        assert identity(tab.run) == identity(painted)
+
+
+def test_a_share_link_reproduces_the_opening_in_a_fresh_tab(visit, lab):
+    tab = visit()
+    tab.press("Randomise all rules")
+    tab.panel("Draw")
+    tab.type_into("Soup seed", "18446744073709551615")
+    wait_until(lambda: tab.run.recipe.opening.soup_seed == 2**64 - 1)
+    opening = tab.run.digest()
+    tab.press("Step", "Share")
+    link = tab.page.get_by_label("Share link").input_value()
+
+    fresh = visit(path=link.removeprefix(lab.url))
+    wait_until(lambda: fresh.run.digest() == opening)
+    assert fresh.page.url == f"{lab.url}/"
+    assert tab.run.generation == 1
+
+    fresh.paste(GLIDER)
+    fresh.status("Unbounded")
+    fresh.paste(link.replace(lab.url, "https://another-machine.test:1234"))
+    wait_until(lambda: fresh.run.digest() == opening)
+
+
+def test_rewinding_across_an_edit_gives_identical_states_and_pictures(visit):
+    tab = visit(pondlife.create("drift", size=80))
+    seen = {}
+    for step in range(1, 5):
+        tab.press("Step")
+        tab.status(f"Step {step}")
+        if step == 2:
+            tab.page.mouse.click(*tab.middle())
+            wait_until(lambda: tab.run.edits)
+        seen[step] = tab.run.digest()
+    tab.page.mouse.move(0, 0)
+    last = tab.pixels()
+    tab.press("Step back")
+    tab.status("Step 3")
+    assert tab.run.digest() == seen[3]
+    for step in (1, 2, 4):
+        tab.page.get_by_label("Timeline").fill(str(step))
+        tab.status(f"Paused.*Step {step}")
+        assert tab.run.digest() == seen[step]
+    wait_until(lambda: (tab.pixels() == last).all())
+
+
+def test_a_reload_and_a_restart_come_back_to_the_same_world(visit, lab):
+    tab = visit(pondlife.create("amoeba"))
+    tab.press("Step", "Step")
+    tab.status("Step 2")
+    digest = tab.run.digest()
+    tab.page.reload()
+    tab.status("128 × 128 · Step 2")
+    lab.stop()
+    tab.says(".waiting", "Reconnecting")
+    lab.start()
+    expect(tab.page.locator(".waiting")).to_be_hidden()
+    assert tab.run.digest() == digest
+    tab.press("Step")
+    tab.status("Step 3")
+    tab.errors[:] = [
+        error for error in tab.errors if "WebSocket connection" not in error
+    ]  # the browser's own, while down
+
+
+def test_the_keyboard_alone_draws_steps_and_changes_rules(visit):
+    tab = visit(pondlife.create("life", size=16, density=0, topology="torus"))
+    tab.keys("ArrowLeft", "Enter", "ArrowRight", "Enter", "ArrowRight", "Enter")
+    tab.says(".legend", r"3$")
+    tab.keys("s", "i")
+    tab.status("Step 1")
+    assert tab.run.cells().tolist() == [[8, 6], [8, 7], [8, 8]]
+    tab.says(".sentences", "3")
+    tab.keys("p")
+    tab.status("Playing")
+    tab.keys("Space")
+    tab.status("Paused")
+    tab.keys("?")
+    tab.says("dialog", "Step back")
+    tab.keys("Escape")
+
+    def tab_to(name):
+        for _ in range(60):
+            tab.keys("Tab")
+            if tab.page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent") == name:
+                return
+        pytest.fail(f"Tab never reached {name}")
+
+    tab_to("Inspect")
+    tab.keys("ArrowRight", "ArrowRight")
+    tab_to("Birth 6")
+    expect(tab.page.locator(":focus")).to_have_css("outline-style", "solid")
+    tab.keys("Space")
+    wait_until(lambda: tab.run.parameters["rule"] == "B36/S23")
+
+
+def test_a_phone_fits_everything_and_paints_by_touch(visit):
+    tab = visit(**PHONE)
+    tab.status("Step 0")
+    beyond = """() => [...document.querySelectorAll("button, a, input, select, h1, canvas")]
+        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 390.5).map((each) => each.outerHTML)"""
+    assert tab.page.locator(".surface").bounding_box()["height"] > 390
+    tab.page.touchscreen.tap(*tab.middle())
+    wait_until(lambda: tab.run.edits)
+    for name in ("Rules", "Draw", "Inspect", "View"):
+        tab.page.get_by_role("tab", name=name).tap()
+        expect(tab.page.get_by_role("tabpanel")).to_be_in_viewport(ratio=1)
+        assert tab.page.evaluate(beyond) == []
+    tab.button("Randomise and play").tap()
+    tab.status("Playing")
+    assert tab.run.parameters != pondlife.create("pocket").parameters
+    for name in ("Collection", "Search", "Catalogue"):
+        tab.page.get_by_role("link", name=name).tap()
+        assert tab.page.evaluate(beyond) == []
+
+
+def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
+    tab = visit()
+    markup = "<img src=x onerror=alert(1)>"
+    tab.paste(f"#N {markup}\n#C <b>bold</b>\n{GLIDER}")
+    tab.says(".comments", "<b>bold</b>")
+    tab.says(".presets", re.escape(markup))
+    digest = tab.run.digest()
+    tab.type_into("Rule", "B3/S239")
+    tab.says(".field .complaint", "9")
+    tab.paste("x = 3, y = 3, rule = WireWorld\nbo!")
+    tab.says("dialog .complaint", "rule table")
+    assert tab.run.digest() == digest
+
+
+def test_the_camera_zooms_about_the_pointer_pans_and_fits(visit):
+    tab = visit(pondlife.create("life", size=64, density=0, topology="bounded"))
+    tab.panel("Inspect")
+    x, y = tab.middle()
+
+    def site_at(x, y):
+        tab.keys("Escape")
+        expect(tab.page.locator(".specimen")).to_be_hidden()
+        tab.page.mouse.click(x, y)
+        return tab.page.locator(".specimen .help").inner_text()
+
+    site, zoom = site_at(x + 90, y + 50), tab.page.locator(".zoom-level").inner_text()
+    tab.page.mouse.wheel(0, -240)
+    expect(tab.page.locator(".zoom-level")).not_to_have_text(zoom)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x, y, steps=3)
+    tab.page.mouse.up()
+    assert site_at(x, y) == site
+    tab.press("Fit to window")
+    expect(tab.page.locator(".zoom-level")).to_have_text(zoom)
+
+
+def test_a_half_full_200_cubed_world_is_drawn_sliced_and_painted(visit):
+    world = pondlife.create("life3d", size=200, topology="torus", density=0.5)
+    tab = visit(world, viewport={"width": 800, "height": 500})
+    wait_until(lambda: tab.pixels().mean() > 40)
+    tab.panel("Draw")
+    tab.type_into("Layer", "120")
+    tab.page.mouse.click(*tab.middle())
+    assert wait_until(lambda: tab.run.edits)[0].points[0, 2] == 120
