@@ -36,4 +36,4 @@ def cases(plan: Plan) -> Iterator[Case]:
 def _compiled_for(processor: str, name: str, job: dict) -> Side:
     # Unless told that there are no extra features, Numba adds the host's to the named processor's.
     environment = {"NUMBA_CPU_NAME": processor, "NUMBA_CPU_FEATURES": ""}
-    return sides.in_worker(name, worker.pondlife_itself, job, environment=environment, most_repeats=3)
+    return sides.in_worker(name, worker.pondlife_itself, job, environment=environment, warm_up=True, most_repeats=3)
