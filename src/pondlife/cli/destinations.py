@@ -56,7 +56,7 @@ class Destinations:
 
     def report(self) -> list[str]:
         written = [name for name, before in self._before.items() if _identity(name) not in (before, None)]
-        return [f"Wrote {name} ({-(-Path(name).expanduser().stat().st_size // 1000):,} kB)." for name in written]
+        return [f"Wrote {name} ({-(-_real(name).stat().st_size // 1000):,} kB)." for name in written]
 
     def _save_picture(self, name: str) -> None:
         from pondlife.render import picture
@@ -90,16 +90,20 @@ def _check_writable(name: str) -> Path:
     """Where `name` really is, or a refusal if it cannot be written."""
     with suppress(_RehearsalError), replacing(name):
         raise _RehearsalError
-    path = Path(name).expanduser().resolve()
+    path = _real(name)
     if path.exists() and not os.access(path, os.W_OK):
         raise PondlifeError(f"Cannot write {name}: it is read-only.")
     return path
 
 
+def _real(name: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(name)))  # noqa: PTH111 (pathlib's raises at "~draft.pond")
+
+
 def _identity(name: str) -> tuple[int, int] | None:
     """What tells a file from every other, under whatever name; None if there is no such file."""
     try:
-        status = Path(name).expanduser().stat()
-    except (OSError, ValueError, RuntimeError):
+        status = os.fstat(0) if name == "-" else _real(name).stat()
+    except (OSError, ValueError):
         return None
     return status.st_dev, status.st_ino

@@ -67,5 +67,6 @@ def open_source(source: str, assignments: Sequence[str] | None = None, db: Path 
 
     if (cells := keywords.pop("cells", None)) is None:
         return load(source, db=db, **keywords)
-    rules = load(source, db=db, preset=keywords.pop("preset", None))
+    preset = {"preset": keywords.pop("preset")} if "preset" in keywords else {}
+    rules = load(source, db=db, **preset)
     return load(cells, **{"automaton": rules.automaton.name, **rules.parameters, **keywords})

@@ -65,6 +65,8 @@ def run(
 
             try:
                 record(world, destinations.recordings, count, proceed=proceed, every=stride, side=side, fps=fps)
+            except KeyboardInterrupt:
+                pass  # a second Ctrl-C has cut a long wait short; the world is whole, so it is still saved
             except PondlifeError as error:
                 if not under_way:  # the recording was refused, so leave every file as it is
                     raise

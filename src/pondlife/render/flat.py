@@ -44,7 +44,8 @@ class Scale(NamedTuple):
 def draw_world(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) -> Image.Image:
     """A paletted picture of the world around the centre of `box`."""
     colours = [kind.colour for kind in engine.automaton.legend]
-    shown = around(box, tuple(-(-side * scale.shrink // scale.zoom) for side in pixels))
+    whole = around(box, tuple(side * scale.shrink // scale.zoom for side in pixels))
+    shown = Box.at(whole.start, tuple(-(-side * scale.shrink // scale.zoom) for side in pixels))  # and part cells
     if scale.shrink == 1:
         return draw_cells(engine.view(shown), colours, scale.zoom).crop((0, 0, *pixels))
     samples = min(scale.shrink, _SAMPLES)

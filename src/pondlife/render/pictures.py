@@ -4,6 +4,7 @@ from PIL import Image
 
 from pondlife.core.engine import Engine
 from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.memory import reserving
 from pondlife.core.parameters import whole_number
 from pondlife.core.run import Run
 from pondlife.core.space import COORDINATE_LIMIT, Box, times
@@ -16,6 +17,7 @@ SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # of a picture, in pixels
 _STILL_SIDE, _FILM_SIDE = 800, 512
 _STILL_STRETCH, _FILM_STRETCH = 2048, 1024  # a default 2D picture grows to this, rather than merge cells
 _LARGEST_ZOOM = 32
+_BYTES_PER_PIXEL = 10
 _SMALLEST_FILMED = {2: 48, 3: 16}  # cells along an unbounded axis, by dimensions
 
 
@@ -87,11 +89,12 @@ def _canvas(box: Box, side: int | None, usual: int, stretch: int) -> tuple[tuple
 
 
 def _draw(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) -> Image.Image:
-    if len(box.size) == 2:
-        return flat.draw_world(engine, box, pixels, scale)
-    from pondlife.render import solid  # with its kernels, which 2D pictures do without
+    with reserving(_BYTES_PER_PIXEL * pixels[0] * pixels[1], f"A picture of {times(pixels)} pixels"):
+        if len(box.size) == 2:
+            return flat.draw_world(engine, box, pixels, scale)
+        from pondlife.render import solid  # with its kernels, which 2D pictures do without
 
-    return solid.draw_world(engine, box, pixels)
+        return solid.draw_world(engine, box, pixels)
 
 
 def _read_box(box: Box, dimensions: int) -> Box:
