@@ -5,6 +5,7 @@ import secrets
 import struct
 import threading
 import time
+from urllib.parse import urlencode
 
 import numpy as np
 from websockets.sync.client import connect
@@ -52,8 +53,9 @@ class Lab:
 
 
 class Client:
-    def __init__(self, url, world="", page=None, acknowledging=True, **options):
-        address = f"{url.replace('http', 'ws')}/api/socket?world={world}&page={page or secrets.token_hex(4)}"
+    def __init__(self, url, world="", latest="", page=None, acknowledging=True, **options):
+        query = urlencode({"world": world, "latest": latest, "page": page or secrets.token_hex(4)})
+        address = f"{url.replace('http', 'ws')}/api/socket?{query}"
         self.socket = connect(address, max_size=None, proxy=None, **options).__enter__()
         self.acknowledging = acknowledging
         self.latest = {}

@@ -201,9 +201,8 @@ def test_a_reload_and_a_restart_come_back_to_the_same_world(visit, lab):
     assert tab.run.digest() == digest
     tab.press("Step")
     tab.status("Step 3")
-    tab.errors[:] = [
-        error for error in tab.errors if "WebSocket connection" not in error
-    ]  # the browser's own, while down
+    # The browser itself logs each attempt that it made while the server was down.
+    tab.errors[:] = [error for error in tab.errors if "WebSocket connection" not in error]
 
 
 def test_the_keyboard_alone_draws_steps_and_changes_rules(visit):

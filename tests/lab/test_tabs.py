@@ -27,6 +27,14 @@ def test_a_duplicated_tab_gets_a_copy(lab, join):
     assert (second.frame(3)["steps"], lab.run(first.world).generation) == (3, 2)
 
 
+def test_a_new_tab_takes_up_the_latest_world_only_once_its_tab_has_closed(lab, join):
+    first = stepped(join())
+    assert join(latest=first.world).until("welcome")["fresh"]
+    first.close()
+    wait_until(lambda: lab.worlds[first.world].outbox is None)
+    assert join(latest=first.world).world == first.world
+
+
 def test_a_page_that_reconnects_takes_over_from_its_dead_socket(join):
     first = stepped(join(page="one"))
     assert join(first.world, page="one").world == first.world

@@ -1,5 +1,7 @@
 """The timeline against a plain model that keeps every moment."""
 
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,4 +93,4 @@ def test_the_chart_stays_bounded_and_evenly_spread():
         chart.add(step, [step])
     steps = sorted(chart.samples)
     assert (len(steps), steps[0], steps[-1]) == (CHART_SAMPLES, 0, 4999)
-    assert max(later - earlier for earlier, later in zip(steps, steps[1:], strict=False)) < 3 * 5000 / CHART_SAMPLES
+    assert max(later - earlier for earlier, later in pairwise(steps)) < 3 * 5000 / CHART_SAMPLES

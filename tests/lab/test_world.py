@@ -175,8 +175,8 @@ def test_every_offered_export_is_made_and_leaves_the_world(lab, join, name):
     files = {choice.name: export(lab, client, choice.name) for choice in export_choices(find_automaton(name))}
     assert all(json.loads(file.headers["pondlife-file"])["name"].startswith(f"{name}-0.") for file in files.values())
     assert pondlife.load(files["pond"].content).digest() == before == lab.run(client.world).digest()
-    assert Image.open(io.BytesIO(files["record.gif"].content)).n_frames > 1
-    assert "from 1 to 1,000" in export(lab, client, "record.gif", 10**6).json()["error"]
+    assert Image.open(io.BytesIO(files["gif"].content)).n_frames > 1
+    assert "from 1 to 1,000" in export(lab, client, "gif", 10**6).json()["error"]
     assert "Unknown format" in export(lab, client, "../x").json()["error"]
 
 

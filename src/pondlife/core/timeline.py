@@ -74,7 +74,7 @@ class Timeline:
         return bool(self._undone)
 
     def advance(self, limit: int) -> int:
-        """Take up to `limit` steps, stopping early at the goal, at a logged edit or after a moment. Returns how many."""
+        """Take up to `limit` steps, but no further than the goal or a logged edit. Returns how many it took."""
         before, done = self.steps, len(self.run.edits)
         if done < len(self._log):
             limit = min(limit, self._log[done].step - before)

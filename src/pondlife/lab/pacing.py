@@ -31,7 +31,7 @@ class Pacer:
         return 0.0 if self.rate is None else self._next_step - now
 
     def took(self, steps: int, seconds: float) -> None:
-        self.slice = max(1, min(4 * self.slice, 1 << 30, int(_SLICE_SECONDS * steps / max(seconds, 1e-7))))
+        self.slice = max(1, min(4 * self.slice, 1 << 20, int(_SLICE_SECONDS * steps / max(seconds, 1e-7))))
         if self.rate is not None:
             self._next_step += steps / self.rate
 

@@ -37,6 +37,8 @@ def open_timeline(record: Record) -> Timeline:
 
 
 class Player:
+    _framing: tuple[str, Region]  # a name for what the camera should frame, and where that is
+
     def __init__(self, record: Record) -> None:
         self.timeline = open_timeline(record)
         self.pacer = Pacer()
@@ -68,6 +70,11 @@ class Player:
 
     def pause(self) -> None:
         self.playing, self.timeline.goal = False, None
+
+    def resume(self) -> None:
+        """A page has come, and may have to frame cells that have moved since the opening."""
+        self._framing = self._framing[0], self._region()
+        self.pacer.restart(time.perf_counter())
 
     def open(self, record: Record) -> None:
         self._replace(open_timeline(record))
@@ -215,10 +222,11 @@ class Player:
 
     def frame(self, now: float) -> bytes:
         run, timeline = self.run, self.timeline
-        counts = run.engine.kind_counts()
+        counts, figures = run.engine.kind_counts(), run.engine.extra_stats()
         timeline.chart.add(timeline.steps, counts)
         if self._phases:
             picture, data = frames.phase_picture(self._phases[self._phase].kinds)
+            counts, figures = np.bincount(data.ravel(), minlength=len(counts) + 1)[1:].tolist(), {}
         elif run.space.dimensions == 3:
             picture, data = frames.solid_picture(run, sum(counts))
         else:
@@ -232,7 +240,7 @@ class Player:
             goal=timeline.goal,
             rate=self.pacer.measure(now, timeline.steps) if self.playing else 0,
             counts=counts,
-            figures=run.engine.extra_stats(),
+            figures=figures,
         )
         return frames.encode(heading, data)
 

@@ -151,7 +151,7 @@ class Session:
     def _greet(self) -> None:
         self._told, self._room = {}, _FRAMES_IN_FLIGHT
         self._frame_stale = self._state_stale = self._inspection_stale = True
-        self._player.pacer.restart(time.perf_counter())
+        self._player.resume()
 
     def _obey(self, command: commands.Command) -> None:
         if isinstance(command, commands.Acknowledge):

@@ -27,9 +27,10 @@ _MOST_WAITING = 256  # commands; a page that sends faster than its world can tak
 async def converse(socket: WebSocket) -> None:
     worlds: Worlds = socket.app.state.worlds
     await socket.accept()
-    outbox = Outbox(socket.query_params.get("page", ""))
+    query = socket.query_params
+    outbox = Outbox(query.get("page", ""))
     try:
-        session = worlds.join(socket.query_params.get("world", ""), outbox)
+        session = worlds.join(query.get("world", ""), query.get("latest", ""), outbox)
     except PondlifeError as error:
         await socket.send_text(Reply(error=str(error)).model_dump_json())
         return await socket.close()
@@ -86,8 +87,8 @@ async def export_file(request: Request) -> Response:
     """Made from a copy, so the world plays on meanwhile."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
     run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
-    query = request.query_params
-    return attachment(await run_in_threadpool(export, run, query.get("format", ""), query.get("steps", "")))
+    format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
+    return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
 
 
 def attachment(file: Export) -> Response:

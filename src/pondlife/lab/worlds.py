@@ -20,7 +20,7 @@ _SHUTDOWN_SECONDS = 10.0
 class Worlds:
     def __init__(self, store: Store, first: Record | None) -> None:
         self._store = store
-        self._opening: Callable[[], Record] = (lambda: first) if first else default_record
+        self._first = first
         self._sessions: dict[str, Session] = {}
 
     def __len__(self) -> int:
@@ -31,15 +31,20 @@ class Worlds:
             raise PondlifeError("This tab's world is not open. Wait for the page to reconnect, or reload it.")
         return self._sessions[name]
 
-    def join(self, name: str, outbox: Outbox) -> Session:
-        """The world that a page asks for: its own again, a copy if another tab is using it, or else a new one."""
+    def join(self, name: str, latest: str, outbox: Outbox) -> Session:
+        """The world that a page asks for: its own again, or a copy if another tab is using that.
+
+        A new tab takes up the browser's `latest` world if its tab has closed, and otherwise gets a new one.
+        """
+        if not name and not self._first and not (latest in self._sessions and self._sessions[latest].outbox):
+            name = latest
         session, fresh = self._sessions.get(name), False
         if session and session.outbox and session.outbox.page != outbox.page:
             session = self._start(None, session.call(lambda player: player.run.to_record()).result)
         elif not session and self._store.holds(name):
             session = self._start(name, partial(self._store.load, name))
         elif not session:
-            session, fresh = self._start(None, self._opening), True
+            session, fresh = self._start(None, lambda: self._first or default_record()), True
         outbox.post(Welcome(world=session.name, fresh=fresh))
         session.attach(outbox)
         return session

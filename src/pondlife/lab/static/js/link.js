@@ -20,6 +20,7 @@ export class Link {
   constructor(hear) {
     this.#hear = hear;
     this.#socket = this.#connect();
+    addEventListener("pagehide", () => this.world && localStorage.setItem(WORLD_KEY, this.world));
   }
 
   get world() {
@@ -46,7 +47,8 @@ export class Link {
   }
 
   #connect() {
-    const query = new URLSearchParams({ world: this.world, page: this.#page });
+    const latest = location.hash ? "" : (localStorage.getItem(WORLD_KEY) ?? ""); // a link must not replace it
+    const query = new URLSearchParams({ world: this.world, latest, page: this.#page });
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/socket?${query}`);
     socket.binaryType = "arraybuffer";
     socket.addEventListener("message", ({ data }) =>
@@ -65,6 +67,7 @@ export class Link {
   #read(notice) {
     if (notice.type === "welcome") {
       sessionStorage.setItem(WORLD_KEY, notice.world);
+      localStorage.setItem(WORLD_KEY, notice.world);
       this.#retry = 0;
     }
     if (notice.type !== "reply" || notice.id === null) return this.#hear(notice);

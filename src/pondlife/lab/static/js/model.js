@@ -148,8 +148,8 @@ export class Model {
       this.#emit("automaton");
     }
     if (state.run !== former?.run) {
-      this.choices.selected = null;
-      this.#emit("run", "choices");
+      this.#emit("run");
+      this.choose({ selected: null });
     }
     this.#emit("state", "status");
   }

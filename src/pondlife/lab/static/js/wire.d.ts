@@ -246,9 +246,57 @@ export interface Reply {
   region: Region | null;
 }
 
+export interface RuleMap {
+  births: string[];
+  survivals: string[];
+  verdicts: string[];
+  squares: number[];
+}
+
+export interface SearchOptions {
+  plan: "deep" | "funnel";
+  birth: string;
+  survival: string;
+  rule: string;
+  density: string;
+  seed: string;
+}
+
+export interface SearchStatus {
+  state: "idle" | "running" | "pausing" | "paused" | "finished";
+  options: SearchOptions;
+  failure: string;
+  compiling: boolean;
+  stage: string;
+  trials: number;
+  share: number | null;
+  rate: number;
+  generations: number;
+  gliders: number;
+}
+
 export interface SolidReel {
   frames: number[][];
   displacement: number[];
+}
+
+export interface Specimen {
+  code: string;
+  period: number;
+  displacement: number[];
+  speed: string;
+  population: number;
+  rule: string;
+  rule_min: string;
+  rule_max: string;
+  trial: string | null;
+  reel: SolidReel;
+}
+
+export interface Specimens {
+  total: number;
+  speeds: string[];
+  objects: Specimen[];
 }
 
 export interface State {
@@ -291,25 +339,6 @@ export interface Welcome {
 }
 
 export type Command =
-  | Acknowledge
-  | Look
-  | Play
-  | Pace
-  | Step
-  | Seek
-  | Stroke
-  | Act
-  | Update
-  | Randomise
-  | Create
-  | Recall
-  | Select
-  | Walk;
+  Acknowledge | Look | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
 
-export type Notice =
-  | Welcome
-  | Reply
-  | Busy
-  | State
-  | Trend
-  | Inspection;
+export type Notice = Welcome | Reply | Busy | State | Trend | Inspection;

@@ -8,7 +8,12 @@ import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
 /** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Film */
 
 const TICK_MS = 110;
-const RAMP = [[143, 107, 255], [61, 189, 255], [107, 242, 168], [255, 224, 107]];
+const RAMP = [
+  [143, 107, 255],
+  [61, 189, 255],
+  [107, 242, 168],
+  [255, 224, 107],
+];
 const FACE_LIGHT = [0.56, 0.78, 1];
 
 /** @type {WeakMap<Element, Film>} */
@@ -49,7 +54,9 @@ export function flatFilm({ size: [width, height], frames }, legend) {
   const small = h("canvas", { width, height });
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const colours = new Uint32Array(new Uint8Array(legend.flatMap(({ colour }, kind) => [...colour, kind ? 255 : 0])).buffer);
+  const colours = new Uint32Array(
+    new Uint8Array(legend.flatMap(({ colour }, kind) => [...colour, kind ? 255 : 0])).buffer,
+  );
   return (canvas, at) => {
     const kinds = atob(frames[at % frames.length]);
     for (let index = 0; index < pixels.length; index++) pixels[index] = colours[kinds.charCodeAt(index)];
@@ -71,7 +78,9 @@ export function flatFilm({ size: [width, height], frames }, legend) {
  */
 export function solidFilm({ frames, displacement }) {
   const phases = frames.map((flat, phase) =>
-    Array.from({ length: flat.length / 3 }, (_, cell) => add(middle(flat.slice(3 * cell, 3 * cell + 3)), displacement, -phase / frames.length)),
+    Array.from({ length: flat.length / 3 }, (_, cell) =>
+      add(middle(flat.slice(3 * cell, 3 * cell + 3)), displacement, -phase / frames.length),
+    ),
   );
   const all = phases.flat();
   const centre = all.reduce((sum, cell) => add(sum, cell, 1 / all.length), [0, 0, 0]);
@@ -86,8 +95,16 @@ export function solidFilm({ frames, displacement }) {
     Object.assign(context, { lineWidth: 0.05, lineJoin: "round" });
     const faces = [0, 1, 2].map((axis) => {
       const face = new Path2D();
-      for (const [u, v] of [[-1, -1], [1, -1], [1, 1], [-1, 1]]) {
-        const corner = [0, 0, 0].with(axis, -Math.sign(forward[axis])).with((axis + 1) % 3, u).with((axis + 2) % 3, v);
+      for (const [u, v] of [
+        [-1, -1],
+        [1, -1],
+        [1, 1],
+        [-1, 1],
+      ]) {
+        const corner = [0, 0, 0]
+          .with(axis, -Math.sign(forward[axis]))
+          .with((axis + 1) % 3, u)
+          .with((axis + 2) % 3, v);
         face.lineTo(0.45 * dot(corner, right), 0.45 * dot(corner, up));
       }
       face.closePath();

@@ -17,7 +17,13 @@ import { transport } from "../world/transport.js";
 export function worldScreen(model) {
   const stage = new Stage(model);
   const over = [heading(model), stage.element, legend(model), stageTools(model, stage), waiting(model)];
-  const element = h("div", { class: "world" }, h("div", { class: "stage" }, ...over), transport(model), panel(model, stage));
+  const element = h(
+    "div",
+    { class: "world" },
+    h("div", { class: "stage" }, ...over),
+    transport(model),
+    panel(model, stage),
+  );
   listenToKeys(model, stage);
   listenForFiles(model);
   fill(

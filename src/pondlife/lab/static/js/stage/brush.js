@@ -47,7 +47,14 @@ export class Brush {
       this.#path.splice(0, path.length - 1);
       const normal = solid ? choices.normal : 2;
       // oxlint-disable-next-line no-await-in-loop
-      await this.#model.run({ type: "stroke", path, brush: this.#name, side: choices.side, normal, stroke: this.#stroke });
+      await this.#model.run({
+        type: "stroke",
+        path,
+        brush: this.#name,
+        side: choices.side,
+        normal,
+        stroke: this.#stroke,
+      });
     } while (this.#path.length > 1);
     this.#sending = false;
   }

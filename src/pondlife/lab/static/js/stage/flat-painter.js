@@ -30,6 +30,7 @@ const SHOW = `${LOOKUP}
 uniform sampler2D haze;
 uniform int block;
 uniform float height, zoom, glow, lines;
+uniform bool rounded;
 uniform vec2 origin;
 uniform vec4 world;
 
@@ -51,7 +52,7 @@ void main() {
   if (outside > 1.0) { pixel = vec4(colour, 1); return; }
 
   vec4 cell;
-  if (zoom < 3.5) {
+  if (!rounded) {
     vec2 near = vec2(0.25, -0.25) / zoom;
     cell = (colourAt(at + near.xx) + colourAt(at + near.xy) + colourAt(at + near.yx) + colourAt(at + near.yy)) / 4.0;
   } else {
@@ -100,7 +101,7 @@ export class FlatPainter {
    * Lengths are in device pixels: `zoom` to an element, `origin` the element at the top left, `world` its four edges.
    * @param {Shot} frame
    * @param {(readonly number[])[]} palette
-   * @param {{ zoom: number, origin: number[], world: number[], glow: number, lines: number }} view
+   * @param {{ zoom: number, origin: number[], world: number[], rounded: boolean, glow: number, lines: number }} view
    */
   paint(frame, palette, view) {
     const gl = this.#gl;

@@ -13,6 +13,7 @@ const FURTHEST = 2 ** -36;
 const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
 const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
 const TOOLS_WIDTH = 72;
+const ROUNDED_FROM = 4;
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
 const LONGEST_TEXTURE = 4096;
@@ -44,7 +45,9 @@ export class FlatView {
   }
 
   get zoomLabel() {
-    return this.scale >= 1 ? `${+this.scale.toPrecision(2)}×` : `1:${(+(1 / this.scale).toPrecision(2)).toLocaleString("en")}`;
+    return this.scale >= 1
+      ? `${+this.scale.toPrecision(2)}×`
+      : `1:${(+(1 / this.scale).toPrecision(2)).toLocaleString("en")}`;
   }
 
   /** Frame a new opening. */
@@ -93,7 +96,9 @@ export class FlatView {
   }
 
   get centreSite() {
-    return (this.#framed ? add(this.#framed.start, this.#framed.size, 0.5) : this.centre).map((at) => Math.ceil(at) - 1);
+    return (this.#framed ? add(this.#framed.start, this.#framed.size, 0.5) : this.centre).map(
+      (at) => Math.ceil(at) - 1,
+    );
   }
 
   /** @param {Vector} site */
@@ -145,11 +150,14 @@ export class FlatView {
     if (!frame) return false;
     const { start, shrink } = frame.picture;
     const edge = (/** @type {Vector} */ corner, /** @type {number} */ far) =>
-      this.project(corner).map((value, axis) => (state.edges[axis] === "unbounded" ? far : Math.round(value * density)));
+      this.project(corner).map((value, axis) =>
+        state.edges[axis] === "unbounded" ? far : Math.round(value * density),
+      );
     this.#painter.paint(frame, palette, {
       zoom: this.scale * shrink * density,
       origin: this.project(start).map((value) => -Math.round(value * density) / (this.scale * shrink * density)),
       world: [...edge([0, 0], -1e6), ...edge(state.size, 1e6)],
+      rounded: this.scale >= ROUNDED_FROM,
       glow: choices.glow ? 0.3 : 0,
       lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
     });
@@ -179,7 +187,7 @@ export class FlatView {
     const largest = Math.min(unbounded ? CLOSEST_FIT : CLOSEST, ...size.map((side, axis) => room[axis] / side));
     // Whole pixels give every cell the same size, which is worth a slightly smaller picture.
     const even = Math.floor(largest * devicePixelRatio) / devicePixelRatio;
-    this.scale = Math.max(FURTHEST, even > 0.84 * largest ? even : largest);
+    this.scale = Math.max(FURTHEST, even > (even >= ROUNDED_FROM ? 0.84 : 0.94) * largest ? even : largest);
     const spare = this.#half[0] - (size[0] * this.scale) / 2;
     const aside = phone.matches ? 0 : clamp(HEADING_WIDTH - spare, 0, Math.max(0, spare - TOOLS_WIDTH));
     this.centre = add(add(start, size, 0.5), [aside, 0], -1 / this.scale);

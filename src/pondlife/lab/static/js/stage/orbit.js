@@ -63,7 +63,10 @@ export class Orbit {
     const offset = subtract(point, this.eye);
     const scale = this.focus / dot(offset, forward);
     if (scale <= 0) return null;
-    return [this.#canvas.clientWidth / 2 + scale * dot(offset, right), this.#canvas.clientHeight / 2 - scale * dot(offset, up)];
+    return [
+      this.#canvas.clientWidth / 2 + scale * dot(offset, right),
+      this.#canvas.clientHeight / 2 - scale * dot(offset, up),
+    ];
   }
 
   /** The direction from the eye through a pixel. @param {Vector} pixel */

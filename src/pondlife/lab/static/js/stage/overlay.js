@@ -42,12 +42,19 @@ export function drawOverlay(pen, model, view, hovered) {
     Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke();
   };
 
+  // Up to 26 wire cubes would hide the cells, so in 3D a mark is a small ring.
+  const traceMark = (/** @type {number[]} */ site) => {
+    const [at, radius] = [view.project(middle(site)), view.scale / 8];
+    if (!model.solid) view.trace(pen, site, cell);
+    else if (at) pen.roundRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius, radius);
+  };
+
   const inspecting = model.choices.tab === "inspect";
   const marks = inspecting && !phase && view.scale >= 6 ? (evidence?.marks ?? []) : [];
   const arrows = phase?.arrows ?? (inspecting ? evidence?.arrows : null) ?? [];
   for (const [role, { colour }] of Object.entries(ROLES)) {
     pen.setLineDash(role === "skipped" || role === "blocked" ? [2 * weight, 3 * weight] : []);
-    ink(css(colour, 0.9), weight * 0.8, () => marks.forEach((mark) => mark.role === role && view.trace(pen, mark.position, cell)));
+    ink(css(colour, 0.9), weight * 0.8, () => marks.forEach((mark) => mark.role === role && traceMark(mark.position)));
   }
   pen.setLineDash([]);
   if (selected) ink("#fff", weight + 1, () => view.trace(pen, selected, cell));
@@ -56,7 +63,10 @@ export function drawOverlay(pen, model, view, hovered) {
   }
   if (hovered && tool !== "move") {
     const size = tool === "draw" ? cell.map((_, axis) => (model.solid && axis === normal ? 1 : side)) : cell;
-    const start = subtract(hovered, size.map((length) => Math.floor(length / 2)));
+    const start = subtract(
+      hovered,
+      size.map((length) => Math.floor(length / 2)),
+    );
     ink("rgb(140 232 180 / 0.75)", 1.5, () => view.trace(pen, start, size));
   }
 }

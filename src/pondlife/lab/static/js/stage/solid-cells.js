@@ -5,7 +5,7 @@
 import { add, subtract } from "./vectors.js";
 
 /** Coordinates wrap at 2¹⁷ so that the key is exact; cells that collide only share an age. @param {Vector} site */
-const keyOf = ([x, y, z]) => (((z & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000) + (x & 0x1ffff);
+const keyOf = ([x, y, z]) => ((z & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000 + (x & 0x1ffff);
 
 export class SolidCells {
   /** @type {Shot} */
@@ -36,7 +36,10 @@ export class SolidCells {
 
   /** The occupied box in world coordinates. */
   get region() {
-    return { start: add(this.start, this.low, this.shrink), size: add([0, 0, 0], subtract(this.high, this.low), this.shrink) };
+    return {
+      start: add(this.start, this.low, this.shrink),
+      size: add([0, 0, 0], subtract(this.high, this.low), this.shrink),
+    };
   }
 
   /** @param {Vector} site */
@@ -72,7 +75,10 @@ export class SolidCells {
     const volume = aligned ? past.volume : new Uint32Array(data.length);
     const shift = aligned && past.frame.steps === steps ? 0 : 8;
     const columns = Math.ceil(width / 8);
-    const [low, high] = [[width, height, depth], [0, 0, 0]];
+    const [low, high] = [
+      [width, height, depth],
+      [0, 0, 0],
+    ];
     const across = new Uint8Array(columns);
     for (let z = 0, index = 0; z < depth; z++) {
       for (let y = 0; y < height; y++) {

@@ -96,6 +96,17 @@ export class SolidPainter {
     const [width, height, depth] = cells.frame.picture.shape;
     const bytes = new Uint8Array(cells.volume.buffer);
     gl.activeTexture(gl.TEXTURE0 + VOLUME_UNIT);
-    gl.texImage3D(gl.TEXTURE_3D, 0, gl.RGBA8UI, Math.ceil(width / 8), height, depth, 0, gl.RGBA_INTEGER, gl.UNSIGNED_BYTE, bytes);
+    gl.texImage3D(
+      gl.TEXTURE_3D,
+      0,
+      gl.RGBA8UI,
+      Math.ceil(width / 8),
+      height,
+      depth,
+      0,
+      gl.RGBA_INTEGER,
+      gl.UNSIGNED_BYTE,
+      bytes,
+    );
   }
 }

@@ -17,7 +17,9 @@ export function firstHit(cells, eye, ray) {
   const crossings = start.map((low, axis) => [low, low + size[axis]].map((wall) => (wall - eye[axis]) / ray[axis]));
   const exit = Math.min(...crossings.map((pair) => Math.max(...pair)));
   let travelled = Math.max(0, ...crossings.map((pair) => Math.min(...pair)));
-  const site = add(eye, ray, travelled).map((at, axis) => clamp(Math.floor(at), start[axis], start[axis] + size[axis] - 1));
+  const site = add(eye, ray, travelled).map((at, axis) =>
+    clamp(Math.floor(at), start[axis], start[axis] + size[axis] - 1),
+  );
   for (let walked = 0; walked < LONGEST_WALK && travelled < exit; walked++) {
     if (cells.has(site)) return site;
     const next = site.map((at, axis) => (at + Number(ray[axis] > 0) - eye[axis]) / ray[axis]);

@@ -9,7 +9,7 @@ import { SolidPainter } from "./solid-painter.js";
 import { firstHit, objectNear } from "./solid-queries.js";
 import { add, clamp, middle, subtract } from "./vectors.js";
 
-const SMALLEST_RADIUS = 7;
+const SMALLEST_RADIUS = 5.5;
 const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may fly off
 const OBJECT_REACH = 9;
 const EASING_MS = 350;
@@ -154,7 +154,9 @@ export class SolidView {
       ...uniforms,
       corner: subtract(cells.start, eye),
       low: cells.low,
-      high: sliced ? cells.high.with(choices.normal, clamp(kept, cells.low[choices.normal], cells.high[choices.normal])) : cells.high,
+      high: sliced
+        ? cells.high.with(choices.normal, clamp(kept, cells.low[choices.normal], cells.high[choices.normal]))
+        : cells.high,
       cell: cells.shrink,
       cut: [...normal, sliced ? choices.level + 1 - eye[choices.normal] : 1],
       focus: focus * density,

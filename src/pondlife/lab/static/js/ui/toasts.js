@@ -29,7 +29,12 @@ export function withdrawComplaint() {
 function show(text, look) {
   const shelf = find(".toasts");
   /** @type {HTMLElement} */
-  const toast = h("div", { class: look }, h("p", {}, text), iconButton("close", "Dismiss", () => toast.remove()));
+  const toast = h(
+    "div",
+    { class: look },
+    h("p", {}, text),
+    iconButton("close", "Dismiss", () => toast.remove()),
+  );
   shelf.append(toast);
   if (shelf.children.length > MOST_SHOWN) shelf.firstElementChild?.remove();
   return toast;

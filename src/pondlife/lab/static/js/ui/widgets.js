@@ -171,7 +171,12 @@ export function swatch(colour) {
  * @param {...Child} children
  */
 export function dialog(title, ...children) {
-  const heading = h("header", {}, h("h2", {}, title), iconButton("close", "Close", () => element.close()));
+  const heading = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    iconButton("close", "Close", () => element.close()),
+  );
   /** @type {HTMLDialogElement} */
   const element = h(
     "dialog",

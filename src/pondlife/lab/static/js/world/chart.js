@@ -11,7 +11,7 @@ export function chart(model) {
     const pen = freshPen(canvas);
     if (steps.length < 2 || counts[0].length !== model.palette.length - 1) return;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    const stacks = counts.map((kinds) => kinds.reduce((sums, value, kind) => [...sums, sums[kind] + value], [0]));
+    const stacks = counts.map(runningTotals);
     const highest = Math.max(1, ...stacks.map((sums) => sums[sums.length - 1]));
     const last = Math.max(steps[steps.length - 1], model.state.playing ? 0 : (model.frame?.end ?? 0));
     const trace = (/** @type {number} */ layer, /** @type {number} */ index) =>
@@ -27,4 +27,10 @@ export function chart(model) {
   model.on(["trend", "choices"], draw);
   new ResizeObserver(draw).observe(canvas);
   return canvas;
+}
+
+/** @param {number[]} values */
+function runningTotals(values) {
+  let total = 0;
+  return [0, ...values.map((value) => (total += value))];
 }

@@ -26,8 +26,10 @@ export function drawTab(model, stage) {
     (brush) => model.choose({ brush, tool: "draw" }),
     "brushes",
   );
-  const sides = choices("Brush size", [0, ...SIDES].map((side) => [side, String(side || "Off")]), (side) =>
-    model.choose(side ? { side, tool: "draw" } : { tool: "move" }),
+  const sides = choices(
+    "Brush size",
+    [0, ...SIDES].map((side) => [side, String(side || "Off")]),
+    (side) => model.choose(side ? { side, tool: "draw" } : { tool: "move" }),
   );
   const undo = iconButton("undo", "Undo", () => model.run({ type: "undo" }));
   const redo = iconButton("redo", "Redo", () => model.run({ type: "redo" }));
@@ -58,8 +60,14 @@ function openingControls(model) {
   const { layouts } = model.automaton;
   const refusal = complaint();
   const update = (/** @type {Record<string, string>} */ keywords) => refusal.watch(model.update(keywords));
-  const layout = choices("Layout", layouts.map((name) => [name, titled(name)]), (name) => update({ layout: name }));
-  const density = textBox((text) => update({ density: /%|^\s*0?\./.test(text) ? text : `${text}%` }), { class: "figure" });
+  const layout = choices(
+    "Layout",
+    layouts.map((name) => [name, titled(name)]),
+    (name) => update({ layout: name }),
+  );
+  const density = textBox((text) => update({ density: /%|^\s*0?\./.test(text) ? text : `${text}%` }), {
+    class: "figure",
+  });
   const range = slider("Density slider", {
     slide: (percent) => density.show(`${percent}%`),
     settle: (percent) => update({ density: `${percent}%` }),
@@ -67,7 +75,9 @@ function openingControls(model) {
   const extent = textBox((soup_size) => update({ soup_size }), { class: "wide" });
   const seed = textBox((soup_seed) => update({ soup_seed }), { class: "wide", inputmode: "numeric" });
   const scopes = model.state.scopes;
-  const dice = iconButton("dice", "New random opening", () => model.run({ type: "randomise", scope: scopes[scopes.length - 1] }));
+  const dice = iconButton("dice", "New random opening", () =>
+    model.run({ type: "randomise", scope: scopes[scopes.length - 1] }),
+  );
   return {
     element: group(
       "Opening",

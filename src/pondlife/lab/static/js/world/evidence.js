@@ -48,7 +48,13 @@ function diagram(model, { site, neighbourhood, marks }) {
     const words = [model.automaton.legend[kind].label, mark && (mark.label || ROLES[mark.role].title.toLowerCase())];
     const title = `${words.filter(Boolean).join(", ")} at ${at.join(", ")}`;
     const look = `tile ${same(at, site) ? "centre" : (mark?.role ?? "")}`;
-    const tile = h("button", { type: "button", class: look, title, tabindex: -1, click: () => model.choose({ selected: at }) });
+    const tile = h("button", {
+      type: "button",
+      class: look,
+      title,
+      tabindex: -1,
+      click: () => model.choose({ selected: at }),
+    });
     if (kind) tile.style.setProperty("--colour", css(model.palette[kind]));
     if (mark) tile.style.setProperty("--role", css(ROLES[mark.role].colour));
     return tile;
@@ -69,5 +75,9 @@ function diagram(model, { site, neighbourhood, marks }) {
  * @returns {HTMLElement}
  */
 function branches(trees) {
-  return h("ul", {}, ...trees.map(({ label, children }) => h("li", {}, label, children.length > 0 && branches(children))));
+  return h(
+    "ul",
+    {},
+    ...trees.map(({ label, children }) => h("li", {}, label, children.length > 0 && branches(children))),
+  );
 }

@@ -15,7 +15,8 @@ import { button, complaint, dialog, field, group } from "../ui/widgets.js";
 export async function open(model, source) {
   const file = typeof source === "string" ? new File([source], "") : source;
   const limit = model.declarations.upload_bytes;
-  if (file.size > limit) throw new Error(`The lab opens files of up to ${limit / 2 ** 20} MB. Larger ones open from the command line.`);
+  if (file.size > limit)
+    throw new Error(`The lab opens files of up to ${limit / 2 ** 20} MB. Larger ones open from the command line.`);
   /** @type {Reply} */
   const { notes } = await json(`worlds/${model.link.world}/open?${new URLSearchParams({ name: file.name })}`, file);
   withdrawComplaint();
@@ -49,11 +50,20 @@ export function openDialog(model) {
     picker.value = "";
   };
   const picker = h("input", { type: "file", hidden: true, change: () => attempt(picker.files?.[0]) });
-  const text = h("textarea", { rows: 4, spellcheck: "false", "aria-label": "Link or pattern", placeholder: "Or paste a share link or a pattern here" });
+  const text = h("textarea", {
+    rows: 4,
+    spellcheck: "false",
+    "aria-label": "Link or pattern",
+    placeholder: "Or paste a share link or a pattern here",
+  });
   const choose = button("Choose a file", () => picker.click(), { icon: "open", look: "primary" });
   const box = dialog(
     "Open",
-    h("p", { class: "about" }, "A replay, a pattern from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page."),
+    h(
+      "p",
+      { class: "about" },
+      "A replay, a pattern from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page.",
+    ),
     choose,
     picker,
     text,
@@ -70,7 +80,9 @@ export function saveDialog(model) {
   const save = async (/** @type {string} */ format, /** @type {HTMLElement} */ pressed) => {
     const query = new URLSearchParams({ format, steps: steps.value });
     pressed.ariaBusy = "true";
-    const saved = await refusal.watch(download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)));
+    const saved = await refusal.watch(
+      download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)),
+    );
     pressed.ariaBusy = "false";
     if (saved) box.close();
   };
@@ -79,11 +91,23 @@ export function saveDialog(model) {
     const members = exports.filter(({ section }) => section === title);
     const buttons = members.map(({ name, label, suffix }) => {
       /** @type {HTMLElement} */
-      const each = h("button", { type: "button", class: "format", click: () => save(name, each) }, label, " ", h("small", {}, suffix));
+      const each = h(
+        "button",
+        { type: "button", class: "format", click: () => save(name, each) },
+        label,
+        " ",
+        h("small", {}, suffix),
+      );
       return each;
     });
     const length = members[0].recorded && field("Steps to record", { beside: steps });
-    return group(title, [], h("p", { class: "help" }, members[0].help), h("div", { class: "formats" }, ...buttons), length);
+    return group(
+      title,
+      [],
+      h("p", { class: "help" }, members[0].help),
+      h("div", { class: "formats" }, ...buttons),
+      length,
+    );
   });
   const box = dialog("Save", ...groups, refusal.element);
   box.querySelector("section")?.querySelector("button")?.focus();
@@ -93,7 +117,12 @@ export function saveDialog(model) {
 export async function shareDialog(model) {
   const reply = await model.link.ask({ type: "share" }).catch(complain);
   if (!reply) return;
-  const link = h("input", { type: "text", readonly: true, "aria-label": "Share link", value: `${location.origin}/#${reply.text}` });
+  const link = h("input", {
+    type: "text",
+    readonly: true,
+    "aria-label": "Share link",
+    value: `${location.origin}/#${reply.text}`,
+  });
   const outcome = h("p", { class: "help", role: "status" });
   const copy = async () => {
     link.select();
@@ -106,7 +135,11 @@ export async function shareDialog(model) {
   };
   dialog(
     "Share",
-    h("p", { class: "about" }, "The link holds the opening and the present rules. To share what you have drawn since, make it the opening first, or save a replay."),
+    h(
+      "p",
+      { class: "about" },
+      "The link holds the opening and the present rules. To share what you have drawn since, make it the opening first, or save a replay.",
+    ),
     h("div", { class: "row" }, link, button("Copy", copy, { icon: "link", look: "primary" })),
     outcome,
   );

@@ -55,7 +55,8 @@ export function legend(model) {
       shown = `${automaton.name} ${palette} ${others}`;
       const labels = [...automaton.legend.slice(1).map((kind) => kind.label), ...others.map(titled)];
       figures = labels.map(() => h("b"));
-      const mark = (/** @type {number} */ kind) => (palette[kind] ? swatch(palette[kind]) : h("span", { class: "swatch hollow" }));
+      const mark = (/** @type {number} */ kind) =>
+        palette[kind] ? swatch(palette[kind]) : h("span", { class: "swatch hollow" });
       fill(list, ...labels.map((label, index) => h("li", {}, mark(index + 1), h("span", {}, label), figures[index])));
     }
     [...frame.counts, ...Object.values(frame.figures)].forEach((value, index) => setText(figures[index], count(value)));
@@ -69,8 +70,17 @@ export function legend(model) {
  */
 export function stageTools(model, stage) {
   /** @type {[Tool, string][]} */
-  const names = [["move", "Move tool"], ["draw", "Draw tool"], ["inspect", "Inspect tool"]];
-  const tools = choices("Tool", names.map(([tool, name]) => [tool, icon(tool), name]), (tool) => model.pickUp(tool), "cluster");
+  const names = [
+    ["move", "Move tool"],
+    ["draw", "Draw tool"],
+    ["inspect", "Inspect tool"],
+  ];
+  const tools = choices(
+    "Tool",
+    names.map(([tool, name]) => [tool, icon(tool), name]),
+    (tool) => model.pickUp(tool),
+    "cluster",
+  );
   model.on(["choices"], () => tools.show(model.choices.tool));
   const level = h("span", { class: "zoom-level" });
   stage.watchers.push(() => setText(level, stage.view?.zoomLabel ?? ""));

@@ -54,9 +54,19 @@ function phaseWalk(model) {
   const next = iconButton("next", "Next phase", () => move(1));
   const stop = iconButton("close", "Stop walking", () => go(null).then(() => start.focus()));
   const progress = h("progress");
-  const stepper = h("div", { class: "stepper" }, iconButton("previous", "Previous phase", () => move(-1)), h("div", {}, title, place), next);
+  const stepper = h(
+    "div",
+    { class: "stepper" },
+    iconButton("previous", "Previous phase", () => move(-1)),
+    h("div", {}, title, place),
+    next,
+  );
   const walking = h("div", { class: "stack", "aria-live": "polite" }, stepper, progress, sentence, key);
-  const help = h("p", { class: "help" }, "Cells can fold and unfold within a single step. See each phase and wave on the canvas; nothing changes.");
+  const help = h(
+    "p",
+    { class: "help" },
+    "Cells can fold and unfold within a single step. See each phase and wave on the canvas; nothing changes.",
+  );
   return {
     element: group("Inside the step", [stop], help, start, walking),
     show() {

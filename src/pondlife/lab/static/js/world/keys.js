@@ -30,13 +30,33 @@ function bindings(model, stage) {
     [["-", "+", "="], "− +", "Slower, faster", (key) => changeSpeed(model, key === "-" ? -1 : 1)],
     [["x"], "X", "Randomise and play", () => randomiseAndPlay(model)],
     [arrows, "← ↑ ↓ →", "Select a cell", (key) => moveSelection(model, stage, direction(key))],
-    [["pageup", "pagedown"], "PgUp PgDn", "Change layer, in 3D", (key) => changeLayer(model, stage, key === "pageup" ? 1 : -1)],
-    [["enter"], "Enter", "Paint the selected cell", () => model.choices.selected && stage.view && new Brush(model, stage.view, model.choices.selected)],
+    [
+      ["pageup", "pagedown"],
+      "PgUp PgDn",
+      "Change layer, in 3D",
+      (key) => changeLayer(model, stage, key === "pageup" ? 1 : -1),
+    ],
+    [
+      ["enter"],
+      "Enter",
+      "Paint the selected cell",
+      () => model.choices.selected && stage.view && new Brush(model, stage.view, model.choices.selected),
+    ],
     [["escape"], "Esc", "Select nothing", () => model.choose({ selected: null })],
-    [["m", "d", "i"], "M D I", "Move, draw, inspect", (key) => model.pickUp(key === "m" ? "move" : key === "d" ? "draw" : "inspect")],
+    [
+      ["m", "d", "i"],
+      "M D I",
+      "Move, draw, inspect",
+      (key) => model.pickUp(key === "m" ? "move" : key === "d" ? "draw" : "inspect"),
+    ],
     [["z", "ctrl+z"], "Z", "Undo", () => model.run({ type: "undo" })],
     [["y", "ctrl+y", "ctrl+shift+z"], "Y", "Redo", () => model.run({ type: "redo" })],
-    [arrows.map((key) => `shift+${key}`), "Shift ←↑↓→", "Pan, or turn in 3D", (key) => stage.steer((view) => view.drag(direction(key).map((by) => -48 * by)))],
+    [
+      arrows.map((key) => `shift+${key}`),
+      "Shift ←↑↓→",
+      "Pan, or turn in 3D",
+      (key) => stage.steer((view) => view.drag(direction(key).map((by) => -48 * by))),
+    ],
     [["[", "]"], "[ ]", "Zoom out, in", (key) => stage.steer((view) => view.zoom(key === "[" ? 0.5 : 2))],
     [["f"], "F", "Fit to window", () => stage.steer((view) => view.fit())],
     [["c"], "C", "Colour on or off", () => model.choose({ colour: !model.choices.colour })],
@@ -61,7 +81,12 @@ export function listenToKeys(model, stage) {
     const control = (event.ctrlKey || event.metaKey) && !event.altKey;
     const shift = event.shiftKey && (control || event.key.startsWith("Arrow"));
     const key = `${control ? "ctrl+" : ""}${shift ? "shift+" : ""}${event.key.toLowerCase()}`;
-    if (target.matches("input[type=range]") ? /arrow|page/.test(key) : target.matches("button, a, input") && /^( |enter)$/.test(key)) return;
+    if (
+      target.matches("input[type=range]")
+        ? /arrow|page/.test(key)
+        : target.matches("button, a, input") && /^( |enter)$/.test(key)
+    )
+      return;
     const binding = table.find(({ keys }) => keys.includes(key));
     if (!binding || (event.altKey && !/^[[\]]$/.test(key))) return;
     event.preventDefault();
@@ -77,7 +102,8 @@ export function keysDialog(model, stage) {
   const rows = bindings(model, stage).map(({ shown, does }) =>
     h("div", {}, h("dt", {}, does), h("dd", {}, ...shown.map((key) => h("kbd", {}, key)))),
   );
-  const pointer = "Scroll or pinch to zoom. Drag with Shift, the right button or two fingers to pan. Drop or paste a file or a link to open it.";
+  const pointer =
+    "Scroll or pinch to zoom. Drag with Shift, the right button or two fingers to pan. Drop or paste a file or a link to open it.";
   dialog("Keys", h("dl", { class: "keys" }, ...rows), h("p", { class: "help" }, pointer)).classList.add("broad");
 }
 

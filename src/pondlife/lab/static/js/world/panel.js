@@ -26,7 +26,9 @@ export function panel(model, stage) {
     model.choose({ tab, sheet: !(phone.matches && model.choices.sheet && model.choices.tab === tab) });
     if (tab === "draw" || tab === "inspect") model.pickUp(tab);
   };
-  const buttons = TABS.map((tab) => h("button", { type: "button", role: "tab", id: `tab-${tab}`, click: () => open(tab) }, titled(tab)));
+  const buttons = TABS.map((tab) =>
+    h("button", { type: "button", role: "tab", id: `tab-${tab}`, click: () => open(tab) }, titled(tab)),
+  );
   const keydown = (/** @type {KeyboardEvent} */ event) => {
     const by = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
     if (!by) return;
@@ -35,7 +37,12 @@ export function panel(model, stage) {
     open(TABS[index]);
     buttons[index].focus();
   };
-  const element = h("aside", { class: "panel", inert: true }, h("div", { role: "tablist", "aria-label": "Panel", keydown }, ...buttons), body);
+  const element = h(
+    "aside",
+    { class: "panel", inert: true },
+    h("div", { role: "tablist", "aria-label": "Panel", keydown }, ...buttons),
+    body,
+  );
 
   model.on(["automaton"], () => ((built = {}), (element.inert = false)));
   model.on(["state", "choices", "inspection"], () => {
@@ -45,7 +52,9 @@ export function panel(model, stage) {
     part.show();
     body.setAttribute("aria-labelledby", `tab-${tab}`);
     element.classList.toggle("raised", sheet);
-    buttons.forEach((each, index) => Object.assign(each, { ariaSelected: String(TABS[index] === tab), tabIndex: TABS[index] === tab ? 0 : -1 }));
+    buttons.forEach((each, index) =>
+      Object.assign(each, { ariaSelected: String(TABS[index] === tab), tabIndex: TABS[index] === tab ? 0 : -1 }),
+    );
   });
   return element;
 }

@@ -23,19 +23,29 @@ export const BUILDERS = {
   },
 
   choice({ label, help, options }, { change, complaint }) {
-    const control = choices(label, options.map((option) => [option, titled(option)]), change);
+    const control = choices(
+      label,
+      options.map((option) => [option, titled(option)]),
+      change,
+    );
     const element = field(label, { beside: control.element, below: [complaint], help });
     return { element, show: (value) => control.show(String(value)) };
   },
 
   seed({ label, help }, { change, complaint }) {
     const box = textBox(change, { inputmode: "numeric", class: "wide" });
-    return { element: field(label, { beside: box.element, below: [complaint], help }), show: (value) => box.show(String(value)) };
+    return {
+      element: field(label, { beside: box.element, below: [complaint], help }),
+      show: (value) => box.show(String(value)),
+    };
   },
 
   integer({ label, help, low, high, usual, zero_means }, { change, complaint }) {
     const box = textBox(change, { inputmode: "numeric", class: "figure" });
-    const range = slider(`${label} slider`, { slide: (value) => box.show(String(value)), settle: (value) => change(String(value)) });
+    const range = slider(`${label} slider`, {
+      slide: (value) => box.show(String(value)),
+      settle: (value) => change(String(value)),
+    });
     const meaning = h("em");
     const element = field(label, { beside: box.element, below: [range.element, complaint], help });
     box.element.before(meaning);
@@ -60,7 +70,10 @@ function ruleControl({ label, help, neighbourhoods }, { change, randomise, compl
   const rule = { birth: new Set(), survival: new Set(), letter: "" };
   const most = () => neighbourhoods.find(({ letter }) => letter === rule.letter)?.neighbours ?? 0;
   const spell = (/** @type {Set<number>} */ counts) =>
-    [...counts].filter((number) => number <= most()).map((number) => (packed ? number : `${number},`)).join("");
+    [...counts]
+      .filter((number) => number <= most())
+      .map((number) => (packed ? number : `${number},`))
+      .join("");
   const send = () => change(`B${spell(rule.birth)}/S${spell(rule.survival)}${rule.letter}`);
 
   const parts = /** @type {const} */ (["birth", "survival"]).map((part) => {
@@ -72,10 +85,14 @@ function ruleControl({ label, help, neighbourhoods }, { change, randomise, compl
     const element = field(titled(part), { beside: dice, below: [fill(h("div", { class: "counts" }), ...buttons)] });
     return { part, buttons, element };
   });
-  const shape = menu("Neighbourhood", neighbourhoods.map(({ letter, title, neighbours }) => [letter, `${titled(title)} (${neighbours})`]), (letter) => {
-    rule.letter = letter;
-    send();
-  });
+  const shape = menu(
+    "Neighbourhood",
+    neighbourhoods.map(({ letter, title, neighbours }) => [letter, `${titled(title)} (${neighbours})`]),
+    (letter) => {
+      rule.letter = letter;
+      send();
+    },
+  );
 
   return {
     element: h(
@@ -92,7 +109,9 @@ function ruleControl({ label, help, neighbourhoods }, { change, randomise, compl
       box.show(String(value));
       shape.value = letter;
       for (const { part, buttons } of parts) {
-        buttons.forEach((each, number) => Object.assign(each, { ariaPressed: String(rule[part].has(number)), hidden: number > most() }));
+        buttons.forEach((each, number) =>
+          Object.assign(each, { ariaPressed: String(rule[part].has(number)), hidden: number > most() }),
+        );
       }
     },
   };

@@ -62,7 +62,8 @@ function parameterControl(model, parameter, randomise) {
   const change = async (/** @type {boolean | string} */ value) => {
     const accepted = await watch(model.update({ [parameter.name]: value }));
     // What was typed stays, to be corrected; anything else goes back to what the world has.
-    if (accepted || !document.activeElement?.matches("input[type=text]")) control.show(model.state.settings[parameter.name]);
+    if (accepted || !document.activeElement?.matches("input[type=text]"))
+      control.show(model.state.settings[parameter.name]);
   };
   const control = BUILDERS[parameter.kind](parameter, { change, randomise, complaint: element });
   return control;

@@ -14,7 +14,11 @@ import { choices, field, group, slider, textBox, toggle } from "../ui/widgets.js
 export function sliceControls(model, stage, optional) {
   const on = toggle((slicing) => model.choose({ slicing }));
   /** @type {[0 | 1 | 2, string][]} */
-  const axes = [[0, "x"], [1, "y"], [2, "z"]];
+  const axes = [
+    [0, "x"],
+    [1, "y"],
+    [2, "z"],
+  ];
   const axis = choices("Axis", axes, (normal) => model.choose({ normal, level: stage.view?.centreSite[normal] ?? 0 }));
   const range = slider("Layer slider", { slide: (level) => model.choose({ level }) });
   const box = textBox((text) => model.choose({ level: Math.trunc(Number(text)) || 0 }), { class: "figure" });

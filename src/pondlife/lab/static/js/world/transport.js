@@ -65,7 +65,13 @@ export function transport(model) {
     if (play.ariaLabel === label) return;
     Object.assign(fill(play, icon(model.state.playing ? "pause" : "play")), { ariaLabel: label, title: label });
   });
-  const element = h("section", { class: "transport", "aria-label": "Transport", inert: true }, buttons, timeline(model), speed(model));
+  const element = h(
+    "section",
+    { class: "transport", "aria-label": "Transport", inert: true },
+    buttons,
+    timeline(model),
+    speedControl(model),
+  );
   model.on(["automaton"], () => (element.inert = false));
   return element;
 }
@@ -88,7 +94,7 @@ function timeline(model) {
 }
 
 /** @param {Model} model */
-function speed(model) {
+function speedControl(model) {
   const control = slider("Speed", { slide: (index) => model.run({ type: "pace", rate: SPEEDS[index].rate }) });
   const [name, rate] = [h("span"), h("b")];
   model.on(["state"], () => {

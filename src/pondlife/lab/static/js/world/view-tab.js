@@ -18,24 +18,38 @@ export function viewTab(model, stage) {
   const glow = toggle((on) => model.choose({ glow: on }));
   const follow = toggle((on) => followSelected(model, stage, on));
   /** @type {["position" | "age", string][]} */
-  const tints = [["position", "Position"], ["age", "Age"]];
+  const tints = [
+    ["position", "Position"],
+    ["age", "Age"],
+  ];
   const tint = choices("Colour by", tints, (chosen) => model.choose({ tint: chosen, colour: true }));
-  const zoom = choices("Zoom", [0, ...ZOOMS].map((scale) => [scale, scale ? `${scale}×` : "Fit"]), (scale) =>
-    stage.steer((view) => (scale ? view.zoom(scale / view.scale) : view.fit())),
+  const zoom = choices(
+    "Zoom",
+    [0, ...ZOOMS].map((scale) => [scale, scale ? `${scale}×` : "Fit"]),
+    (scale) => stage.steer((view) => (scale ? view.zoom(scale / view.scale) : view.fit())),
   );
   const looks = model.solid
     ? [
         field("Colour by", { beside: tint.element, help: "By age, new cells are gold and old ones violet." }),
-        field("Follow", { beside: follow.element, help: "Keeps the camera on the selected object, or the one in the middle." }),
+        field("Follow", {
+          beside: follow.element,
+          help: "Keeps the camera on the selected object, or the one in the middle.",
+        }),
       ]
     : [field("Glow", { beside: glow.element }), field("Zoom", { below: [zoom.element] })];
 
   const refusal = complaint();
   const resize = (/** @type {string | number} */ size) => refusal.watch(model.update({ size }));
-  const sides = choices("Sizes at hand", offered_sides.map((side) => [side, String(side)]), resize);
+  const sides = choices(
+    "Sizes at hand",
+    offered_sides.map((side) => [side, String(side)]),
+    resize,
+  );
   const size = textBox(resize, { class: "wide" });
-  const edges = choices("Topology", topologies.map((name) => [name, titled(name)]), (topology) =>
-    refusal.watch(model.update({ topology })),
+  const edges = choices(
+    "Topology",
+    topologies.map((name) => [name, titled(name)]),
+    (topology) => refusal.watch(model.update({ topology })),
   );
   const world = group(
     "World",
@@ -44,7 +58,12 @@ export function viewTab(model, stage) {
     field("Topology", { below: [edges.element], help: "A torus joins opposite edges. Changing it keeps the cells." }),
     refusal.element,
   );
-  const look = group("Look", [], field("Colour", { beside: colour.element, help: "Off shows only which sites are occupied." }), ...looks);
+  const look = group(
+    "Look",
+    [],
+    field("Colour", { beside: colour.element, help: "Off shows only which sites are occupied." }),
+    ...looks,
+  );
 
   return {
     element: h("div", {}, look, world),

@@ -1,0 +1,28 @@
+/** The newest gliders, as a row of moving thumbnails. */
+
+/** @import { Model } from "../model.js" */
+/** @import { Specimens } from "../wire.js" */
+import { json } from "../api.js";
+import { fill, h } from "../ui/dom.js";
+import { specimenButton } from "./specimen.js";
+
+/**
+ * @param {Model} model
+ * @param {number} limit
+ */
+export function recentGliders(model, limit) {
+  const element = h("div", { class: "recent" });
+  /** @type {Map<string, HTMLElement>} */
+  let shown = new Map();
+  return {
+    element,
+    /** Resolves to how many gliders there are in all. */
+    async refresh() {
+      /** @type {Specimens} */
+      const { objects, total } = await json(`catalogue?order=newest&limit=${limit}`);
+      shown = new Map(objects.map((each) => [each.code, shown.get(each.code) ?? specimenButton(model, each)]));
+      fill(element, ...shown.values());
+      return total;
+    },
+  };
+}
