@@ -47,3 +47,43 @@ def assert_same(run, model):
     assert table(run, fields) == [[row[name] for name in fields] for row in model.entities()]
     assert [run.population, run.stats()["stored"]] == model.counts()
     assert np.array_equal(run.engine.kind_grid(), model.kinds())
+
+
+def staged(name, rows, holding=(), steps=0, **keywords):
+    """A drawn world whose visible cells, by identity, hold trees given as nested lists: [[], [[]]] is two children,
+    the second with a child of its own. Hidden cells are numbered level by level, and head north.
+    """
+    run = drawn(name, rows, **keywords)
+    snapshot = dict(run.engine.snapshot())
+    trees = [dict(holding).get(identity, []) for identity in snapshot["ids"].tolist()]
+    for tree in trees:
+        trees += tree
+    children, hidden = np.array([len(tree) for tree in trees]), len(trees) - run.population
+    for key in {"compasses", "timers", "parents", "ages"} & snapshot.keys():
+        snapshot[key] = np.pad(snapshot[key], (0, hidden))
+    snapshot |= {"ids": np.arange(1, len(trees) + 1), "last_id": np.array([len(trees)])}
+    if name == "pocket":
+        snapshot["slots"] = (2**children - 1).astype(np.uint8)
+    else:
+        snapshot["children"] = children.astype(np.uint32)
+    run.engine.restore(snapshot, steps)
+    return run
+
+
+def leaves(count):
+    return [[] for _ in range(count)]
+
+
+def children_of(run, identity):
+    """In the order of their slots."""
+    entities = run.entities()
+    return np.sort(entities[entities["host"] == identity], order="slot")["id"].tolist()
+
+
+def place(run, identity):
+    row = cell(run, identity)
+    return (row["x"], row["y"]) if row["x"] >= 0 else None
+
+
+def words(run, x, y):
+    return " ".join(run.explain(x, y).sentences)

@@ -1,13 +1,24 @@
 """Nested Drift: cells fold into their neighbours, drift as clusters, and unfold."""
 
+from collections.abc import Mapping
+
 from pondlife.automata.drift.composition import composition
-from pondlife.automata.drift.presets import PRESETS
+from pondlife.automata.drift.presets import PINWHEEL, PRESETS
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
 from pondlife.core.automaton import Automaton
-from pondlife.core.parameters import Choice, Integer, Switch
+from pondlife.core.parameters import Choice, Integer, Randomiser, Switch
 
 _LARGE = 1_000_000_000
+
+
+class _RareSwitch(Switch):
+    """With turning compasses, births nearly always flood the world, so randomisers seldom switch aging on."""
+
+    @property
+    def randomisers(self) -> Mapping[str, Randomiser]:
+        return {self.group: lambda random, _: random.random() < 0.25}
+
 
 _PARAMETERS = (
     Integer(
@@ -17,6 +28,7 @@ _PARAMETERS = (
         default=2,
         low=2,
         high=6,
+        random_range=(2, 4),
         help="How many neighbours a host needs to swallow a cell that has no other. Contents waves ignore it.",
     ),
     Integer(
@@ -35,7 +47,7 @@ _PARAMETERS = (
         default=0,
         low=0,
         high=_LARGE,
-        random_range=(0, 16),
+        random_range=(2, 8),
         zero_means="unlimited",
         help="The most children that a host may take. Their own contents do not count, and lowering it evicts none.",
     ),
@@ -46,7 +58,7 @@ _PARAMETERS = (
         default=0,
         low=0,
         high=_LARGE,
-        random_range=(0, 12),
+        random_range=(3, 16),
         zero_means="unlimited",
         help="The most waves of ingestion in one step.",
     ),
@@ -75,6 +87,7 @@ _PARAMETERS = (
         default=8,
         low=1,
         high=8,
+        random_range=(2, 8),
         help="How many directions a host tries for each release, starting at its guide and turning in its sense.",
     ),
     Integer(
@@ -84,7 +97,7 @@ _PARAMETERS = (
         default=0,
         low=0,
         high=_LARGE,
-        random_range=(0, 8),
+        random_range=(1, 4),
         zero_means="all",
         help="The most children that a host releases in one step.",
     ),
@@ -96,7 +109,7 @@ _PARAMETERS = (
         options=("oldest", "newest"),
         help="Which child a host releases first: the one that it took first, or last.",
     ),
-    Switch(
+    _RareSwitch(
         name="aging",
         label="Aging births and deaths",
         group="aging",
@@ -110,7 +123,7 @@ _PARAMETERS = (
         default=8,
         low=0,
         high=_LARGE,
-        random_range=(0, 16),
+        random_range=(8, 40),
         help="A cell dies, with all that it holds, when it has ended more than this many steps in a row hidden.",
     ),
     Integer(
@@ -120,7 +133,7 @@ _PARAMETERS = (
         default=8,
         low=0,
         high=_LARGE,
-        random_range=(2, 32),
+        random_range=(1, 16),
         help="From this many steps after it was made or last swallowed, a visible cell tries to give birth each step.",
     ),
     Integer(
@@ -148,5 +161,6 @@ DRIFT = Automaton(
     parameters=_PARAMETERS,
     opening_states=FIRST_COMPASS_STATE + 16,
     smallest_side=3,
+    layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",
 )

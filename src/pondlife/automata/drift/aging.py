@@ -9,9 +9,10 @@ from pondlife.automata.nesting.board import CARRYING, NOWHERE, OCCUPIED, Board
 from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.evidence import BORN, CLAIMED, EXPIRED, note
 from pondlife.automata.nesting.forest import free_contents
-from pondlife.automata.nesting.sites import beside, compass_at, contest, list_having, read, write
+from pondlife.automata.nesting.sites import beside, compass_at, contest, list_having
 from pondlife.core.arrays import Array
 from pondlife.core.jit import inline_kernel
+from pondlife.core.native import peek, poke
 
 
 @inline_kernel
@@ -25,7 +26,7 @@ def _prune(board: Board, root: int, deadline: int) -> None:
             child, host = host, cells[host].host
         elif cells[child].stamp <= deadline:
             disown(cells, child)
-            write(board.free, state.spare, child)
+            poke(board.free, state.spare, child)
             state.spare += 1
             child = cells[child].next
             continue
@@ -42,12 +43,12 @@ def expire(board: Board, rules: Any) -> None:
     state, carriers = board.state[0], board.lists[0]
     deadline, spare = state.steps - rules.trapped_timeout, state.spare
     for place in range(list_having(state, board.flags, CARRYING, carriers)):
-        site = read(carriers, place)
+        site = peek(carriers, place)
         host = board.cells[board.handles[site]]
         if host.oldest <= deadline:
             before = np.int64(host.contents)
             _prune(board, board.handles[site], deadline)
-            write(board.flags, site, read(board.flags, site) ^ CARRYING * (host.children == 0))
+            poke(board.flags, site, peek(board.flags, site) ^ CARRYING * (host.children == 0))
             if host.contents != before:
                 note(board, EXPIRED, site, NOWHERE, before - host.contents)
     free_contents(board, spare)
@@ -59,24 +60,24 @@ def list_births(board: Board, rules: Any, born: Array) -> int:
     state, flags, parents, targets = board.state[0], board.flags, board.lists[1], board.lists[2]
     turns, latest, facing_space, claims = state.turns, state.steps - rules.birth_delay, 0, 0
     for place in range(list_having(state, flags, OCCUPIED, parents)):
-        site = read(parents, place)
+        site = peek(parents, place)
         target = beside(board, site, compass_at(flags, site, turns) & HEADING)
         note(board, CLAIMED, site, target, 0)
-        write(parents, facing_space, site)
-        write(targets, facing_space, target)
-        facing_space += read(flags, target) == 0
+        poke(parents, facing_space, site)
+        poke(targets, facing_space, target)
+        facing_space += peek(flags, target) == 0
     for place in range(facing_space):  # only now read records, which are scattered in memory
-        site = read(parents, place)
-        write(parents, claims, site)
-        write(targets, claims, read(targets, place))
+        site = peek(parents, place)
+        poke(parents, claims, site)
+        poke(targets, claims, peek(targets, place))
         claims += board.cells[board.handles[site]].stamp <= latest
     contest(board.claims, targets, claims)
     for place in range(claims):
-        target = read(targets, place)
-        write(board.marks, target, OCCUPIED * (target != NOWHERE))
+        target = peek(targets, place)
+        poke(board.marks, target, OCCUPIED * (target != NOWHERE))
         if state.recording and target != NOWHERE:
-            note(board, BORN, read(parents, place), target, 0)
+            note(board, BORN, peek(parents, place), target, 0)
     births = list_having(state, board.marks, OCCUPIED, born)
     for place in range(births):
-        write(board.marks, read(born, place), 0)
+        poke(board.marks, peek(born, place), 0)
     return births

@@ -10,10 +10,10 @@ import numpy as np
 
 from pondlife.automata.nesting.board import LANE, OCCUPIED, Board
 from pondlife.automata.nesting.compass import HEADING
-from pondlife.automata.nesting.sites import beside, compass_at, having, list_bits, read, span, write
+from pondlife.automata.nesting.sites import beside, compass_at, having, list_bits, span
 from pondlife.core.arrays import Array
 from pondlife.core.jit import inline_kernel
-from pondlife.core.native import lowest_bit
+from pondlife.core.native import lowest_bit, peek, poke
 from pondlife.core.vectors import load
 
 STAYS = 8  # in place of a direction
@@ -23,10 +23,10 @@ _NORTH, _EAST = 0, 2
 
 @inline_kernel
 def _root(parents: Array, site: int) -> int:
-    parent = read(parents, read(parents, site))
-    while parent != read(parents, parent):
-        write(parents, site, read(parents, parent))
-        site, parent = parent, read(parents, read(parents, parent))
+    parent = peek(parents, peek(parents, site))
+    while parent != peek(parents, parent):
+        poke(parents, site, peek(parents, parent))
+        site, parent = parent, peek(parents, peek(parents, parent))
     return int(parent)
 
 
@@ -34,7 +34,7 @@ def _root(parents: Array, site: int) -> int:
 def _join(parents: Array, site: int, other: int) -> None:
     """The earlier root wins, so every site's parent comes before it."""
     site, other = _root(parents, site), _root(parents, other)
-    write(parents, max(site, other), min(site, other))
+    poke(parents, max(site, other), min(site, other))
 
 
 @inline_kernel
@@ -44,10 +44,10 @@ def _join_seams(board: Board, parents: Array) -> None:
     for place in range(state.width + state.height):
         on_top = place < state.width
         site = first + place if on_top else first + (place - state.width) * pitch + state.width - 1
-        if read(board.flags, site) & OCCUPIED:
+        if peek(board.flags, site) & OCCUPIED:
             for turn in range(-1, 2):
                 other = beside(board, site, ((_NORTH if on_top else _EAST) + turn) & HEADING)
-                if read(board.flags, other) & OCCUPIED:
+                if peek(board.flags, other) & OCCUPIED:
                     _join(parents, site, other)
 
 
@@ -67,26 +67,26 @@ def find_clusters(board: Board, members: Array, clusters: Array) -> tuple[int, i
         corner_count = list_bits(having(run_starts_above, OCCUPIED), start, corners, corner_count)
     run = previous = 0
     for place in range(count):
-        site = read(members, place)
+        site = peek(members, place)
         run, previous = max(run, site * (site != previous + 1)), site
-        write(parents, site, run)
+        poke(parents, site, run)
     for place in range(start_count):  # each of these runs is still its own root
-        site = read(starts, place)
-        write(parents, site, read(parents, site - pitch - 1 + (read(flags, site - pitch) & OCCUPIED)))
+        site = peek(starts, place)
+        poke(parents, site, peek(parents, site - pitch - 1 + (peek(flags, site - pitch) & OCCUPIED)))
     for place in range(corner_count):
-        site = read(corners, place)
+        site = peek(corners, place)
         _join(parents, site, site - pitch + 1)
     if state.wraps:
         _join_seams(board, parents)
     found = 0
     for place in range(count):  # numbers replace parents from the front, so a parent already holds its cluster's
-        site = read(members, place)
-        parent = read(parents, site)
-        inherited = read(parents, parent)
+        site = peek(members, place)
+        parent = peek(parents, site)
+        inherited = peek(parents, parent)
         cluster = found if parent == site else inherited
         found += parent == site
-        write(parents, site, cluster)
-        write(clusters, place, cluster)
+        poke(parents, site, cluster)
+        poke(clusters, place, cluster)
     return count, found
 
 
@@ -125,12 +125,12 @@ def vote(board: Board, members: Array, clusters: Array, count: int, found: int, 
     turns = board.state[0].turns
     votes: Any = board.lists[2].view(np.int32)  # four for each cluster, and no two clusters share a 2 × 2 block
     for place in range(4 * found):
-        write(votes, place, 0)
+        poke(votes, place, 0)
     for place in range(count):
-        heading = compass_at(board.flags, read(members, place), turns)
-        tally = 4 * read(clusters, place) + (heading & 3)
-        write(votes, tally, read(votes, tally) + 1 - (heading >> 1 & 2))
+        heading = compass_at(board.flags, peek(members, place), turns)
+        tally = 4 * peek(clusters, place) + (heading & 3)
+        poke(votes, tally, peek(votes, tally) + 1 - (heading >> 1 & 2))
     for cluster in range(found):
         at = 4 * cluster
-        direction = nearest_direction(read(votes, at), read(votes, at + 1), read(votes, at + 2), read(votes, at + 3))
-        write(directions, cluster, direction)
+        direction = nearest_direction(peek(votes, at), peek(votes, at + 1), peek(votes, at + 2), peek(votes, at + 3))
+        poke(directions, cluster, direction)

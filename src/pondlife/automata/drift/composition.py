@@ -1,8 +1,8 @@
 """Nested Drift's settings as plain sentences, in update order."""
 
-from pondlife.automata.nesting.declaration import counted
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, Space
+from pondlife.core.words import counted
 
 
 def composition(settings: Settings, space: Space) -> list[str]:

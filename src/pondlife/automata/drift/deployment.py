@@ -5,8 +5,19 @@ from typing import Any
 from pondlife.automata.drift.family import disown
 from pondlife.automata.nesting.board import ANYTHING, ARRIVED, CARRYING, NOWHERE, Board
 from pondlife.automata.nesting.compass import HEADING
-from pondlife.automata.nesting.evidence import CONTESTED, DEPLOYMENT, RELEASED, STOPPED, end_phase, end_wave, note
-from pondlife.automata.nesting.forest import show
+from pondlife.automata.nesting.evidence import (
+    ALL_CONTESTED,
+    AT_LIMIT,
+    CONTESTED,
+    DEPLOYMENT,
+    NO_SPACE,
+    RELEASED,
+    STOPPED,
+    end_phase,
+    end_wave,
+    note,
+)
+from pondlife.automata.nesting.forest import anticipate, show
 from pondlife.automata.nesting.sites import (
     around,
     beside,
@@ -14,13 +25,12 @@ from pondlife.automata.nesting.sites import (
     contest,
     first_direction,
     list_having,
-    read,
     sense_of,
     turned,
-    write,
 )
 from pondlife.core.arrays import Array
 from pondlife.core.jit import inline_kernel
+from pondlife.core.native import peek, poke
 
 # `guides` holds, by site, a host's guiding compass plus this for each child that it has released.
 _ONE_RELEASE = 16
@@ -31,16 +41,16 @@ def _keep_active(board: Board, rules: Any, hosts: Array, count: int) -> int:
     """Drop the hosts that are empty, at their limit, or without a free site to try. Sites only fill, so that lasts."""
     guides, waiting, kept = board.lists[2], board.lists[3], 0
     for place in range(count):
-        site = read(hosts, place)
-        if read(board.flags, site) & CARRYING:
-            guide, free = read(guides, site), around(board, site, ANYTHING) ^ 0xFF
+        site = peek(hosts, place)
+        if peek(board.flags, site) & CARRYING:
+            guide, free = peek(guides, site), around(board, site, ANYTHING) ^ 0xFF
             attempt = (first_direction(free, guide) - guide) * sense_of(guide) & HEADING
             spent = guide >= rules.releases * _ONE_RELEASE
             if spent or not free or attempt >= rules.directions:
-                note(board, STOPPED, site, NOWHERE, 1 * spent)
+                note(board, STOPPED, site, NOWHERE, AT_LIMIT if spent else NO_SPACE)
             else:
-                write(hosts, kept, site)
-                write(waiting, kept, site)
+                poke(hosts, kept, site)
+                poke(waiting, kept, site)
                 kept += 1
     return kept
 
@@ -48,15 +58,15 @@ def _keep_active(board: Board, rules: Any, hosts: Array, count: int) -> int:
 @inline_kernel
 def _release(board: Board, rules: Any, site: int, target: int, attempt: int) -> None:
     cells, flags, guides = board.cells, board.flags, board.lists[2]
-    host, guide = cells[board.handles[site]], read(guides, site)
+    host, guide = cells[board.handles[site]], peek(guides, site)
     child = host.last if rules.newest_first else host.first
     disown(cells, child)
     host.contents -= cells[child].contents + 1
-    write(flags, site, read(flags, site) ^ CARRYING * (host.children == 0))
+    poke(flags, site, peek(flags, site) ^ CARRYING * (host.children == 0))
     show(board, child, target, ARRIVED)
     onward = turned(guide, (attempt + 1) * rules.parent_compass)
-    write(guides, site, (guide & -_ONE_RELEASE) + _ONE_RELEASE + onward)
-    write(guides, target, onward if rules.parent_compass else compass_at(flags, target, board.state[0].turns))
+    poke(guides, site, (guide & -_ONE_RELEASE) + _ONE_RELEASE + onward)
+    poke(guides, target, onward if rules.parent_compass else compass_at(flags, target, board.state[0].turns))
     note(board, RELEASED, site, target, attempt)
 
 
@@ -67,25 +77,26 @@ def _round(board: Board, rules: Any, count: int, following: Array, followers: in
     for attempt in range(rules.directions):
         claims = failed = 0
         for place in range(count):
-            site = read(waiting, place)
-            target = beside(board, site, turned(read(guides, site), attempt) & HEADING)
-            empty = read(board.flags, target) == 0
-            write(claimants, claims, site)
-            write(targets, claims, target)
-            write(waiting, failed, site)
+            site = peek(waiting, place)
+            target = beside(board, site, turned(peek(guides, site), attempt) & HEADING)
+            empty = peek(board.flags, target) == 0
+            poke(claimants, claims, site)
+            poke(targets, claims, target)
+            poke(waiting, failed, site)
             claims += empty
             failed += 1 - empty
         contest(board.claims, targets, claims)
         for place in range(claims):
-            site, target = read(claimants, place), read(targets, place)
+            anticipate(board, claimants, place, claims)
+            site, target = peek(claimants, place), peek(targets, place)
             if target == NOWHERE:
-                note(board, CONTESTED, site, beside(board, site, turned(read(guides, site), attempt) & HEADING), 0)
-                write(waiting, failed, site)
+                note(board, CONTESTED, site, beside(board, site, turned(peek(guides, site), attempt) & HEADING), 0)
+                poke(waiting, failed, site)
                 failed += 1
             else:
                 _release(board, rules, site, target, attempt)
-                write(following, followers, target)
-                followers += read(board.flags, target) & CARRYING != 0
+                poke(following, followers, target)
+                followers += peek(board.flags, target) & CARRYING != 0
         count = failed
         if not count:
             break
@@ -98,13 +109,15 @@ def deploy(board: Board, rules: Any) -> None:
     hosts, following, guides = board.lists[0], board.lists[1], board.lists[2]
     count = list_having(state, board.flags, CARRYING, hosts)
     for place in range(count):
-        site = read(hosts, place)
-        write(guides, site, compass_at(board.flags, site, state.turns))
+        site = peek(hosts, place)
+        poke(guides, site, compass_at(board.flags, site, state.turns))
     while count:
         followers, failed, before = 0, -1, state.visible
         while failed != count:
             count = _keep_active(board, rules, hosts, count)
             failed, followers = _round(board, rules, count, following, followers)
+        for place in range(count):
+            note(board, STOPPED, peek(hosts, place), NOWHERE, ALL_CONTESTED)
         if state.visible != before:
             end_wave(board, DEPLOYMENT)
         hosts, following, count = following, hosts, followers

@@ -4,15 +4,19 @@ import numpy as np
 
 from pondlife.automata.drift import family
 from pondlife.automata.drift.forecast import DriftStory
+from pondlife.automata.drift.pinwheel import pinwheel
+from pondlife.automata.drift.presets import PINWHEEL
 from pondlife.automata.drift.step import advance
 from pondlife.automata.nesting.board import ARRIVED, VIOLET
-from pondlife.automata.nesting.census import Census, require
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.automata.nesting.engine import NestingEngine
+from pondlife.automata.nesting.roster import Roster, require
 from pondlife.automata.nesting.walk import walk
 from pondlife.core.arrays import Array, Bytes
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
+from pondlife.core.patterns import Pattern
+from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point
 
 _UNLIMITED = 1 << 40  # more than a world has cells
@@ -23,6 +27,9 @@ class DriftEngine(NestingEngine):
     LISTS = family.LISTS
     COMPASS_BITS = HEADING | ANTICLOCKWISE
     EVIDENCE = ARRIVED | VIOLET
+
+    def _opening(self, recipe: Recipe) -> Pattern:
+        return pinwheel(recipe) if recipe.opening.layout == PINWHEEL else super()._opening(recipe)
 
     def _read_rules(self) -> Array:
         values = {**self.settings, "newest_first": self.settings["release_order"] == "newest"}
@@ -35,7 +42,7 @@ class DriftEngine(NestingEngine):
     def _children(self, cells: Array) -> Array:
         return cells["children"]
 
-    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, census: Census) -> dict[str, Array]:
+    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, roster: Roster) -> dict[str, Array]:
         ages = self.steps - cells["stamp"]
         senses = np.where(compasses & ANTICLOCKWISE, -1, 1).astype(np.int8)
         return {"sense": senses, "age": ages, "trapped": np.where(flags, 0, ages + 1)}
@@ -43,14 +50,14 @@ class DriftEngine(NestingEngine):
     def _own_arrays(self, cells: Array, flags: Bytes) -> dict[str, Array]:
         return {"children": cells["children"].copy(), "ages": self.steps - cells["stamp"]}
 
-    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Census:
+    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Roster:
         ages = stored_array(snapshot, "ages", np.int64, cells.shape)
         require((ages >= 0) & (ages <= steps), "an age is negative, or greater than the run's")
-        census = Census(len(flags), stored_array(snapshot, "children", np.uint32, cells.shape))
-        cells["stamp"], cells["children"], cells["contents"] = steps - ages, census.children, census.contents
-        cells["host"], cells["previous"] = census.hosts + 1, census.rows * (census.places > 0)
-        cells["last"] = (census.first_children + census.children) * (census.children > 0)
-        return census
+        roster = Roster(len(flags), stored_array(snapshot, "children", np.uint32, cells.shape))
+        cells["stamp"], cells["children"], cells["contents"] = steps - ages, roster.children, roster.contents
+        cells["host"], cells["previous"] = roster.hosts + 1, roster.rows * (roster.places > 0)
+        cells["last"] = (roster.first_children + roster.children) * (roster.children > 0)
+        return roster
 
     def forecast(self, position: Point) -> Forecast:
         return DriftStory(self, position).forecast()

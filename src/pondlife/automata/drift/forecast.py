@@ -8,10 +8,10 @@ from pondlife.automata.drift.clusters import STAYS
 from pondlife.automata.nesting import evidence
 from pondlife.automata.nesting.board import COMPASS_SHIFT, OCCUPIED, VIOLET
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, DIRECTIONS, HEADING, OFFSETS
-from pondlife.automata.nesting.declaration import counted, listed
 from pondlife.automata.nesting.story import Event, Story
 from pondlife.core.arrays import Array
 from pondlife.core.explanation import Arrow, Tree
+from pondlife.core.words import counted, listed
 
 # A forecast is for reading, so what it lists has limits.
 _TREE_DEPTH, _TREE_WIDTH, _TREE_LINES = 4, 6, 32
@@ -85,11 +85,11 @@ class DriftStory(Story):
             events = list(group)
             if len(waves) > _MOST_WAVES and wave == waves[-1]:
                 self.say(f"It takes part in {counted(len(waves) - _MOST_WAVES, 'more wave')} before its last.")
+            swallowed |= self._swallowing(wave, [event for event in events if event.kind == evidence.SWALLOWED])
             for sentence in self._setbacks(events):
                 if sentence not in told:
                     self.say(f"Ingestion wave {wave:,}: {sentence}")
                     told.add(sentence)
-            swallowed |= self._swallowing(wave, [event for event in events if event.kind == evidence.SWALLOWED])
         if not len(waves):
             spurned = self.events(evidence.SPURNED, id=self.id)[:1]
             for event in spurned:
@@ -101,15 +101,17 @@ class DriftStory(Story):
         return swallowed
 
     def _setbacks(self, events: list[Event]) -> list[str]:
+        def reason(refusal: Event) -> str:
+            return "has taken its intake for this wave" if refusal.value else "is full"
+
         sentences = []
         for event in events:
-            reason = "has taken its intake for this wave" if event.value else "is full"
             if event.kind == evidence.TIED:
                 sentences.append(f"its strongest neighbours tie with {counted(event.value, 'cell')} each, so it waits.")
             elif event.kind == evidence.REFUSED and event.id == self.id:
-                sentences.append(f"it offers itself to cell {event.other_id}, which {reason}.")
-            elif event.kind == evidence.REFUSED:
-                sentences.append(f"it {reason}, and leaves cell {event.id} outside.")
+                sentences.append(f"it offers itself to cell {event.other_id}, which {reason(event)}.")
+        if left := [event for event in events if event.kind == evidence.REFUSED and event.id != self.id]:
+            sentences.append(f"it {reason(left[0])}, and leaves {listed(f'cell {one.id}' for one in left)} outside.")
         return sentences
 
     def _swallowing(self, wave: int, events: list[Event]) -> bool:
@@ -117,9 +119,8 @@ class DriftStory(Story):
             return False
         leaves = events[0].value == evidence.LEAF_WAVE
         taken, own = ([event for event in events if (event.id == self.id) == mine] for mine in (False, True))
-        parts = [f"it swallows {listed([f'cell {event.id} from {self.at(event.site)}' for event in taken])}"] * bool(
-            taken
-        )
+        meal = [f"cell {event.id} from {self.at(event.site)}" for event in taken]
+        parts = [f"it swallows {listed(meal)}"] if meal else []
         for event in own:
             why = "its only neighbour" if leaves else "the neighbour with room that holds the most"
             parts.append(f"it is swallowed by cell {event.other_id} at {self.at(event.other_site)}, {why}")
@@ -145,7 +146,7 @@ class DriftStory(Story):
         travelled = self.log(evidence.TRAVELLED, id=self.id)
         votes = np.bincount(members["value"], minlength=8).tolist()
         if len(members) == 1:
-            sentence = "After ingestion it is a cluster by itself, and follows its own heading"
+            sentence = "After ingestion it is a cluster by itself, so its own heading decides"
         else:
             self._mark_nearest(members["site"])
             tally = listed([f"{count:,} {name}" for count, name in zip(votes, DIRECTIONS, strict=True) if count])
@@ -208,12 +209,11 @@ class DriftStory(Story):
                     f"Deployment wave {event.wave:,}: it claims {self.at(event.other_site)}, but so does another host."
                 )
         for event in self.events(evidence.STOPPED, id=self.id):
-            directions = counted(self.settings["directions"], "direction")
-            why = (
-                f"has reached its limit of {counted(self.settings['releases'], 'release')}"
-                if event.value
-                else f"finds no empty site in {directions}"
-            )
+            why = {
+                evidence.NO_SPACE: f"finds no empty site in {counted(self.settings['directions'], 'direction')}",
+                evidence.AT_LIMIT: f"has reached its limit of {counted(self.settings['releases'], 'release')}",
+                evidence.ALL_CONTESTED: "has a rival for every empty site that it may try",
+            }[event.value]
             self.say(f"It {why}, and keeps what it still holds.")
         if not self.last_site:
             self.say("It is not released on this step.")
@@ -288,10 +288,9 @@ class DriftStory(Story):
             self.draw(born[0].site, self.site, "birth")
             self.say(f"Cell {born[0].id} at {self.at(born[0].site)} gives birth to cell {occupant} on this site.")
         elif released:
-            self.draw(released[0].site, self.site, "release", f"wave {released[0].wave}")
-            self.say(
-                f"In deployment wave {released[0].wave:,}, cell {released[0].id} releases cell {occupant} onto this site."
-            )
+            event = released[0]
+            self.draw(event.site, self.site, "release", f"wave {event.wave}")
+            self.say(f"Deployment wave {event.wave:,}: cell {event.id} releases cell {occupant} onto this site.")
         else:
             moves = self.events(evidence.TRAVELLED, site=self.site, id=occupant)
             (x, y), (dx, dy), far = self.position, OFFSETS[moves[-1].value], moves[-1].wave

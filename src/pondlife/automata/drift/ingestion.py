@@ -14,20 +14,11 @@ from pondlife.automata.nesting.evidence import (
     end_wave,
     note,
 )
-from pondlife.automata.nesting.forest import hide, offer, offer_leaves
-from pondlife.automata.nesting.sites import (
-    around,
-    beside,
-    compass_at,
-    first_direction,
-    list_having,
-    list_leaves,
-    read,
-    write,
-)
+from pondlife.automata.nesting.forest import anticipate, hide, offer, offer_leaves
+from pondlife.automata.nesting.sites import around, beside, compass_at, first_direction, list_having, list_leaves
 from pondlife.core.arrays import Array, Bytes
 from pondlife.core.jit import inline_kernel
-from pondlife.core.native import lowest_bit
+from pondlife.core.native import lowest_bit, peek, poke
 
 # Bits of `board.marks`, which keep a site from being listed twice.
 _LISTED = OCCUPIED
@@ -37,26 +28,26 @@ _STIRRED = 2  # a carrier came, grew or went here since the last contents wave, 
 @inline_kernel
 def _enlist(marks: Bytes, mark: int, site: int, sites: Array, count: int) -> Any:
     """List `site` unless it has `mark` already, or `mark` is 0."""
-    before = read(marks, site)
-    write(marks, site, before | mark)
-    write(sites, count, site)
+    before = peek(marks, site)
+    poke(marks, site, before | mark)
+    poke(sites, count, site)
     return count + (mark & ~before != 0)
 
 
 @inline_kernel
 def _enlist_neighbours(board: Board, site: int, sites: Array, count: int) -> int:
-    edge = read(board.edges, site)
+    edge = peek(board.edges, site)
     for direction in range(8):
-        neighbour = site + read(board.strides, edge + direction)
-        count = _enlist(board.marks, read(board.flags, neighbour) & _LISTED, neighbour, sites, count)
+        neighbour = site + peek(board.strides, edge + direction)
+        count = _enlist(board.marks, peek(board.flags, neighbour) & _LISTED, neighbour, sites, count)
     return count
 
 
 @inline_kernel
 def _unmark(marks: Bytes, mark: int, sites: Array, count: int) -> None:
     for place in range(count):
-        site = read(sites, place)
-        write(marks, site, read(marks, site) & ~mark)
+        site = peek(sites, place)
+        poke(marks, site, peek(marks, site) & ~mark)
 
 
 @inline_kernel
@@ -64,8 +55,9 @@ def _offer_to_stronger(board: Board, capacity: int, sites: Array, count: int, ho
     """Have each cell among `sites` offer itself to its one strongest neighbour with room, if it has one."""
     listed = 0
     for place in range(count):
-        site = read(sites, place)
-        own = board.cells[board.handles[site]].contents if read(board.flags, site) & CARRYING else 0
+        anticipate(board, sites, place, count)
+        site = peek(sites, place)
+        own = board.cells[board.handles[site]].contents if peek(board.flags, site) & CARRYING else 0
         carriers, most, strongest = around(board, site, CARRYING), own, 0
         while carriers:
             direction = lowest_bit(carriers)
@@ -90,12 +82,13 @@ def _accept(board: Board, rules: Any, stage: int, hosts: Array, count: int, stir
     leaves, stirred, taken = board.lists[0], board.lists[1], board.lists[2]
     takes = candidates = 0
     for place in range(count):
-        site = read(hosts, place)
-        offers, host, compass = read(board.claims, site), board.handles[site], compass_at(flags, site, state.turns)
-        write(board.claims, site, 0)
+        anticipate(board, hosts, place, count)
+        site = peek(hosts, place)
+        offers, host, compass = peek(board.claims, site), board.handles[site], compass_at(flags, site, state.turns)
+        poke(board.claims, site, 0)
         room = min(rules.intake, rules.capacity - cells[host].children)
         if room > 0:
-            write(flags, site, read(flags, site) | CARRYING)
+            poke(flags, site, peek(flags, site) | CARRYING)
             stirs = _enlist(marks, _STIRRED, site, stirred, stirs)
         while offers:
             direction = first_direction(offers, compass)
@@ -109,17 +102,17 @@ def _accept(board: Board, rules: Any, stage: int, hosts: Array, count: int, stir
                 cells[child].stamp = state.steps
                 cells[child].unsettled += 1
                 cells[host].unsettled += 1
-                write(taken, takes, source)
+                poke(taken, takes, source)
                 takes += 1
                 room -= 1
             elif spare:
                 candidates = _enlist(marks, _LISTED, source, leaves, candidates)
     for place in range(takes):
-        site = read(taken, place)
-        stirs = _enlist(marks, _STIRRED * (read(flags, site) & CARRYING != 0), site, stirred, stirs)
+        site = peek(taken, place)
+        stirs = _enlist(marks, _STIRRED * (peek(flags, site) & CARRYING != 0), site, stirred, stirs)
         _settle(cells, hide(board, site))
     for place in range(takes):
-        candidates = _enlist_neighbours(board, read(taken, place), leaves, candidates)
+        candidates = _enlist_neighbours(board, peek(taken, place), leaves, candidates)
     _unmark(marks, _LISTED, leaves, candidates)
     return takes, candidates, stirs
 
@@ -141,7 +134,7 @@ def ingest(board: Board, rules: Any) -> int:
     candidates, stirred, hosts = board.lists[0], board.lists[1], board.lists[3]
     count, stirs = list_leaves(board, candidates), list_having(state, board.flags, CARRYING, stirred)
     for place in range(stirs):
-        write(marks, read(stirred, place), _STIRRED)
+        poke(marks, peek(stirred, place), _STIRRED)
     stage, before = LEAF_WAVE, state.visible
     while state.waves < rules.wave_limit:
         if stage == LEAF_WAVE:
@@ -149,7 +142,7 @@ def ingest(board: Board, rules: Any) -> int:
         else:
             count = 0
             for place in range(stirs):
-                count = _enlist_neighbours(board, read(stirred, place), candidates, count)
+                count = _enlist_neighbours(board, peek(stirred, place), candidates, count)
             _unmark(marks, _LISTED, candidates, count)
             _unmark(marks, _STIRRED, stirred, stirs)
             offered, stirs = _offer_to_stronger(board, rules.capacity, candidates, count, hosts), 0

@@ -19,9 +19,10 @@ from pondlife.automata.nesting.evidence import (
     note,
     record,
 )
-from pondlife.automata.nesting.sites import beside, compass_at, contest, read, write
+from pondlife.automata.nesting.sites import beside, compass_at, contest
 from pondlife.core.arrays import Array
 from pondlife.core.jit import inline_kernel
+from pondlife.core.native import peek, poke
 
 _NO_CLUSTER = -1
 
@@ -31,12 +32,12 @@ def _watch(board: Board, members: Array, clusters: Array, count: int, directions
     """Record the members and vote of the watched cell's cluster, and return its number."""
     state, watched = board.state[0], _NO_CLUSTER
     for place in range(count):
-        if id_at(board, read(members, place)) == state.watched_id:
-            watched = read(clusters, place)
-            record(board, VOTED, read(members, place), NOWHERE, read(directions, watched))
+        if id_at(board, peek(members, place)) == state.watched_id:
+            watched = peek(clusters, place)
+            record(board, VOTED, peek(members, place), NOWHERE, peek(directions, watched))
     for place in range(count):
-        if read(clusters, place) == watched:
-            site = read(members, place)
+        if peek(clusters, place) == watched:
+            site = peek(members, place)
             record(board, MEMBER, site, NOWHERE, compass_at(board.flags, site, state.turns) & HEADING)
     return watched
 
@@ -47,36 +48,36 @@ def _stop_blocked(board: Board, fronts: int, watched: int) -> int:
     state = board.state[0]
     sites, clusters, targets, directions = board.lists[2], board.lists[3], board.lists[4], board.lists[6]
     for place in range(fronts):
-        site, cluster = read(sites, place), read(clusters, place)
-        direction = read(directions, cluster)
+        site, cluster = peek(sites, place), peek(clusters, place)
+        direction = peek(directions, cluster)
         target = beside(board, site, direction & HEADING)
-        if read(board.flags, target):
-            write(directions, cluster, direction | STAYS)
+        if peek(board.flags, target):
+            poke(directions, cluster, direction | STAYS)
             if cluster == watched:
                 record(board, BLOCKED, site, target, 0)
-        write(targets, place, target)
+        poke(targets, place, target)
     claims = 0
     for place in range(fronts):
-        cluster = read(clusters, place)
-        write(sites, claims, read(sites, place))
-        write(targets, claims, read(targets, place))
-        write(clusters, claims, cluster)
-        claims += read(directions, cluster) < STAYS
+        cluster = peek(clusters, place)
+        poke(sites, claims, peek(sites, place))
+        poke(targets, claims, peek(targets, place))
+        poke(clusters, claims, cluster)
+        claims += peek(directions, cluster) < STAYS
     contest(board.claims, targets, claims)
     for place in range(claims):
-        if read(targets, place) == NOWHERE:
-            site, cluster = read(sites, place), read(clusters, place)
-            write(directions, cluster, read(directions, cluster) | STAYS)
+        if peek(targets, place) == NOWHERE:
+            site, cluster = peek(sites, place), peek(clusters, place)
+            poke(directions, cluster, peek(directions, cluster) | STAYS)
             if cluster == watched:
-                record(board, BLOCKED, site, beside(board, site, read(directions, cluster) & HEADING), 0)
+                record(board, BLOCKED, site, beside(board, site, peek(directions, cluster) & HEADING), 0)
     fronts, pictured = 0, state.waves < state.pictured_waves
     for place in range(claims):
-        target, cluster = read(targets, place), read(clusters, place)
-        moves = read(directions, cluster) < STAYS
+        target, cluster = peek(targets, place), peek(clusters, place)
+        moves = peek(directions, cluster) < STAYS
         if pictured and moves:
-            note(board, MOVED, read(sites, place), target, 0)
-        write(sites, fronts, target)
-        write(clusters, fronts, cluster)
+            note(board, MOVED, peek(sites, place), target, 0)
+        poke(sites, fronts, target)
+        poke(clusters, fronts, cluster)
         fronts += moves
     return fronts
 
@@ -88,21 +89,21 @@ def _shift(board: Board, count: int) -> int:
     members, clusters, lifted_flags, lifted_handles = board.lists[0], board.lists[1], board.lists[4], board.lists[5]
     moving = 0
     for place in range(count):
-        site, cluster = read(members, place), read(clusters, place)
-        direction, own = read(directions, cluster), read(flags, site)
-        write(members, moving, beside(board, site, direction & HEADING))
-        write(clusters, moving, cluster)
-        write(lifted_flags, moving, own)
-        write(lifted_handles, moving, read(handles, site))
-        write(flags, site, own * (direction >= STAYS))
+        site, cluster = peek(members, place), peek(clusters, place)
+        direction, own = peek(directions, cluster), peek(flags, site)
+        poke(members, moving, beside(board, site, direction & HEADING))
+        poke(clusters, moving, cluster)
+        poke(lifted_flags, moving, own)
+        poke(lifted_handles, moving, peek(handles, site))
+        poke(flags, site, own * (direction >= STAYS))
         moving += direction < STAYS
     for place in range(moving):
-        site = read(members, place)
-        write(flags, site, read(lifted_flags, place))
-        write(handles, site, read(lifted_handles, place))
+        site = peek(members, place)
+        poke(flags, site, peek(lifted_flags, place))
+        poke(handles, site, peek(lifted_handles, place))
     if board.state[0].recording == WATCHING:
         for place in range(moving):
-            note(board, TRAVELLED, read(members, place), NOWHERE, read(directions, read(clusters, place)))
+            note(board, TRAVELLED, peek(members, place), NOWHERE, peek(directions, peek(clusters, place)))
     return moving
 
 
@@ -120,11 +121,11 @@ def move(board: Board, rules: Any) -> int:
             watched = _watch(board, members, clusters, count, directions)
         fronts = 0
         for place in range(count):  # nothing has moved yet, so any cell ahead belongs to the same cluster
-            site, cluster = read(members, place), read(clusters, place)
-            direction = read(directions, cluster)
-            ahead = read(board.flags, beside(board, site, direction & HEADING))
-            write(front_sites, fronts, site)
-            write(front_clusters, fronts, cluster)
+            site, cluster = peek(members, place), peek(clusters, place)
+            direction = peek(directions, cluster)
+            ahead = peek(board.flags, beside(board, site, direction & HEADING))
+            poke(front_sites, fronts, site)
+            poke(front_clusters, fronts, cluster)
             fronts += (direction < STAYS) & (ahead & OCCUPIED == 0)
         for _ in range(rules.distance):
             fronts = _stop_blocked(board, fronts, watched)

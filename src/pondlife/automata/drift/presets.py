@@ -1,7 +1,94 @@
+"""Nested Drift's presets. The settings of the soups were found by searching for worlds that stay varied and busy."""
+
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.automaton import Preset
 
+PINWHEEL = "pinwheel"
+
+_CHAINS = """
+    7...............1
+    .7.............1.
+    ..1...........3..
+    ...3.........5...
+    ....3.......5....
+    .................
+    .................
+    .................
+    ......66022......
+    .................
+    .................
+    .................
+    ....1.......7....
+    ...1.........7...
+    ..7...........5..
+    .5.............3.
+    5...............3
+"""
+
+_PLANKTON = {"capacity": 4, "wave_limit": 8, "directions": 3, "releases": 2}
+_CLINGING = {"intake": 2, "capacity": 3, "wave_limit": 8, "distance": 2, "parent_compass": True, "releases": 1}
+_LONG_LIVED = {"aging": True, "trapped_timeout": 30, "stride": 0}
+
 PRESETS = (
-    Preset("soup", "Soup", "A soup under the default settings.", {"density": 0.3}),
-    Preset("nested-chains", "Nested chains", "Rows of five.", {"size": 80, "cells": with_compasses("62022")}),
+    Preset(
+        "kaleidoscope",
+        "Kaleidoscope",
+        "A soup with fourfold symmetry, compasses included, breaks into golden swimmers that keep it.",
+        {**_PLANKTON, "layout": PINWHEEL, "density": 0.36, "soup_size": 128},
+    ),
+    Preset(
+        "nested-chains",
+        "Nested chains",
+        "Each chain of five folds into its middle over two waves, moves and unfolds. Walk through one step to see it.",
+        {"size": 33, "cells": with_compasses(_CHAINS)},
+    ),
+    Preset(
+        "gathering",
+        "Gathering",
+        "The composition that the description shows: travellers on fixed headings pocket whatever they meet.",
+        {
+            "host_minimum": 4,
+            "intake": 4,
+            "capacity": 38,
+            "wave_limit": 53,
+            "distance": 2,
+            "directions": 6,
+            "releases": 3,
+            "stride": 0,
+            "density": 0.3,
+        },
+        credit="The settings are those shown in the description of Game of Life: Nested Drift.",
+    ),
+    Preset(
+        "plankton",
+        "Plankton",
+        "Small hosts that never quite empty swim, merge into shoals and break away.",
+        {**_PLANKTON, "density": 0.3},
+    ),
+    Preset(
+        "reef",
+        "Reef",
+        "Births and deaths in balance: colonies grow, crumble and send out drifting buds.",
+        {**_LONG_LIVED, "capacity": 6, "releases": 3, "release_order": "newest", "birth_delay": 3}
+        | {"density": 0.3, "soup_size": 48},
+    ),
+    Preset(
+        "serpents",
+        "Serpents",
+        "Whatever touches stays stuck, until a few long bodies circle the pond.",
+        {**_CLINGING, "density": 0.15},
+    ),
+    Preset(
+        "dendrites",
+        "Dendrites",
+        "Only crowded cells swallow, so collisions build thin branches with golden knots.",
+        {**_CLINGING, "host_minimum": 4, "density": 0.12},
+    ),
+    Preset(
+        "frost",
+        "Frost",
+        "No cluster moves. Deep trees fold and unfold in spirals, and creep outward from the middle.",
+        {**_LONG_LIVED, "intake": 1, "distance": 0, "parent_compass": True, "directions": 3, "birth_delay": 2}
+        | {"density": 0.3, "soup_size": 24},
+    ),
 )

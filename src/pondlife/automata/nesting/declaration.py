@@ -22,7 +22,7 @@ def legend(violet_name: str, violet_label: str) -> tuple[Kind, ...]:
         Kind("empty", "Empty site", (9, 13, 20)),
         Kind("ordinary", "Cell", (104, 186, 54)),
         Kind("carrying", "Carrying cell", (255, 196, 48)),
-        Kind("deployed", "Deployed cell", (168, 246, 255)),
+        Kind("deployed", "Deployed cell", (120, 240, 255)),
         Kind(violet_name, violet_label, (150, 92, 255)),
     )
 
@@ -30,13 +30,3 @@ def legend(violet_name: str, violet_label: str) -> tuple[Kind, ...]:
 def with_compasses(picture: str) -> GridPattern:
     """An opening in which 0 to 7 are clockwise cells with that heading, and a to h their anticlockwise twins."""
     return GridPattern.drawn(picture, ".O"[:FIRST_COMPASS_STATE] + "01234567abcdefgh")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """Such as "1 cell" or "2,000 cells"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(items: list[str], conjunction: str = "and") -> str:
-    """Such as "a, b and c"."""
-    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

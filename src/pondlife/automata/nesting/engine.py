@@ -23,8 +23,8 @@ from pondlife.automata.nesting.board import (
     padded_sites,
     stride_table,
 )
-from pondlife.automata.nesting.census import Census, require
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, FIRST_COMPASS_STATE, HEADING
+from pondlife.automata.nesting.roster import Roster, require
 from pondlife.core.arrays import Array, Bytes, Ints, aligned_zeros
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
 from pondlife.core.errors import PondlifeError
@@ -52,9 +52,12 @@ class NestingEngine(GridEngine):
         super().__init__(recipe)
         self.board = self._empty_board()
         self.configure(self.settings, self.space)
-        opening = opening_pattern(recipe).to_grid(self.space.frame)
+        opening = self._opening(recipe).to_grid(self.space.frame)
         self._reserve(int(np.count_nonzero(opening)))
         forest.paint(self.board, self._sites_of(opening), opening[opening != 0])
+
+    def _opening(self, recipe: Recipe) -> Pattern:
+        return opening_pattern(recipe)
 
     # What each automaton adds
 
@@ -71,15 +74,15 @@ class NestingEngine(GridEngine):
         """How many children each of these records has."""
 
     @abstractmethod
-    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, census: Census) -> dict[str, Array]:
-        """Its columns of `entities`, from the records in census order and their flags (0 if hidden)."""
+    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, roster: Roster) -> dict[str, Array]:
+        """Its columns of `entities`, from the records in roster order and their flags (0 if hidden)."""
 
     @abstractmethod
     def _own_arrays(self, cells: Array, flags: Bytes) -> dict[str, Array]:
         """Its arrays of `snapshot`, likewise."""
 
     @abstractmethod
-    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Census:
+    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Roster:
         """Check its own arrays and put them into the records, and into the flags of the visible cells."""
 
     # Memory
@@ -217,7 +220,7 @@ class NestingEngine(GridEngine):
         return GridPattern((compasses + FIRST_COMPASS_STATE) * self.state_grid(), (0, 0))
 
     def _list_cells(self) -> tuple[Ints, Array, Bytes, Bytes]:
-        """The visible cells' sites; and in census order every record, its flags (0 if hidden) and its compass."""
+        """The visible cells' sites; and in roster order every record, its flags (0 if hidden) and its compass."""
         board, total = self.board, self.population + self.stored
         with reserving(total * _BYTES_PER_LISTED_CELL, f"A list of {total:,} cells"):
             sites = np.flatnonzero(board.flags & OCCUPIED != 0)
@@ -229,18 +232,18 @@ class NestingEngine(GridEngine):
 
     def entities(self) -> Array:
         sites, cells, flags, compasses = self._list_cells()
-        census = Census(len(sites), self._children(cells))
+        roster = Roster(len(sites), self._children(cells))
         x, y = (np.pad(axis.astype(np.int32), (0, self.stored), constant_values=-1) for axis in self.position_of(sites))
         columns = {
             "id": cells["id"],
             "x": x,
             "y": y,
-            "host": np.where(census.hosts < 0, -1, cells["id"][census.hosts]),
-            "slot": census.places,
+            "host": np.where(roster.hosts < 0, -1, cells["id"][roster.hosts]),
+            "slot": roster.places,
             "heading": (compasses & HEADING).astype(np.int8),
-            **self._own_columns(cells, flags, compasses, census),
-            "children": census.children,
-            "contents": census.contents,
+            **self._own_columns(cells, flags, compasses, roster),
+            "children": roster.children,
+            "contents": roster.contents,
         }
         order = np.argsort(cells["id"])
         table = np.empty(len(order), [(name, column.dtype) for name, column in columns.items()])
@@ -303,10 +306,10 @@ class NestingEngine(GridEngine):
             pool, free = np.zeros(len(ids) + 1, self.CELL), np.empty(len(ids) + 1, np.uint32)
             cells = pool[1:]
             cells["id"], cells["compass"] = ids, compasses
-            census = self._restore_own(snapshot, steps, cells, flags)
-            census.link(cells)
+            roster = self._restore_own(snapshot, steps, cells, flags)
+            roster.link(cells)
         board = self._fitted(self._empty_board())._replace(cells=pool, free=free)
-        carrying = np.uint8(CARRYING) * (census.children[: len(sites)] > 0)
+        carrying = np.uint8(CARRYING) * (roster.children[: len(sites)] > 0)
         board.flags[sites] = flags | carrying | compasses[: len(sites)] << COMPASS_SHIFT
         board.handles[sites] = np.arange(1, len(sites) + 1)
         self.inside(board.created)[:] = created

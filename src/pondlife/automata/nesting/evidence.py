@@ -1,8 +1,8 @@
 """How a step reports what it does. Explanations come from the kernel that really steps, run on a copy of the world."""
 
 from pondlife.automata.nesting.board import LANE, NOWHERE, OCCUPIED, Board
-from pondlife.automata.nesting.sites import read
 from pondlife.core.jit import inline_kernel
+from pondlife.core.native import peek
 from pondlife.core.vectors import load, store
 
 # What is being recorded, if anything.
@@ -23,11 +23,13 @@ REFUSED = 8  # by a host; value: the room that it has left
 TIED = 9  # between its strongest neighbours; value: their contents
 CLAIMED = 10  # a site, whether empty or not; value: the older slots in Pocket Life
 CONTESTED = 11  # a claim on an empty site
-STOPPED = 12  # deploying with children left; value: 1 at the limit on releases, 0 for want of space
+STOPPED = 12  # deploying with children left; value: one of the three reasons below
 MEMBER = 13  # of the watched cell's cluster; value: its heading
 VOTED = 14  # value: the cluster's direction
 BLOCKED = 15  # a member of that cluster, by the wall, a cell or a rival claim
 TRAVELLED = 16  # the watched cell, by one site
+
+NO_SPACE, AT_LIMIT, ALL_CONTESTED = range(3)
 
 # Stages.
 LIFE, LEAF_WAVE, CONTENTS_WAVE, MOVEMENT, DEPLOYMENT, AGING = range(6)
@@ -35,7 +37,7 @@ LIFE, LEAF_WAVE, CONTENTS_WAVE, MOVEMENT, DEPLOYMENT, AGING = range(6)
 
 @inline_kernel
 def id_at(board: Board, site: int) -> int:
-    return board.cells[read(board.handles, site)].id if read(board.flags, site) & OCCUPIED else 0
+    return board.cells[peek(board.handles, site)].id if peek(board.flags, site) & OCCUPIED else 0
 
 
 @inline_kernel

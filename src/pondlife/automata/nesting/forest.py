@@ -3,18 +3,34 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba.core import types
 
 from pondlife.automata.nesting.board import CARRYING, COMPASS_SHIFT, OCCUPIED, RECIPROCAL_BITS, Board
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE, HEADING
 from pondlife.automata.nesting.evidence import SPURNED, note
-from pondlife.automata.nesting.sites import around, beside, read, turned, write
+from pondlife.automata.nesting.sites import around, beside, turned
 from pondlife.core.arrays import Array, Bytes, Ints
 from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.native import count_bits, lowest_bit
+from pondlife.core.native import I32, Code, Operand, count_bits, lowest_bit, native, peek, poke
 from pondlife.core.streams import mix
 
 #: A kernel returns to Python after this much work, where a unit is roughly what one visible cell costs in a step.
 WORK_PER_CALL = 1_000_000
+
+_LOOKAHEAD = 8
+
+
+@native(types.void)
+def _prefetch(code: Code, array: Operand, index: Operand) -> None:
+    address = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
+    code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in every cache, as data
+
+
+@inline_kernel
+def anticipate(board: Board, sites: Array, place: int, count: int) -> None:
+    """Start to fetch the record of a cell a little further down a list. A large world's records outgrow the caches."""
+    _prefetch(board.cells, peek(board.handles, peek(sites, min(place + _LOOKAHEAD, count - 1))))
 
 
 @inline_kernel
@@ -24,13 +40,14 @@ def create(board: Board, sites: Array, count: int, flags: int) -> None:
     seed, reciprocal, width = mix(state.seed), state.row_reciprocal, state.width
     top, first_id, now, back, bits = state.spare - 1, state.last_id + 1, state.steps, -state.turns, state.compass_bits
     for place in range(count):
-        site, handle = read(sites, place), board.free[np.uint64(top - place)]
+        site, handle = peek(sites, place), board.free[np.uint64(top - place)]
+        _prefetch(cells, peek(board.free, max(0, top - place - 2 * _LOOKAHEAD)))
         index = site - 2 * (site * reciprocal >> RECIPROCAL_BITS) - width - 1  # as if there were no margin
-        earlier = read(board.created, site)
+        earlier = peek(board.created, site)
         draw: Any = np.int64(mix(mix(seed ^ np.uint64(index)) ^ np.uint64(earlier)))
-        write(board.created, site, earlier + 1)
-        write(board.flags, site, flags | turned(draw & bits, back) << COMPASS_SHIFT)
-        write(board.handles, site, handle)
+        poke(board.created, site, earlier + 1)
+        poke(board.flags, site, flags | turned(draw & bits, back) << COMPASS_SHIFT)
+        poke(board.handles, site, handle)
         cells[handle] = cells[0]
         cells[handle].id, cells[handle].stamp = first_id + place, now
     state.spare -= count
@@ -44,9 +61,9 @@ def remove(board: Board, sites: Array, count: int) -> None:
     state = board.state[0]
     spare = state.spare
     for place in range(count):
-        site = read(sites, place)
-        write(board.free, spare + place, read(board.handles, site))
-        write(board.flags, site, 0)
+        site = peek(sites, place)
+        poke(board.free, spare + place, peek(board.handles, site))
+        poke(board.flags, site, 0)
     state.spare += count
     state.visible -= count
 
@@ -59,7 +76,7 @@ def free_contents(board: Board, start: int) -> None:
     while start < spare:
         child = board.cells[board.free[start]].first
         while child:
-            write(board.free, spare, child)
+            poke(board.free, spare, child)
             spare += 1
             child = board.cells[child].next
         start += 1
@@ -70,8 +87,8 @@ def free_contents(board: Board, start: int) -> None:
 def hide(board: Board, site: int) -> Any:
     """Take a cell off the grid, and return its handle."""
     handle = board.handles[site]
-    board.cells[handle].compass = read(board.flags, site) >> COMPASS_SHIFT
-    write(board.flags, site, 0)
+    board.cells[handle].compass = peek(board.flags, site) >> COMPASS_SHIFT
+    poke(board.flags, site, 0)
     board.state[0].visible -= 1
     return handle
 
@@ -80,17 +97,17 @@ def hide(board: Board, site: int) -> Any:
 def show(board: Board, handle: int, site: int, flags: int) -> None:
     """Put a hidden cell on an empty site."""
     cell = board.cells[handle]
-    write(board.flags, site, flags | OCCUPIED | CARRYING * (cell.first != 0) | np.int64(cell.compass) << COMPASS_SHIFT)
-    write(board.handles, site, handle)
+    poke(board.flags, site, flags | OCCUPIED | CARRYING * (cell.first != 0) | np.int64(cell.compass) << COMPASS_SHIFT)
+    poke(board.handles, site, handle)
     board.state[0].visible += 1
 
 
 @inline_kernel
 def offer(claims: Bytes, host: int, direction: int, hosts: Array, count: int) -> Any:
     """Add an offer made in `direction` to the host's `claims`, as the direction back. Lists each host once."""
-    offers = read(claims, host)
-    write(claims, host, offers | 1 << ((direction + 4) & HEADING))
-    write(hosts, count, host)
+    offers = peek(claims, host)
+    poke(claims, host, offers | 1 << ((direction + 4) & HEADING))
+    poke(hosts, count, host)
     return count + (offers == 0)
 
 
@@ -99,7 +116,7 @@ def offer_leaves(board: Board, sites: Array, count: int, host_minimum: int, host
     """Have each cell among `sites` that has one neighbour offer itself to it, if that has enough neighbours."""
     listed = 0
     for place in range(count):
-        site = read(sites, place)
+        site = peek(sites, place)
         neighbours = around(board, site, OCCUPIED)
         if count_bits(neighbours) == 1:
             host = beside(board, site, lowest_bit(neighbours))
@@ -123,7 +140,7 @@ def paint(board: Board, sites: Ints, states: Bytes) -> None:
         elif states[place] and not occupied:
             create(board, sites[place:], 1, OCCUPIED)
             if states[place] >= FIRST_COMPASS_STATE:  # only in an opening, where nothing has rotated yet
-                write(board.flags, site, OCCUPIED | (read(states, place) - FIRST_COMPASS_STATE) << COMPASS_SHIFT)
+                poke(board.flags, site, OCCUPIED | (peek(states, place) - FIRST_COMPASS_STATE) << COMPASS_SHIFT)
 
 
 @kernel

@@ -5,46 +5,28 @@ Lists of sites are filled without branches: write the entry, then add 0 or 1 to 
 
 from typing import Any
 
-import numpy as np
-from numba.core import types
-
 from pondlife.automata.nesting.board import COMPASS_SHIFT, LANE, NOWHERE, OCCUPIED, VIOLET, WALL, Board
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.core.arrays import Array, Bytes
 from pondlife.core.jit import inline_kernel
-from pondlife.core.native import Code, Operand, count_bits, highest_bit, lowest_bit, native
+from pondlife.core.native import count_bits, highest_bit, lowest_bit, peek, poke
 from pondlife.core.vectors import Word, load, nonzero_bytes, store
-
-# NumPy values, since Numba compiles a helper anew for each literal that it is given.
-MIRRORED, WALLED = np.True_, np.False_
 
 _EVERY_BYTE = 0x0101010101010101
 _VIOLET_SHIFT = VIOLET.bit_length() - 1
 
 
-@native(types.int64)
-def read(code: Code, array: Operand, index: Operand) -> Any:
-    """An element as an int64, so that it never mixes with signed values into a float. The index is not negative."""
-    return code.word((array[0].dtype, code.builder.load(code.address(array, index))))
-
-
-@native(types.void)
-def write(code: Code, array: Operand, index: Operand, value: Operand) -> None:
-    """Set an element, without Numba's test for a negative index."""
-    code.builder.store(code.context.cast(code.builder, value[1], value[0], array[0].dtype), code.address(array, index))
-
-
 @inline_kernel
 def beside(board: Board, site: int, direction: int) -> Any:
-    return site + read(board.strides, read(board.edges, site) + direction)
+    return site + peek(board.strides, peek(board.edges, site) + direction)
 
 
 @inline_kernel
 def around(board: Board, site: int, flag: int) -> int:
     """A bit for each direction in which the neighbouring site has `flag`."""
-    edge, found = read(board.edges, site), 0
+    edge, found = peek(board.edges, site), 0
     for direction in range(8):
-        found |= (read(board.flags, site + read(board.strides, edge + direction)) & flag != 0) << direction
+        found |= (peek(board.flags, site + peek(board.strides, edge + direction)) & flag != 0) << direction
     return found
 
 
@@ -61,7 +43,7 @@ def turned(compass: int, turns: int) -> int:
 
 @inline_kernel
 def compass_at(flags: Bytes, site: int, turns: int) -> int:
-    return turned(read(flags, site) >> COMPASS_SHIFT, turns)
+    return turned(peek(flags, site) >> COMPASS_SHIFT, turns)
 
 
 @inline_kernel
@@ -91,7 +73,7 @@ def list_bits(bits: int, start: int, sites: Array, count: int) -> Any:
     total = count + count_bits(bits)
     while count < total:
         for place in range(8):
-            write(sites, count + place, start + lowest_bit(bits))
+            poke(sites, count + place, start + lowest_bit(bits))
             bits &= bits - 1
         count += 8
     return total
@@ -113,19 +95,19 @@ def clear_everywhere(flags: Bytes, flag: int) -> None:
 
 
 @inline_kernel
-def set_margin(state: Any, flags: Bytes, mirrored: np.bool) -> None:
+def set_margin(state: Any, flags: Bytes, mirrored: bool) -> None:
     """On a torus, make the margin mirror the far side, as `neighbour_counts` needs, or make it a wall again."""
     if not state.wraps:
         return
     first, end, pitch = span(state)
     for left in range(first, end, pitch):
         right = left + pitch - 3
-        write(flags, left - 1, read(flags, right) if mirrored else WALL)
-        write(flags, right + 1, read(flags, left) if mirrored else WALL)
+        poke(flags, left - 1, peek(flags, right) if mirrored else WALL)
+        poke(flags, right + 1, peek(flags, left) if mirrored else WALL)
     last_row = end + 1 - pitch
     for column in range(pitch):
-        write(flags, column, read(flags, last_row + column) if mirrored else WALL)
-        write(flags, end + 1 + column, read(flags, pitch + column) if mirrored else WALL)
+        poke(flags, column, peek(flags, last_row + column) if mirrored else WALL)
+        poke(flags, end + 1 + column, peek(flags, pitch + column) if mirrored else WALL)
 
 
 @inline_kernel
@@ -163,12 +145,12 @@ def list_leaves(board: Board, sites: Array) -> int:
     """List the cells that have exactly one neighbour."""
     state, flags, count = board.state[0], board.flags, 0
     first, end, pitch = span(state)
-    set_margin(state, flags, MIRRORED)
+    set_margin(state, flags, mirrored=True)
     for start in range(first, end, LANE):
         ones, twos, fours, _ = neighbour_counts(flags, start, pitch, 0)
         leaves = having(load(flags, start) & ones & ~(twos | fours), OCCUPIED)
         count = list_bits(leaves & nonzero_bytes(load(board.edges, start)), start, sites, count)
-    set_margin(state, flags, WALLED)
+    set_margin(state, flags, mirrored=False)
     return count
 
 
@@ -176,10 +158,10 @@ def list_leaves(board: Board, sites: Array) -> int:
 def contest(claims: Bytes, targets: Array, count: int) -> None:
     """Replace with NOWHERE each of `targets` that is listed more than once (and at most eight times)."""
     for place in range(count):
-        target = read(targets, place)
-        write(claims, target, read(claims, target) + 0x11)  # claims made, and claims still to be answered
+        target = peek(targets, place)
+        poke(claims, target, peek(claims, target) + 0x11)  # claims made, and claims still to be answered
     for place in range(count):
-        target = read(targets, place)
-        left = read(claims, target) - 1
-        write(claims, target, left * (left & 0xF != 0))
-        write(targets, place, target if left == 0x10 else NOWHERE)
+        target = peek(targets, place)
+        left = peek(claims, target) - 1
+        poke(claims, target, left * (left & 0xF != 0))
+        poke(targets, place, target if left == 0x10 else NOWHERE)

@@ -1,12 +1,13 @@
 """Pocket Life: Life, in which cells swallow lone neighbours into eight pockets and put them out again."""
 
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
-from pondlife.automata.nesting.declaration import BRUSHES, SEED, counted, legend, listed
+from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
 from pondlife.automata.pocket.presets import PRESETS
 from pondlife.automata.rules import RuleParameter, parse_rule
 from pondlife.core.automaton import Automaton
 from pondlife.core.parameters import Integer, Settings, Switch
 from pondlife.core.space import Space
+from pondlife.core.words import counted, listed
 
 LONGEST_NEUTRALITY = 64
 
@@ -57,7 +58,7 @@ _PARAMETERS = (
 
 def _composition(settings: Settings, space: Space) -> list[str]:
     rule, turns = parse_rule(settings["rule"], 2), settings["neutral_turns"]
-    birth, survival = (listed(list(map(str, counts)), "or") for counts in (rule.birth_counts, rule.survival_counts))
+    birth, survival = (counts and listed(counts, "or") for counts in (rule.birth_counts, rule.survival_counts))
     if not settings["neutral"]:
         counting = "Every site counts all its visible neighbours, since neutrality is off."
     elif settings["neutral_for_everyone"]:

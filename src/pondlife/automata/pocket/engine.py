@@ -3,9 +3,9 @@
 import numpy as np
 
 from pondlife.automata.nesting.board import ARRIVED, VIOLET
-from pondlife.automata.nesting.census import Census, require
 from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.engine import NestingEngine
+from pondlife.automata.nesting.roster import Roster, require
 from pondlife.automata.nesting.walk import walk
 from pondlife.automata.pocket import LONGEST_NEUTRALITY, step
 from pondlife.automata.pocket.forecast import PocketStory
@@ -36,11 +36,11 @@ class PocketEngine(NestingEngine):
     def _children(self, cells: Array) -> Array:
         return np.asarray(np.bitwise_count(cells["slots"]))
 
-    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, census: Census) -> dict[str, Array]:
+    def _own_columns(self, cells: Array, flags: Bytes, compasses: Bytes, roster: Roster) -> dict[str, Array]:
         own = self._own_arrays(cells, flags)
         _, full = np.nonzero(np.unpackbits(own["slots"][:, None], axis=1, bitorder="little"))
         return {
-            "slot": np.concatenate([census.places[: census.visible], full]),
+            "slot": np.concatenate([roster.places[: roster.visible], full]),
             "timer": own["timers"].astype(np.int8),
             "parent": np.where(own["parents"], own["parents"], -1),
             "marker": flags & step.MARKED != 0,
@@ -54,7 +54,7 @@ class PocketEngine(NestingEngine):
             "markers": flags[: self.population] // step.MARKED,
         }
 
-    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Census:
+    def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Roster:
         timers = stored_array(snapshot, "timers", np.uint8, cells.shape)
         parents = stored_array(snapshot, "parents", np.int64, cells.shape)
         markers = stored_array(snapshot, "markers", np.uint8, flags.shape)
@@ -64,7 +64,7 @@ class PocketEngine(NestingEngine):
         cells["slots"] = stored_array(snapshot, "slots", np.uint8, cells.shape)
         cells["stamp"], cells["parent"] = timers.astype(np.int64) + steps, parents
         flags |= markers * np.uint8(step.MARKED) | (timers[: len(flags)] > 0) * np.uint8(VIOLET)
-        return Census(len(flags), self._children(cells))
+        return Roster(len(flags), self._children(cells))
 
     def forecast(self, position: Point) -> Forecast:
         return PocketStory(self, position).forecast()

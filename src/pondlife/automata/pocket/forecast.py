@@ -2,10 +2,10 @@
 
 from pondlife.automata.nesting import evidence
 from pondlife.automata.nesting.compass import DIRECTIONS
-from pondlife.automata.nesting.declaration import counted, listed
 from pondlife.automata.nesting.story import Event, Story
 from pondlife.automata.pocket.step import MARKED
 from pondlife.core.explanation import Tree
+from pondlife.core.words import counted, listed
 
 _POCKETS = 8
 _TREE_DEPTH = 3
@@ -36,7 +36,8 @@ class PocketStory(Story):
         scope = (
             "off" if not self.settings["neutral"] else "everyone" if self.settings["neutral_for_everyone"] else "parent"
         )
-        self.say(f"Cell {self.id} heads {DIRECTIONS[self.compass]}, with {len(pockets)} of its 8 pockets full.")
+        filled = f"{len(pockets)} of its 8 pockets full" if pockets else "all 8 pockets empty"
+        self.say(f"Cell {self.id} heads {DIRECTIONS[self.compass]}, with {filled}.")
         if timer:
             left = counted(timer, "more step")
             self.say(
@@ -80,7 +81,7 @@ class PocketStory(Story):
         skipped = [site for direction, site in neighbours.items() if judged.value >> 8 + direction & 1]
         for site in neighbours.values():
             self.mark(site, "skipped" if site in skipped else "counted", "neutral" if site in skipped else "")
-        sentence = f"It has {counted(len(neighbours), 'visible neighbour')}"
+        sentence = f"{'It' if self.id else 'This empty site'} has {counted(len(neighbours), 'visible neighbour')}"
         if skipped:
             which = "neutral cell" if len(skipped) == 1 else "neutral cells"
             sentence += f" but counts {count}, skipping the {which} at {listed([str(self.at(s)) for s in skipped])}"
@@ -170,11 +171,8 @@ class PocketStory(Story):
             rivals = [claim for claim in claims if claim.value and claim.site != self.site]
             for rival in rivals:
                 self.draw(rival.site, target, "blocked", "rival")
-            names = listed([f"cell {rival.id}" for rival in rivals])
-            outcome, sentence = (
-                "contested",
-                f"It claims {self.at(target)}, to the {way}, but so {'does' if len(rivals) == 1 else 'do'} {names}, and all fail.",
-            )
+            others = f"so {'does' if len(rivals) == 1 else 'do'} {listed(f'cell {rival.id}' for rival in rivals)}"
+            outcome, sentence = "contested", f"It claims {self.at(target)}, to the {way}, but {others}, and all fail."
         if outcome in ("edge", "occupied", "contested"):
             self.draw(self.site, target, "blocked", outcome)
             sentence += " A failed attempt gives no immunity." if self.settings["immunity"] else ""
@@ -187,7 +185,8 @@ class PocketStory(Story):
         turns = self.settings["neutral_turns"]
         neutral = f", where it is neutral for {counted(turns, 'step')}" if turns and self.settings["neutral"] else ""
         immune = " That makes the host immune on the step after." if self.settings["immunity"] else ""
-        return f"It deploys cell {event.other_id} from pocket {event.value} {way} to {self.at(event.other_site)}{neutral}.{immune}"
+        where = f"{way} to {self.at(event.other_site)}"
+        return f"It deploys cell {event.other_id} from pocket {event.value} {where}{neutral}.{immune}"
 
     def _arrival(self) -> None:
         claims = [claim for claim in self.events(evidence.CLAIMED, other_site=self.site) if claim.value]

@@ -28,10 +28,17 @@ from pondlife.automata.nesting.evidence import (
     end_phase,
     note,
 )
-from pondlife.automata.nesting.forest import WORK_PER_CALL, create, free_contents, hide, offer_leaves, remove, show
+from pondlife.automata.nesting.forest import (
+    WORK_PER_CALL,
+    anticipate,
+    create,
+    free_contents,
+    hide,
+    offer_leaves,
+    remove,
+    show,
+)
 from pondlife.automata.nesting.sites import (
-    MIRRORED,
-    WALLED,
     around,
     beside,
     clear_everywhere,
@@ -42,14 +49,12 @@ from pondlife.automata.nesting.sites import (
     list_having,
     list_leaves,
     neighbour_counts,
-    read,
     set_margin,
     span,
-    write,
 )
 from pondlife.core.arrays import Array
 from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.native import count_bits, lowest_bit
+from pondlife.core.native import count_bits, lowest_bit, peek, poke
 from pondlife.core.vectors import load, nonzero_bytes
 
 #: A cell's `stamp` is the step at which its timer reaches 0, and its children are linked in the order of their slots.
@@ -107,7 +112,7 @@ def _judge(board: Board, rules: Any) -> tuple[int, int, int]:
     skipping = OCCUPIED * (rules.neutral & rules.neutral_for_everyone)
     parents_only = rules.neutral and not rules.neutral_for_everyone
     first, end, pitch = span(state)
-    set_margin(state, flags, MIRRORED)
+    set_margin(state, flags, mirrored=True)
     for start in range(first, end, LANE):
         here, inside = load(flags, start), nonzero_bytes(load(board.edges, start))
         alive = having(here, OCCUPIED) & inside
@@ -136,7 +141,7 @@ def _judge(board: Board, rules: Any) -> tuple[int, int, int]:
         births = list_bits(lives & ~alive, start, born, births)
         deaths = list_bits(dies & ~carrying, start, dead, deaths)
         carrier_deaths = list_bits(dies & carrying, start, dead_carriers, carrier_deaths)
-    set_margin(state, flags, WALLED)
+    set_margin(state, flags, mirrored=False)
     return births, deaths, carrier_deaths
 
 
@@ -149,8 +154,8 @@ def _commit_life(board: Board, births: int, deaths: int, carrier_deaths: int) ->
     clear_everywhere(flags, ARRIVED | MARKED)
     now = state.steps
     for place in range(list_having(state, flags, VIOLET, neutral)):
-        site = read(neutral, place)
-        write(flags, site, read(flags, site) ^ VIOLET * (board.cells[board.handles[site]].stamp <= now))
+        site = peek(neutral, place)
+        poke(flags, site, peek(flags, site) ^ VIOLET * (board.cells[board.handles[site]].stamp <= now))
     create(board, board.lists[0], births, OCCUPIED)
 
 
@@ -167,11 +172,13 @@ def _link_before(cells: Array, host: Any, slot: int) -> Any:
 def _ingest(board: Board) -> None:
     """A host has two neighbours or more, so no host is swallowed, and one pass can commit every intake."""
     cells, leaves, hosts = board.cells, board.lists[0], board.lists[1]
-    for place in range(offer_leaves(board, leaves, list_leaves(board, leaves), _HOST_MINIMUM, hosts)):
-        site = read(hosts, place)
-        offers, flags, host = read(board.claims, site), read(board.flags, site), cells[board.handles[site]]
-        write(board.claims, site, 0)
-        write(board.flags, site, flags | CARRYING)
+    count = offer_leaves(board, leaves, list_leaves(board, leaves), _HOST_MINIMUM, hosts)
+    for place in range(count):
+        anticipate(board, hosts, place, count)
+        site = peek(hosts, place)
+        offers, flags, host = peek(board.claims, site), peek(board.flags, site), cells[board.handles[site]]
+        poke(board.claims, site, 0)
+        poke(board.flags, site, flags | CARRYING)
         while offers:
             direction = first_direction(offers, flags >> COMPASS_SHIFT & HEADING)
             source = beside(board, site, direction)
@@ -194,19 +201,20 @@ def _deploy(board: Board, rules: Any) -> None:
     hosts, targets, reserves = board.lists[0], board.lists[1], board.lists[2]
     claims = 0
     for place in range(list_having(state, flags, CARRYING, hosts)):
-        site = read(hosts, place)
-        host, target = cells[board.handles[site]], beside(board, site, read(flags, site) >> COMPASS_SHIFT)
+        site = peek(hosts, place)
+        host, target = cells[board.handles[site]], beside(board, site, peek(flags, site) >> COMPASS_SHIFT)
         older = np.int64(host.slots ^ host.fresh)
         host.fresh = 0
         note(board, CLAIMED, site, target, older)
-        write(hosts, claims, site)
-        write(targets, claims, target)
-        write(reserves, claims, older)
-        claims += (older != 0) & (read(flags, target) == 0)
+        poke(hosts, claims, site)
+        poke(targets, claims, target)
+        poke(reserves, claims, older)
+        claims += (older != 0) & (peek(flags, target) == 0)
     contest(board.claims, targets, claims)
     expiry, arrival = state.steps + rules.neutral_turns, ARRIVED | VIOLET * (rules.neutral_turns > 0)
     for place in range(claims):
-        site, target, slot = read(hosts, place), read(targets, place), lowest_bit(read(reserves, place))
+        anticipate(board, hosts, place, claims)
+        site, target, slot = peek(hosts, place), peek(targets, place), lowest_bit(peek(reserves, place))
         if target != NOWHERE:
             host = cells[board.handles[site]]
             before = _link_before(cells, host, slot)
@@ -217,7 +225,7 @@ def _deploy(board: Board, rules: Any) -> None:
                 host.first = cells[child].next
             host.slots ^= 1 << slot
             cells[child].stamp, cells[child].parent = expiry, host.id
-            write(flags, site, (read(flags, site) | MARKED) ^ CARRYING * (host.slots == 0))
+            poke(flags, site, (peek(flags, site) | MARKED) ^ CARRYING * (host.slots == 0))
             show(board, child, target, arrival)
             note(board, RELEASED, site, target, slot)
 

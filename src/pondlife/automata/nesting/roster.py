@@ -20,7 +20,7 @@ def require(holds: object, problem: str) -> None:
         raise PondlifeError(f"The stored state is inconsistent: {problem}.")
 
 
-class Census:
+class Roster:
     """Who holds whom. Cells are named by their rows in the list."""
 
     def __init__(self, visible: int, children: Array) -> None:
