@@ -64,9 +64,12 @@ def open_source(source: str, assignments: Sequence[str] | None = None, db: Path 
     if "db" in keywords:
         raise PondlifeError("db is not a setting. Name a catalogue with --db.")
     from pondlife.api.sources import load
+    from pondlife.automata import REGISTRY
 
     if (cells := keywords.pop("cells", None)) is None:
         return load(source, db=db, **keywords)
+    if source.strip().lower() in REGISTRY and "preset" not in keywords:  # as with `create`, cells mean no preset
+        return load(cells, **{"automaton": source, **keywords})
     preset = {"preset": keywords.pop("preset")} if "preset" in keywords else {}
     rules = load(source, db=db, **preset)
     return load(cells, **{"automaton": rules.automaton.name, **rules.parameters, **keywords})

@@ -38,11 +38,6 @@ def print_json(document: object) -> None:
     print(json.dumps(document, indent=2 if sys.stdout.isatty() else None), flush=True)
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "1 step" or "1,000 steps"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @cache
 def console(*, stderr: bool = False) -> "Console":
     """A Rich console that prints strings as they are. Rich loads slowly, so `say` and `note` do without it."""

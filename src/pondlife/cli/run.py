@@ -7,10 +7,11 @@ import typer
 
 from pondlife.cli.interrupts import deferring_interrupts
 from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_assignments, read_steps
-from pondlife.cli.output import counted, note, print_json, say
+from pondlife.cli.output import note, print_json, say
 from pondlife.cli.progress import ProgressBar
 from pondlife.core.errors import PondlifeError
 from pondlife.core.space import times
+from pondlife.core.words import counted
 
 if TYPE_CHECKING:
     from pondlife.api.world import World

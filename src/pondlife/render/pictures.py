@@ -18,7 +18,7 @@ _STILL_SIDE, _FILM_SIDE = 800, 512
 _STILL_STRETCH, _FILM_STRETCH = 2048, 1024  # a default 2D picture grows to this, rather than merge cells
 _LARGEST_ZOOM = 32
 _BYTES_PER_PIXEL = 10
-_SMALLEST_FILMED = {2: 48, 3: 16}  # cells along an unbounded axis, by dimensions
+_SMALLEST_FILMED = {2: 48, 3: 10}  # cells along an unbounded axis, by dimensions
 
 
 def picture(run: Run, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> Image.Image:
