@@ -9,7 +9,7 @@ from pondlife.automata import find_automaton
 from pondlife.automata.nesting.walk import MOST_ARROWS, MOST_WAVES
 from pondlife.core.errors import PondlifeError
 from pondlife.core.run import Run
-from tests.nesting.helpers import cell, leaves, staged, world
+from tests.nesting.helpers import MODELS, assert_same, cell, leaves, staged, world
 
 BUSY = {"pocket": {"rule": "B3/S0123", "neutral_turns": 5}, "drift": {"aging": True, "directions": 2, "stride": 0}}
 each_automaton = pytest.mark.parametrize("name", BUSY)
@@ -44,6 +44,16 @@ def test_the_compass_seed_keeps_the_picture(name):
     first, second = busy(name, seed=1), busy(name, seed=2**64 - 1)
     assert np.array_equal(first.to_numpy(), second.to_numpy())
     assert not np.array_equal(first.entities()["heading"], second.entities()["heading"])
+
+
+@pytest.mark.parametrize("size", [(32768, 3), (3, 32768), (1021, 1023)])
+def test_site_streams_hold_in_the_far_corners(size):
+    run, model = world("drift", size=size, density=0, seed=5), MODELS["drift"]([[]], seed=5)
+    model.width, model.height = size
+    for x, y in [(size[0] - 1, 0), (0, size[1] - 1), (size[0] - 1, size[1] - 1)]:
+        run.paint(x, y)
+        model.paint(x, y, 1)
+    assert_same(run, model)
 
 
 @each_automaton
@@ -223,8 +233,13 @@ def test_arrows_across_a_seam_point_out_of_the_world():
     assert (arrow.start, arrow.end) == ((0, 0), (-1, 0))
 
 
-DRAWINGS = ("pocket-trios", "nested-chains")
-SOUPS = [(name, preset.name) for name in BUSY for preset in find_automaton(name).presets if preset.name not in DRAWINGS]
+FROM_DESCRIPTIONS = ("pocket-trios", "nested-chains", "gathering")
+SOUPS = [
+    (name, preset.name)
+    for name in BUSY
+    for preset in find_automaton(name).presets
+    if preset.name not in FROM_DESCRIPTIONS
+]
 
 
 @pytest.mark.parametrize(("name", "preset"), SOUPS)

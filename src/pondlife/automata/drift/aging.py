@@ -39,19 +39,22 @@ def _prune(board: Board, root: int, deadline: int) -> None:
 
 
 @inline_kernel
-def expire(board: Board, rules: Any) -> None:
+def expire(board: Board, rules: Any) -> int:
+    """Remove the cells that have been trapped for too long. Returns the most cells that it may have visited."""
     state, carriers = board.state[0], board.lists[0]
-    deadline, spare = state.steps - rules.trapped_timeout, state.spare
+    deadline, spare, visited = state.steps - rules.trapped_timeout, state.spare, 0
     for place in range(list_having(state, board.flags, CARRYING, carriers)):
         site = peek(carriers, place)
         host = board.cells[board.handles[site]]
         if host.oldest <= deadline:
-            before = np.int64(host.contents)
+            before: Any = np.int64(host.contents)
+            visited += before
             _prune(board, board.handles[site], deadline)
             poke(board.flags, site, peek(board.flags, site) ^ CARRYING * (host.children == 0))
             if host.contents != before:
                 note(board, EXPIRED, site, NOWHERE, before - host.contents)
     free_contents(board, spare)
+    return visited
 
 
 @inline_kernel

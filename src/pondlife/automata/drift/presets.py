@@ -45,7 +45,7 @@ PRESETS = (
     Preset(
         "gathering",
         "Gathering",
-        "The composition that the description shows: travellers on fixed headings pocket whatever they meet.",
+        "The composition that the description shows: travellers swallow all that they meet, until a few are left.",
         {
             "host_minimum": 4,
             "intake": 4,

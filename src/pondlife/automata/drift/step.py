@@ -31,7 +31,7 @@ def advance(board: Board, settings: Array, limit: int) -> int:
         deploy(board, rules)
         births = 0
         if rules.aging:
-            expire(board, rules)
+            work += expire(board, rules)
             births = list_births(board, rules, born)
         state.turns = (state.turns + rules.stride) & HEADING
         create(board, born, births, OCCUPIED | VIOLET)  # after the rotation, which newborns sit out

@@ -2,9 +2,11 @@
 
 import copy
 from abc import abstractmethod
-from typing import Any, ClassVar, Self
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pondlife.automata.nesting import forest
 from pondlife.automata.nesting.board import (
@@ -34,6 +36,8 @@ from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Space, times
 from pondlife.core.streams import opening_pattern
+
+Element = TypeVar("Element", bound=np.generic)
 
 _MOST_CELLS = (1 << 32) - 2
 _LARGEST_COUNTER = 1 << 62
@@ -87,7 +91,7 @@ class NestingEngine(GridEngine):
 
     # Memory
 
-    def _reserving(self, records: int) -> Any:
+    def _reserving(self, records: int) -> AbstractContextManager[None]:
         per_site = 16 + 4 * self.LISTS
         size = padded_sites(*self.space.size) * per_site + records * (self.CELL.itemsize + 4)
         room = f" with room for {records:,} cells" if records else ""
@@ -163,7 +167,7 @@ class NestingEngine(GridEngine):
         row, column = divmod(site, self.space.size[0] + 2)
         return column - 1, row - 1
 
-    def inside(self, plane: Array) -> Array:
+    def inside(self, plane: NDArray[Element]) -> NDArray[Element]:
         return interior(plane, *self.space.size)
 
     def _sites_of(self, grid: Array) -> Ints:
@@ -191,7 +195,7 @@ class NestingEngine(GridEngine):
         return {"stored": self.stored}
 
     def state_grid(self) -> Bytes:
-        return self.inside(self.board.flags) & OCCUPIED
+        return self.inside(self.board.flags) & np.uint8(OCCUPIED)
 
     def kind_grid(self) -> Bytes:
         return self.kinds_of(self.board.flags)
@@ -269,9 +273,9 @@ class NestingEngine(GridEngine):
 
     def _fitted(self, board: Board) -> Board:
         """`board` under the present seed and topology."""
-        wraps = self.space.topology == TORUS
+        (width, height), wraps = self.space.size, self.space.topology == TORUS
         board.state["seed"], board.state["wraps"] = self.settings["seed"], wraps
-        return board._replace(strides=stride_table(*self.space.size, wraps=wraps))
+        return board._replace(strides=stride_table(width, height, wraps))
 
     # Saving
 

@@ -56,9 +56,14 @@ class Story(ABC):
 
     def forecast(self) -> Forecast:
         self.tell()
-        parts = (self.sentences, dict.fromkeys(self.marks), dict.fromkeys(self.arrows), self.trees)
-        sentences, marks, arrows, trees = (tuple(part) for part in parts)
-        return Forecast(int(self.after.board.flags[self.site] & OCCUPIED), sentences, marks, arrows, trees, self.facts)
+        return Forecast(
+            next_state=int(self.after.board.flags[self.site] & OCCUPIED),
+            sentences=tuple(self.sentences),
+            marks=tuple(dict.fromkeys(self.marks)),
+            arrows=tuple(dict.fromkeys(self.arrows)),
+            trees=tuple(self.trees),
+            facts=self.facts,
+        )
 
     # Evidence
 

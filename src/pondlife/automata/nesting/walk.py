@@ -27,7 +27,8 @@ def walk(engine: NestingEngine) -> list[Phase]:
     after = engine.rehearse(_PHASES_WITH_WAVES * waves + 1, recording=evidence.WALKING, pictured_waves=waves)
     log, before = after.board.events, engine.kind_grid()
     phases, start = [], 0
-    for flags, end in zip(after.board.pictures, np.flatnonzero(log["kind"] == evidence.PICTURE), strict=False):
+    ends = np.flatnonzero(log["kind"] == evidence.PICTURE).tolist()
+    for flags, end in zip(after.board.pictures, ends, strict=False):
         events, kinds = log[start:end], engine.kinds_of(flags)
         stage, last = int(log["value"][end]), int(log["wave"][end]) - 1
         title, sentence = _describe(stage, range(min(last, waves), last + 1), events, before, kinds)
@@ -45,11 +46,11 @@ def walk(engine: NestingEngine) -> list[Phase]:
 def _describe(stage: int, waves: range, events: Array, before: Bytes, after: Bytes) -> tuple[str, str]:
     """A picture's title and sentence. `waves` is just 0 for a phase that had none."""
 
-    def cells(number: int) -> str:
+    def cells(number: int | np.integer) -> str:
         return f"{counted(int(number), 'cell')} {'is' if number == 1 else 'are'}" if number else "no cell is"
 
     def of_kind(kind: int) -> Array:
-        return events[events["kind"] == kind]
+        return events.compress(events["kind"] == kind)
 
     def titled(phase: str, unit: str = "wave") -> str:
         if len(waves) > 1:
@@ -67,8 +68,8 @@ def _describe(stage: int, waves: range, events: Array, before: Bytes, after: Byt
     if stage == evidence.DEPLOYMENT:
         return titled("Deployment"), f"{cells(len(of_kind(evidence.RELEASED))).capitalize()} released."
     if stage == evidence.AGING:
-        expired, born = of_kind(evidence.EXPIRED)["value"].sum(), len(of_kind(evidence.BORN))
-        return "Aging", f"{cells(expired).capitalize()} lost to the timeout, and {cells(born)} born."
+        expired, births = of_kind(evidence.EXPIRED)["value"].sum(), len(of_kind(evidence.BORN))
+        return "Aging", f"{cells(expired).capitalize()} lost to the timeout, and {cells(births)} born."
     swallowed = of_kind(evidence.SWALLOWED)
     by = ""
     if len(swallowed) and len(waves) == 1:

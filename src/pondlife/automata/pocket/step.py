@@ -203,7 +203,7 @@ def _deploy(board: Board, rules: Any) -> None:
     for place in range(list_having(state, flags, CARRYING, hosts)):
         site = peek(hosts, place)
         host, target = cells[board.handles[site]], beside(board, site, peek(flags, site) >> COMPASS_SHIFT)
-        older = np.int64(host.slots ^ host.fresh)
+        older: Any = np.int64(host.slots ^ host.fresh)
         host.fresh = 0
         note(board, CLAIMED, site, target, older)
         poke(hosts, claims, site)
