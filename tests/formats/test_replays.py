@@ -100,3 +100,10 @@ def test_a_damaged_replay_never_opens_as_another_world():
         except PondlifeError:
             continue
         assert saved(loaded, "pond") == data
+
+
+def test_lifes_blocks_are_laid_out_as_the_manual_says():
+    world = pondlife.create("life3d", topology="unbounded", density=0).paint(-61, 10, 21)
+    stored = np.load(io.BytesIO(saved(world, "pond")))
+    assert stored["state/places"].tolist() == [[-1, 1, 2]]
+    assert stored["state/words"].tolist() == [[8 * (row == 5 * 8 + 2) for row in range(64)]]

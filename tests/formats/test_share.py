@@ -1,6 +1,9 @@
+import base64
 import json
 import re
+import zlib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +87,15 @@ def test_a_newer_version_and_an_oversized_drawing_are_refused():
         pondlife.load("pond2-abc")
     with pytest.raises(PondlifeError, match=r"too large.*\.pond"):
         pondlife.create("life", size=2600, density=0.5).make_opening().share()
+
+
+def test_the_manual_is_enough_to_read_a_code():
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text(encoding="utf-8")
+    dictionary = re.search(r"without its line breaks:\s+```text(.*?)```", manual, re.DOTALL)[1].replace("\n", "")
+    assert dictionary.encode() == share.DICTIONARY
+    body = pondlife.load("#CXRLE Pos=-2,300\no999bo!").share()[len("pond1-") : -8]
+    payload = zlib.decompressobj(-15, zdict=dictionary.encode()).decompress(base64.urlsafe_b64decode(body + "=="))
+    fields, _, cells = payload.partition(b"\n")
+    assert json.loads(fields)["cells"] == {"count": 2}
+    gaps = [[int.from_bytes(cells[16 * axis + cell :: 2][:8], "little") for axis in (0, 1)] for cell in (0, 1)]
+    assert (gaps, cells[32:]) == ([[3, 600], [2000, 0]], b"\1\1")

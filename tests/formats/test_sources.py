@@ -30,7 +30,7 @@ def test_names_and_presets(tmp_path):
     (tmp_path / "life").mkdir()
     (tmp_path / "life" / "mine").write_text(RLE)
     assert pondlife.load("Life", size=300).digest() == pondlife.create("life", size=300).digest()
-    assert pondlife.load("amoeba/solo").digest() == pondlife.create("amoeba", preset="solo").digest()
+    assert pondlife.load("amoeba/solo", preset=None).digest() == pondlife.create("amoeba", preset="solo").digest()
     assert cells_of(pondlife.load("life/mine")) == GLIDER
 
 

@@ -143,6 +143,7 @@ def test_the_b0_convention_is_announced():
         ("x = 3, y = 3, rule = B3/S2", "cut short"),
         ("x = 3, y\nbo!", "Line 1.*header"),
         ("x = 3, y = 3\nbo$\n2b?o$3o!", r"Line 3.*'\?'"),
+        ("x = 3, y = 3\nbo\0$2bo$3o!", "Line 2"),
         ("x = 3, y = 3\no/o!", "'/'"),
         ("x = 3, y = 3\nBpA!", "state 25"),
         ("x = 3, y = 3, rule = 345/2/4\nAB!", "Generations"),

@@ -43,7 +43,8 @@ def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywo
     automaton's name, "automaton/preset", or an object or trial of the catalogue `db`. The keyword `automaton` opens a
     pattern in an automaton other than Life.
     """
-    world = World.from_record(_record(source, db, keywords))
+    given = {key: value for key, value in keywords.items() if value is not None}
+    world = World.from_record(_record(source, db, given))
     warn(world.remarks)
     return world
 

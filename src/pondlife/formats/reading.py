@@ -100,7 +100,7 @@ def _changes(own: Automaton, keywords: Keywords) -> Keywords:
 
 def _text_format(text: str) -> str:
     line = _TELLING_LINE.search(text)
-    if line is None or "\0" in text[: line.end()]:
+    if line is None or "\0" in text[:8]:  # in binary data, any short line may look like a row
         found = "There is no pattern here" if text.strip() else "It is empty"
         raise PondlifeError(f"{found}. Pondlife reads {_READABLE}.")
     if line.lastgroup == "plaintext" and _BLOCK_LINE.search(text, 0, line.start()):

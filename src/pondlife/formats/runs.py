@@ -10,12 +10,12 @@ from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_gri
 from pondlife.core.space import Box, Point
 from pondlife.formats import run_kernels as kernels
 from pondlife.formats.limits import MOST_CELLS, check_population
-from pondlife.formats.points import batches
+from pondlife.formats.points import BATCH, batches
 from pondlife.formats.text import fault_at
 
 _SITES_PER_LISTED_CELL = 24  # about where a grid and a list of points take the same memory
 _TWO_STATE_LETTERS = b"bo"
-LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
+_LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
 
 
 def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> Pattern:
@@ -62,10 +62,10 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
 
 def write_runs(pattern: Pattern, states: int, file: BinaryIO) -> None:
     """Write the cells, counted from the corner of their box, and the closing mark."""
-    letters = np.frombuffer(_TWO_STATE_LETTERS if states == 2 else LETTERS, np.uint8)
+    letters = np.frombuffer(_TWO_STATE_LETTERS if states == 2 else _LETTERS, np.uint8)
     cursor = np.zeros(4, np.int64)
     if pattern.bounds:
+        text = np.empty(min(pattern.population, BATCH) * kernels.MOST_BYTES_PER_CELL, np.uint8)
         for batch in batches(pattern.moved(tuple(-low for low in pattern.bounds.start))):
-            text = np.empty(batch.population * kernels.MOST_BYTES_PER_CELL, np.uint8)
             file.write(text[: kernels.spell(batch.points, batch.states, letters, cursor, text)].data)
     file.write(b"!\n")

@@ -15,7 +15,7 @@ from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import times
 from pondlife.formats.drawing import choose_automaton
-from pondlife.formats.limits import decoding
+from pondlife.formats.limits import MOST_WEBP_PIXELS, decoding
 
 _SHADE = 15  # as in the original, colours match if their channels round to the same multiples of this
 _NO_STATE = 255
@@ -28,10 +28,13 @@ def read(data: bytes, keywords: Keywords) -> Recipe:
     automaton, given = choose_automaton(keywords, staged)
     if not automaton.image_colours:
         raise PondlifeError(f"A picture opens as a stage of {staged}, and {automaton.name} has no stages.")
-    # Image.open would apply Pillow's own limit, which is below that of our worlds, and would try other decoders.
+    # Image.open would hold PNG to Pillow's own limit, which is below that of our worlds, and would try other decoders.
     decoder = PngImagePlugin.PngImageFile if data.startswith(b"\x89PNG") else WebPImagePlugin.WebPImageFile
     with reserving(0, "The picture"), decoding("picture"):
-        image = decoder(io.BytesIO(data))
+        try:
+            image = decoder(io.BytesIO(data))
+        except Image.DecompressionBombError:
+            raise PondlifeError(f"The picture has more than {MOST_WEBP_PIXELS:,} pixels, the limit for WebP.") from None
     if max(image.size) > automaton.largest_side:
         raise PondlifeError(
             f"The picture is {times(image.size)} pixels, and a stage's side is at most {automaton.largest_side:,}."

@@ -12,10 +12,9 @@ from pondlife.core.errors import PondlifeError, quote
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.drawing import PLAIN_AUTOMATA
-from pondlife.formats.limits import MOST_CELLS
+from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_WEBP_PIXELS
 from pondlife.formats.recording import RECORDING_FORMATS
 
-_LARGEST_WEBP_SIDE = 16383
 _MOST_RLE_STATES = 25
 _SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond"}
 
@@ -125,6 +124,10 @@ def _find(run: Run, name: str) -> Format:
         asked = f"as {quote(name)}" if wanted else "to a name without a suffix"
         suffixes = ", ".join(dict.fromkeys(format.suffix for format in formats.values()))
         raise PondlifeError(f"A world of {run.automaton.name} cannot be saved {asked}. Choose from: {suffixes}.")
-    if wanted == "webp" and _staged(run.automaton) and max(run.size) > _LARGEST_WEBP_SIDE:
-        raise PondlifeError(f"WebP holds {_LARGEST_WEBP_SIDE:,} pixels a side, not {times(run.size)}. Use .png.")
+    too_large = max(run.size) > LARGEST_WEBP_SIDE or run.space.frame.volume > MOST_WEBP_PIXELS
+    if wanted == "webp" and _staged(run.automaton) and too_large:
+        raise PondlifeError(
+            f"A WebP stage has at most {LARGEST_WEBP_SIDE:,} pixels a side and {MOST_WEBP_PIXELS:,} in all, "
+            f"not {times(run.size)}. Use .png."
+        )
     return formats[wanted]
