@@ -41,7 +41,7 @@ def declarations_text():
             ]
             lines.append("}")
     for name, members in UNIONS.items():
-        lines += [f"\nexport type {name} =", "\n".join(f"  | {member.__name__}" for member in members) + ";"]
+        lines.append(f"\nexport type {name} = {' | '.join(member.__name__ for member in members)};")
     return "\n".join(lines) + "\n"
 
 

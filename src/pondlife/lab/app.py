@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -17,11 +18,12 @@ from pondlife.automata import find_automaton
 from pondlife.core.edits import Record
 from pondlife.core.errors import PondlifeError
 from pondlife.core.folders import data_folder
-from pondlife.lab import world_routes
+from pondlife.lab import search_routes, world_routes
 from pondlife.lab.declarations import declarations
 from pondlife.lab.guard import Guard
 from pondlife.lab.reels import automaton_reel
 from pondlife.lab.responses import answer, refuse
+from pondlife.lab.searcher import Searcher
 from pondlife.lab.store import Store
 from pondlife.lab.worlds import Worlds
 
@@ -42,14 +44,16 @@ def make_app(*, first: Record | None = None, catalogue: Path | None = None, toke
         WebSocketRoute("/api/socket", world_routes.converse),
         Route("/api/worlds/{world}/open", world_routes.open_file, methods=["POST"]),
         Route("/api/worlds/{world}/export", world_routes.export_file),
+        *search_routes.ROUTES,
     ]
     app = Starlette(
         routes=routes,
         middleware=[Middleware(Guard, token=token)],
-        exception_handlers={PondlifeError: refuse},
+        exception_handlers={PondlifeError: refuse, ValidationError: refuse},
         lifespan=_lifespan,
     )
-    app.state.worlds = Worlds(Store(data_folder() / "lab"), first)
+    app.state.worlds = Worlds(Store(data_folder() / "lab"), first, catalogue)
+    app.state.catalogue, app.state.searcher = catalogue, Searcher(catalogue)
     return app
 
 
@@ -64,6 +68,7 @@ async def _lifespan(app: Starlette) -> AsyncIterator[None]:
     yield
     sweeper.cancel()
     app.state.worlds.close()
+    app.state.searcher.close()
 
 
 async def _page(request: Request) -> Response:

@@ -49,7 +49,7 @@ def export_choices(automaton: Automaton) -> list[ExportInfo]:
     ]
 
 
-def export(run: Run, name: str, steps: str, wanted: Callable[[], bool]) -> Export:
+def export(run: Run, name: str, steps: str = "", wanted: Callable[[], bool] = lambda: True) -> Export:
     """A recording steps `run`, so give it a copy. It stops once it is no longer `wanted`."""
     choices = {choice.name: choice for choice in export_choices(run.automaton)}
     if name not in choices:

@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from pondlife.core.space import Point
 from pondlife.lab.reels import SolidReel
 
 Typed = Annotated[str, Field(max_length=1000)]
@@ -18,6 +17,7 @@ class SearchOptions(BaseModel):
     survival: Typed = ""
     rule: Typed = ""
     density: Typed = ""
+    minutes: Typed = ""
     seed: Typed = ""
 
 
@@ -28,9 +28,9 @@ class SearchStatus(BaseModel):
     compiling: bool = False
     stage: str = ""
     trials: int = 0
-    share: float | None = None  # of the stage that is done; None if it has no end
+    share: float = 0  # of the stage, or of the deep hunt's time
     rate: float = 0  # trials a second
-    generations: int = 0
+    seconds_left: float | None = None
     gliders: int = 0
 
 
@@ -39,8 +39,9 @@ class RuleMap(BaseModel):
 
     births: list[str]
     survivals: list[str]
-    verdicts: list[str]  # from the least promising
+    verdicts: tuple[str, ...]  # from the least promising
     squares: list[int]  # row by row, an index into `verdicts`; -1 where untried
+    soups: list[str]  # likewise, the name that opens it; empty where none was kept
 
 
 class Shelf(BaseModel):
@@ -50,8 +51,8 @@ class Shelf(BaseModel):
     rule: Typed = ""
     period: Typed = ""
     speed: Typed = ""
-    size: Typed = ""  # the most cells
-    order: Literal["size", "period", "speed", "rule", "newest"] = "size"
+    max_population: Typed = ""
+    order: Literal["population", "period", "speed", "rule", "newest"] = "population"
     offset: Annotated[int, Field(ge=0, le=1 << 40)] = 0
     limit: Annotated[int, Field(ge=1, le=60)] = 30
 
@@ -59,13 +60,12 @@ class Shelf(BaseModel):
 class Specimen(BaseModel):
     code: str
     period: int
-    displacement: Point
     speed: str
     population: int
     rule: str
     rule_min: str
     rule_max: str
-    trial: str | None  # the soup that first made it
+    soup: str  # the name of the soup that first made it
     reel: SolidReel
 
 

@@ -4,6 +4,7 @@ import copy
 import secrets
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from pondlife.core.recipe import OPENING_KEYWORDS, make_recipe, read_keywords, r
 from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.core.timeline import Timeline
+from pondlife.discovery.names import recipe_for
 from pondlife.formats import share
-from pondlife.lab import commands, frames
+from pondlife.lab import commands, frames, naming
 from pondlife.lab.limits import VIEW_CELLS, check_size
 from pondlife.lab.pacing import Pacer
 from pondlife.lab.strokes import stroke_cells
@@ -39,8 +41,9 @@ def open_timeline(record: Record) -> Timeline:
 class Player:
     _framing: tuple[str, Region]  # a name for what the camera should frame, and where that is
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, catalogue: Path | None) -> None:
         self.timeline = open_timeline(record)
+        self._catalogue = catalogue
         self.pacer = Pacer()
         self.playing = False
         self.revision = 0  # rises whenever there is something new to save
@@ -113,6 +116,8 @@ class Player:
                 self.playing = False
             case commands.Create():
                 self.open(Record(make_recipe(find_automaton(command.automaton), {"preset": command.preset})))
+            case commands.Recall():
+                self.open(Record(recipe_for(command.name, self._catalogue)))
             case commands.Select():
                 self._selected = command.site
             case commands.Walk():
@@ -127,6 +132,8 @@ class Player:
                 return Reply(text=share.encode(self.run.present_recipe()))
             case "measure":
                 return Reply(region=self._region())
+            case "identify":
+                return naming.name_object(self.run, self._selected)
             case "clear":
                 self._edit(Run.clear)
             case "reset":
@@ -213,7 +220,7 @@ class Player:
             remarks=run.remarks,
             scopes=run.scopes,
             has_phases=type(run.engine).phases is not Engine.phases,
-            identifiable=False,
+            identifiable=naming.has_objects(run),
             playing=self.playing,
             rate=self.pacer.rate,
             can_undo=self.timeline.can_undo or self._former is not None,

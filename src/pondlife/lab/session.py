@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -50,11 +51,11 @@ class Session:
 
     _player: Player
 
-    def __init__(self, name: str, store: Store, opening: Callable[[], Record]) -> None:
+    def __init__(self, name: str, store: Store, opening: Callable[[], Record], catalogue: Path | None) -> None:
         self.name = name
         self.outbox: Outbox | None = None
         self.left_at = time.monotonic()
-        self._store = store
+        self._store, self._catalogue = store, catalogue
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._told: dict[str, Notice] = {}
         self._room = 0  # for frames
@@ -110,10 +111,10 @@ class Session:
     def _live(self, opening: Callable[[], Record]) -> None:
         with on_compile(self._on_compile):
             try:
-                self._player = Player(opening())
+                self._player = Player(opening(), self._catalogue)
             except Exception as error:
                 self._post(Reply(error=f"That world could not be opened. {refusal(error)}"))
-                self._player = Player(default_record())
+                self._player = Player(default_record(), self._catalogue)
                 self._saved_revision = self._player.revision  # what is on disk stays until there is something new
             while self._take_jobs():
                 try:

@@ -1,7 +1,6 @@
 """A page's conversation with its world: the socket, and files in and out."""
 
 import asyncio
-import json
 from contextlib import suppress
 
 from pydantic import ValidationError
@@ -13,10 +12,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from pondlife import formats
 from pondlife.core.errors import PondlifeError
 from pondlife.lab import commands
-from pondlife.lab.exports import Export, export
+from pondlife.lab.exports import export
 from pondlife.lab.limits import UPLOAD_BYTES
 from pondlife.lab.outbox import Outbox
-from pondlife.lab.responses import answer
+from pondlife.lab.responses import answer, attachment, read_body, reason
 from pondlife.lab.session import Session
 from pondlife.lab.updates import Reply
 from pondlife.lab.worlds import Worlds
@@ -55,11 +54,7 @@ async def _listen(socket: WebSocket, session: Session, outbox: Outbox) -> None:
         try:
             session.submit(commands.COMMANDS.validate_json(text))
         except ValidationError as error:
-            problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"]))[:80]
-            outbox.post(
-                Reply(id=_id_in(text), error=f"The lab cannot use that request. {place}: {problem['msg']:.200}")
-            )
+            outbox.post(Reply(id=_id_in(text), error=reason(error)))
         while session.waiting > _MOST_WAITING:
             await asyncio.sleep(0.01)
 
@@ -73,13 +68,8 @@ def _id_in(text: str) -> int | None:
 async def open_file(request: Request) -> Response:
     """The body is the file. Its name is only ever quoted in messages."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
-    data = bytearray()
-    async for chunk in request.stream():
-        data += chunk
-        if len(data) > UPLOAD_BYTES:
-            raise PondlifeError(f"The lab opens files of up to {UPLOAD_BYTES >> 20} MB.")
-    name = request.query_params.get("name", "")
-    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(bytes(data), name))))
+    data, name = await read_body(request, UPLOAD_BYTES), request.query_params.get("name", "")
+    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(data, name))))
     return answer(Reply())
 
 
@@ -89,8 +79,3 @@ async def export_file(request: Request) -> Response:
     run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
     format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
     return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
-
-
-def attachment(file: Export) -> Response:
-    about = json.dumps({"name": file.name, "notes": file.notes})
-    return Response(file.data, media_type="application/octet-stream", headers={"Pondlife-File": about})

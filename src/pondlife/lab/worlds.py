@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from pondlife.core.edits import Record
 from pondlife.core.errors import PondlifeError
@@ -18,9 +19,9 @@ _SHUTDOWN_SECONDS = 10.0
 
 
 class Worlds:
-    def __init__(self, store: Store, first: Record | None) -> None:
+    def __init__(self, store: Store, first: Record | None, catalogue: Path | None) -> None:
         self._store = store
-        self._first = first
+        self._first, self._catalogue = first, catalogue
         self._sessions: dict[str, Session] = {}
 
     def __len__(self) -> int:
@@ -68,6 +69,6 @@ class Worlds:
             self.sweep(0)
         if len(self) >= OPEN_WORLDS:
             raise PondlifeError(f"The lab keeps up to {OPEN_WORLDS} worlds open at once. Close another tab.")
-        session = Session(name or secrets.token_hex(16), self._store, opening)
+        session = Session(name or secrets.token_hex(16), self._store, opening, self._catalogue)
         self._sessions[session.name] = session
         return session

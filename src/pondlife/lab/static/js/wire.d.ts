@@ -251,6 +251,7 @@ export interface RuleMap {
   survivals: string[];
   verdicts: string[];
   squares: number[];
+  soups: string[];
 }
 
 export interface SearchOptions {
@@ -259,6 +260,7 @@ export interface SearchOptions {
   survival: string;
   rule: string;
   density: string;
+  minutes: string;
   seed: string;
 }
 
@@ -269,9 +271,9 @@ export interface SearchStatus {
   compiling: boolean;
   stage: string;
   trials: number;
-  share: number | null;
+  share: number;
   rate: number;
-  generations: number;
+  seconds_left: number | null;
   gliders: number;
 }
 
@@ -283,13 +285,12 @@ export interface SolidReel {
 export interface Specimen {
   code: string;
   period: number;
-  displacement: number[];
   speed: string;
   population: number;
   rule: string;
   rule_min: string;
   rule_max: string;
-  trial: string | null;
+  soup: string;
   reel: SolidReel;
 }
 
@@ -338,7 +339,6 @@ export interface Welcome {
   fresh: boolean;
 }
 
-export type Command =
-  Acknowledge | Look | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
+export type Command = Acknowledge | Look | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
 
 export type Notice = Welcome | Reply | Busy | State | Trend | Inspection;

@@ -11,8 +11,8 @@ import { specimenCard } from "./specimen.js";
 
 const KINDS = { glider: "glider", oscillator: "oscillator", still: "still life" };
 const ORDERS = {
-  size: "Smallest first",
-  period: "By period",
+  population: "Smallest first",
+  period: "Longest period",
   speed: "Fastest first",
   rule: "By rule",
   newest: "Newest first",
@@ -25,8 +25,8 @@ export function catalogueScreen(model) {
     rule: "",
     period: "",
     speed: "",
-    size: "",
-    order: "size",
+    max_population: "",
+    order: "population",
   };
   const refusal = complaint();
   const grid = h("div", { class: "specimens" });
@@ -39,6 +39,7 @@ export function catalogueScreen(model) {
 
   const load = async (/** @type {number} */ offset) => {
     const ticket = ++asked;
+    if (!grid.children.length) setText(summary, "Loading…");
     /** @type {Specimens} */
     const { total, speeds, objects } = await json(
       `catalogue?${new URLSearchParams({ ...shelf, offset: String(offset) })}`,
@@ -47,7 +48,7 @@ export function catalogueScreen(model) {
     if (!offset) fill(grid);
     grid.append(...objects.map((specimen) => specimenCard(model, specimen)));
     fill(speed, h("option", { value: "" }, "Any"), ...speeds.map((each) => h("option", {}, each))).value = shelf.speed;
-    const filtered = Boolean(shelf.rule || shelf.period || shelf.speed || shelf.size);
+    const filtered = Boolean(shelf.rule || shelf.period || shelf.speed || shelf.max_population);
     setText(summary, total ? several(total, KINDS[shelf.kind]) : filtered ? "Nothing matches these filters." : "");
     empty.hidden = total > 0 || filtered;
     more.hidden = grid.children.length >= total;
@@ -72,12 +73,12 @@ export function catalogueScreen(model) {
     { class: "filters" },
     kinds.element,
     labelled(
-      "Works in rule",
+      "Found in rule",
       textBox((rule) => refine({ rule }), { placeholder: "Any, or B5/S4,5", size: 15 }).element,
     ),
     labelled("Speed", speed),
     labelled("Period", textBox((period) => refine({ period }), figure).element),
-    labelled("Most cells", textBox((size) => refine({ size }), figure).element),
+    labelled("Most cells", textBox((most) => refine({ max_population: most }), figure).element),
     labelled(
       "Order",
       menu("Order", Object.entries(ORDERS), (order) => refine({ order })),

@@ -8,6 +8,7 @@ import { count } from "../ui/words.js";
 
 /** The more promising, the brighter, so the map reads without telling hues apart. @type {Record<string, [string, number[]]>} */
 const VERDICTS = {
+  tried: ["No glider yet", [44, 66, 74]],
   chaos: ["Chaos", [74, 42, 64]],
   dead: ["Died out", [38, 54, 60]],
   still: ["Still", [40, 88, 120]],
@@ -20,10 +21,10 @@ const UNTRIED = "rgb(14 22 25)";
 const LARGEST_SQUARE = 36;
 const ADVICE = "Each square is a rule. Pick one to open its most promising soup.";
 
-/** @param {(rule: string) => unknown} open */
+/** @param {(soup: string) => unknown} open */
 export function ruleMap(open) {
   /** @type {RuleMap} */
-  let map = { births: [], survivals: [], verdicts: [], squares: [] };
+  let map = { births: [], survivals: [], verdicts: [], squares: [], soups: [] };
   let layout = { side: 1, across: 1, upright: false };
   let picked = -1;
   const label = "Map of rule space. Arrow keys pick a rule, and Enter opens its soup.";
@@ -82,7 +83,7 @@ export function ruleMap(open) {
     const down = map.squares.length / layout.across;
     pick(indexAt([offsetX / layout.side, (down * offsetY) / canvas.clientHeight].map(Math.floor)));
   };
-  const choose = () => map.squares[picked] >= 0 && open(ruleOf(picked));
+  const choose = () => map.soups[picked] && open(map.soups[picked]);
 
   canvas.addEventListener("pointermove", point);
   canvas.addEventListener("pointerleave", () => pick(-1));

@@ -7,14 +7,14 @@ import { go } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, choices, complaint, field, group } from "../ui/widgets.js";
-import { brief, count, reason } from "../ui/words.js";
+import { brief, clock, count, reason } from "../ui/words.js";
 import { recentGliders } from "./recent.js";
 import { ruleMap } from "./rule-map.js";
 import { visit } from "./world.js";
 
 const POLL_MS = { running: 600, resting: 3000 };
 const PLANS = {
-  deep: "Small symmetric soups, with more given to the rules that keep yielding. It finds gliders fastest, and runs until you pause it.",
+  deep: "Small symmetric soups, with more given to the rules that keep yielding. It finds gliders fastest.",
   funnel: "Large random soups in every rule at four densities, then a second round for the promising ones.",
 };
 const STATES = { idle: "Ready", running: "Searching", pausing: "Pausing…", paused: "Paused", finished: "Finished" };
@@ -23,9 +23,9 @@ const STATES = { idle: "Ready", running: "Searching", pausing: "Pausing…", pau
 export function searchScreen(model) {
   const refusal = complaint();
   const form = optionsForm(() => show());
-  const map = ruleMap((rule) => visit(model, { type: "recall", name: rule }));
+  const map = ruleMap((name) => visit(model, { type: "recall", name }));
   const recent = recentGliders(model, 8);
-  const figures = { trials: h("b"), rate: h("b"), generations: h("b"), gliders: h("b") };
+  const figures = { trials: h("b"), rate: h("b"), left: h("b"), gliders: h("b") };
   const [doing, stage, failure] = [
     h("h3", { role: "status" }),
     h("span", { class: "help" }),
@@ -62,10 +62,10 @@ export function searchScreen(model) {
     setText(doing, status.compiling ? "Compiling for this machine…" : STATES[status.state]);
     setText(stage, status.stage);
     setText(failure, status.failure);
-    Object.assign(progress, { value: status.share ?? 0, hidden: status.share === null });
+    progress.value = status.share;
     setText(figures.trials, count(status.trials));
     setText(figures.rate, running ? brief(status.rate) : "–");
-    setText(figures.generations, brief(status.generations));
+    setText(figures.left, status.seconds_left === null ? "–" : clock(status.seconds_left));
     setText(figures.gliders, count(status.gliders));
   };
 
@@ -101,7 +101,7 @@ export function searchScreen(model) {
     tally(figures.gliders, "gliders in the catalogue"),
     tally(figures.trials, "soups tried"),
     tally(figures.rate, "soups a second"),
-    tally(figures.generations, "generations"),
+    tally(figures.left, "time left"),
   );
   const about =
     "Among thousands of 3D Life rules, a few have shapes that travel. The search runs soups, picks out whatever moves, and confirms it.";
@@ -135,11 +135,13 @@ function optionsForm(changed) {
     survival: box("4-10"),
     rule: box("B5/S4,5"),
     density: box("3%, 6%, 12%, 24%"),
+    minutes: box("5"),
     seed: box("0"),
   };
   const names = /** @type {(keyof typeof boxes)[]} */ (Object.keys(boxes));
   const help = h("p", { class: "help" });
   const density = field("Densities", { beside: boxes.density });
+  const minutes = field("Minutes", { beside: boxes.minutes });
   /** @type {[typeof plan, string][]} */
   const options = [
     ["deep", "Deep hunt"],
@@ -150,6 +152,7 @@ function optionsForm(changed) {
     plans.show((plan = chosen));
     setText(help, PLANS[plan]);
     density.hidden = plan === "deep";
+    minutes.hidden = plan !== "deep";
   };
   choose(plan);
   return {
@@ -162,12 +165,13 @@ function optionsForm(changed) {
       field("Survival counts", { beside: boxes.survival }),
       field("Or just these rules", { beside: boxes.rule }),
       density,
+      minutes,
       field("Seed", { beside: boxes.seed }),
     ),
     read: () => ({
       plan,
       ...Object.fromEntries(
-        names.map((name) => [name, name === "density" && density.hidden ? "" : boxes[name].value.trim()]),
+        names.map((name) => [name, boxes[name].closest(".field[hidden]") ? "" : boxes[name].value.trim()]),
       ),
     }),
     /** @param {SearchOptions} given */

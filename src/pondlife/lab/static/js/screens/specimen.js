@@ -34,15 +34,14 @@ export function specimenButton(model, specimen) {
  * @param {Specimen} specimen
  */
 export function specimenCard(model, specimen) {
-  const { code, trial, speed, period, population, rule, rule_min, rule_max } = specimen;
+  const { code, soup, speed, period, population, rule, rule_min, rule_max } = specimen;
   const picture = specimenButton(model, specimen);
   picture.tabIndex = -1;
   const actions = h(
     "div",
     { class: "row" },
     button(speed ? "Fly" : "Open", () => picture.click(), { icon: "play" }),
-    trial !== null &&
-      button("Soup", () => visit(model, { type: "recall", name: trial }), { look: "quiet", name: "Replay its soup" }),
+    button("Soup", () => visit(model, { type: "recall", name: soup }), { look: "quiet", name: "Replay its soup" }),
     iconButton("save", "Download", () => download(`catalogue/file?${new URLSearchParams({ code })}`).catch(complain)),
   );
   const facts = [speed && `Period ${period}`, several(population, "cell")].filter(Boolean).join(" · ");

@@ -27,3 +27,8 @@ export function several(amount, noun) {
 export function reason(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Such as "4:05". @param {number} seconds */
+export function clock(seconds) {
+  return `${count(Math.floor(seconds / 60))}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}

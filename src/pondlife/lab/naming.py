@@ -1,0 +1,31 @@
+"""Names the object under a cell. Discovery loads Numba, so it is imported on a world's thread, after the page is up."""
+
+from pondlife.core.errors import PondlifeError
+from pondlife.core.run import Run
+from pondlife.core.space import Point
+from pondlife.lab.updates import Reply
+
+
+def has_objects(run: Run) -> bool:
+    from pondlife.discovery.worlds import can_identify
+
+    return can_identify(run.automaton)
+
+
+def name_object(run: Run, site: Point | None) -> Reply:
+    """A heading as `text`, and the details as `notes`."""
+    from pondlife.discovery.identity import NONE, STILL
+    from pondlife.discovery.worlds import identify_at
+
+    if site is None or len(site) != run.space.dimensions:
+        raise PondlifeError("Select a cell of the object first.")
+    found, _ = identify_at(run, site)
+    if found.kind == NONE:
+        return Reply(text="Not an object yet", notes=[str(found)])
+    if found.kind == STILL:
+        heading, facts = "Still life", f"{found.population} cells."
+    else:
+        heading = f"{found.kind.capitalize()}, {found.speed}".removesuffix(", ")
+        facts = f"Period {found.period}, with {found.population} cells at its lightest."
+    rules = f"It works in every rule from {found.rule_min} to {found.rule_max}."
+    return Reply(text=heading, notes=[facts, rules, found.code])

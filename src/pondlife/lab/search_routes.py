@@ -1,0 +1,72 @@
+"""Routes of the Search and Catalogue screens. Discovery loads Numba, so it is imported on first use, off the loop."""
+
+from typing import TYPE_CHECKING
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pondlife.core.run import Run
+from pondlife.lab.exports import export
+from pondlife.lab.findings import SearchOptions, Shelf
+from pondlife.lab.limits import MESSAGE_BYTES
+from pondlife.lab.responses import answer, attachment, read_body
+from pondlife.lab.searcher import Searcher
+
+if TYPE_CHECKING:
+    from pondlife.discovery.catalogue import Catalogue
+
+
+def _catalogue(request: Request) -> "Catalogue":
+    from pondlife.discovery.catalogue import Catalogue
+
+    return Catalogue(request.app.state.catalogue)
+
+
+def _searcher(request: Request) -> Searcher:
+    searcher: Searcher = request.app.state.searcher
+    return searcher
+
+
+def _status(request: Request) -> Response:
+    return answer(_searcher(request).status.model_copy(update={"gliders": _catalogue(request).count(kind="glider")}))
+
+
+async def _start(request: Request) -> Response:
+    options = SearchOptions.model_validate_json(await read_body(request, MESSAGE_BYTES))
+    await run_in_threadpool(_searcher(request).start, options)
+    return await run_in_threadpool(_status, request)
+
+
+def _pause(request: Request) -> Response:
+    _searcher(request).pause()
+    return _status(request)
+
+
+def _map(request: Request) -> Response:
+    from pondlife.lab.shelves import rule_map
+
+    return answer(rule_map(_catalogue(request), _searcher(request).status.options))
+
+
+def _objects(request: Request) -> Response:
+    from pondlife.lab.shelves import specimens
+
+    return answer(specimens(_catalogue(request), Shelf.model_validate(dict(request.query_params))))
+
+
+def _file(request: Request) -> Response:
+    catalogue = _catalogue(request)
+    code = catalogue[request.query_params.get("code", "")].code
+    return attachment(export(Run(catalogue.recipe(code)), "rle3")._replace(name=f"{code}.rle3"))
+
+
+ROUTES = [
+    Route("/api/search", _status),
+    Route("/api/search", _start, methods=["POST"]),
+    Route("/api/search/pause", _pause, methods=["POST"]),
+    Route("/api/search/map", _map),
+    Route("/api/catalogue", _objects),
+    Route("/api/catalogue/file", _file),
+]
