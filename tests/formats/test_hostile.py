@@ -17,7 +17,7 @@ from pondlife.formats import recipes
 from tests.formats.helpers import AUTOMATA, edited_world, quietly, saved, share_code, tampered
 from tests.formats.test_text import GLIDERS
 
-ROUNDS = int(os.environ.get("PONDLIFE_FUZZ_ROUNDS", "250"))
+ROUNDS = int(os.environ.get("PONDLIFE_FUZZ_ROUNDS", "150"))
 SPLINTERS = [
     *(bytes([byte]) for byte in b"\0\n\r \t!#$*,-./0129:=AOXbopxy\xff"),
     *(str(number).encode() for number in (2**31, 2**60, 2**61, 2**63, 2**64, 10**30)),

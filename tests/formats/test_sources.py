@@ -54,6 +54,13 @@ def test_refusals_name_the_cause(source, cause):
         pondlife.load(source)
 
 
+def test_a_catalogue_name_is_looked_up_in_the_catalogue_given(monkeypatch):
+    recipes = {("trial-7", "mine.db"): pondlife.create("life3d", size=8, density=0.5).recipe}
+    monkeypatch.setattr("pondlife.api.sources.recipe_for", lambda text, db: recipes[text, db])
+    world = pondlife.load("trial-7", db="mine.db", rule="5766")
+    assert world.digest() == pondlife.create("life3d", size=8, density=0.5, rule="5766").digest()
+
+
 def test_a_bad_file_is_named(tmp_path):
     (tmp_path / "bad.rle").write_text("x = 3, y = 3\nbo?")
     with pytest.raises(PondlifeError, match=r"'bad\.rle'\. Line 2"):
@@ -87,7 +94,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
 def test_notes_and_remarks_are_warnings_at_the_users_line(recwarn):
     world = pondlife.create("life", rule="B0/S", topology="unbounded", density=0.1, soup_size=4)
     world.update(rule="B0/S").update(rule="B01/S").save("a.cells")
-    assert [str(warning.message)[:5] for warning in recwarn] == ["B0/S ", "B01/S", "The P"]
+    assert [str(warning.message)[:5] for warning in recwarn] == ["B0/S ", "B01/S", "A .ce"]
     assert {(warning.category, warning.filename) for warning in recwarn} == {(PondlifeWarning, __file__)}
 
 

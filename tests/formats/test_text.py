@@ -54,12 +54,16 @@ def test_saving_habits_change_nothing(format, way):
         "x = 3, y = 3 bo$2bo$3o!",
         "Code: Select all\nx = 3, y = 3, rule = Conway's Life\nbo$2bo$3o!",
         ".A$2.A$3A!",
+        "My glider:\n```\nbo$2bo$3o!\n```",
+        "#R -1 -1\nx = 3, y = 3\nbo$2bo$3o!",
         "bx$2by$3o!",
         "bo$2bo$3o!\nx = 1, y = 1, rule = B2/S\no!",
         "x = 3, y = 3\nbo$2bo$3o!\n@RULE Mine\n@TABLE\n",
         ".O\n..O\nOOO",
         "!Stars\n.*.\n..*\n***",
         ".o.\n..o\nooo",
+        ".#.\n..#\n###",
+        "#...\nx = 3, y = 3\nbo$2bo$3o!",
         " X\n  X\nXXX",
         ". O .\n. . O\nO O O",
         "#P\n.*\n\n..*\n***",
@@ -88,6 +92,11 @@ def test_position_generation_rule_and_credits_are_kept():
         assert (world.recipe.title, world.recipe.comments) == ("Name", "Someone\nWords")
 
 
+@pytest.mark.parametrize("text", ["#R B36/S23\no!", "#R 23/36\nx=1,y=1\no!", "#Life 1.05\n#r 23/36\n*"])
+def test_older_ways_to_give_a_rule(text):
+    assert pondlife.load(text).parameters == {"rule": "B36/S23"}
+
+
 def test_macrocell_position_generation_and_grid():
     assert cells_of(pondlife.load("[M2]\n*$\n4 0 0 0 1\n")) == {(0, 1)}
     world = pondlife.load("[M2]\n#R B36/S23:T20,10\n#G 7\n*$\n4 0 0 0 1\n")
@@ -98,7 +107,8 @@ def test_rle3_and_its_relative():
     world = pondlife.load("3D version=1 size=9 pos=1,2,3 gen=5 new=1\n# hi\nx=2 y=2 z=4 rule=3D5..7/6\no$bo3/o!")
     assert (cells_of(world), world.generation) == ({(1, 2, 3), (2, 3, 3), (1, 2, 6)}, 5)
     assert (world.size, world.topology, world.parameters) == ((9, 9, 9), "torus", {"rule": "B6/S5,6,7"})
-    assert pondlife.load("3D version=1\no/o!").size == (100, 100, 100)
+    world = pondlife.load("3D version=1\no/o!")
+    assert (world.size, world.parameters) == ((100, 100, 100), {"rule": "B6/S5,6,7"})
     world = pondlife.load("#CXRLE Pos=-1,0,2\nx = 1, y = 1, z = 2, rule = 4555\no/o!")
     assert (cells_of(world), world.topology) == ({(-1, 0, 2), (-1, 0, 3)}, "unbounded")
 
@@ -147,6 +157,7 @@ def test_the_b0_convention_is_announced():
         ("x = 3, y = 3\no/o!", "'/'"),
         ("x = 3, y = 3\nBpA!", "state 25"),
         ("x = 3, y = 3, rule = 345/2/4\nAB!", "Generations"),
+        ("x = 3, y = 3, rule = Amoeba\nbo$2bo$3o!", "'Amoeba' is not a 2D"),
         ("x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "does not fit"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "Pos must be 2"),
         ("#CXRLE Gen=-4\nx = 1, y = 1\no!", "generation"),

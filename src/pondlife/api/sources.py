@@ -15,14 +15,15 @@ from pondlife.core.automaton import Keywords
 from pondlife.core.edits import Record
 from pondlife.core.errors import PondlifeError, quote, unknown
 from pondlife.core.memory import reserving
-from pondlife.core.recipe import make_recipe
+from pondlife.core.recipe import make_recipe, revise_recipe
+from pondlife.discovery.names import is_catalogue_name, recipe_for
 from pondlife.formats import share
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
 
 _CHUNK = 16 << 20
 _MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
-_PASTED = re.compile(r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|^\s*x\s*=|^[.O*]+[O*][.O*]*$")
+_PASTED = re.compile(r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d|^[.O*]+[O*][.O*]*$")
 
 
 def create(automaton: str, /, **keywords: Any) -> World:
@@ -72,6 +73,9 @@ def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords) -> 
     is_file = os.path.exists(path := os.path.expanduser(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH111, PTH112
     if known and not (slash and (is_file or "." in preset or "/" in preset)):
         return Record(make_recipe(find_automaton(name), {"preset": preset or None, **keywords}))
+    if not is_file and is_catalogue_name(text):
+        recipe = recipe_for(text, db)
+        return Record(revise_recipe(recipe, keywords) if keywords else recipe)
     if not is_file and (share.is_code(text) or _PASTED.search(text) or not text.strip()):
         return formats.read(text.encode(errors="replace"), "", keywords)
     if not is_file and re.fullmatch(r"[\w -]{1,40}", text):
@@ -88,7 +92,8 @@ def _read_path(name: str, keywords: Keywords) -> Record:
             with reserving(status.st_size, f"The file {quote(name, 200)}"):
                 data = file.read()
     except (OSError, ValueError, RuntimeError) as error:
-        raise PondlifeError(f"Cannot open {quote(name, 200)}: {getattr(error, 'strerror', None) or error}.") from None
+        cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+        raise PondlifeError(f"Cannot open {quote(name, 200)}: {cause}.") from None
     return formats.read(data, name, keywords)
 
 

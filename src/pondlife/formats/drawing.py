@@ -46,14 +46,14 @@ def golly_offset(space: Space) -> Point:
 def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
     dimensions = drawing.pattern.dimensions
     rule = drawing.rule.partition(":")[0].strip()
-    named = rule.lower() if rule.lower() in REGISTRY else ""
+    named = "" if "rule" in keywords else _named_automaton(rule.lower(), drawing)
     automaton, keywords = choose_automaton(keywords, named or PLAIN_AUTOMATA[dimensions])
     if automaton.dimensions != dimensions:
         raise PondlifeError(f"A {dimensions}D pattern cannot open in {automaton.name}.")
     given = read_keywords(automaton, keywords)
     pattern, own = _placed(drawing, strict="rule" not in given)
 
-    stated = {"rule": rule} if rule and not named and "rule" in automaton.defaults else {}
+    stated = {"rule": rule} if rule and not named and "preset" not in given and "rule" in automaton.defaults else {}
     blank = empty_recipe(automaton, stated | _space_keywords(automaton, pattern, own, given) | given)
     if blank.space.topology != UNBOUNDED and not _same_place(own, blank.space):
         pattern = centre(pattern, blank.space)
@@ -62,6 +62,15 @@ def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
     opening = replace(blank.opening, pattern=pattern, generation=drawing.generation)
     recipe = replace(blank, opening=opening, title=drawing.title, comments=drawing.comments)
     return revise_recipe(recipe, {"cells": given["cells"]}) if "cells" in given else recipe
+
+
+def _named_automaton(name: str, drawing: Drawing) -> str:
+    """The automaton of more than two states that a file's rule names, if any.
+
+    "Amoeba" is also a nickname of a two-state rule, so it takes a grid or a third state to mean ours.
+    """
+    telling = name in REGISTRY and (":" in drawing.rule or drawing.pattern.highest_state > 1)
+    return name if telling and find_automaton(name).states > 2 else ""
 
 
 def _placed(drawing: Drawing, strict: bool) -> tuple[Pattern, Space | None]:

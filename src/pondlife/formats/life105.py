@@ -11,7 +11,7 @@ from pondlife.formats.plaintext import ROW, live_points
 from pondlife.formats.points import distinct_cells
 from pondlife.formats.text import first_after, line_pattern, lines_after, read_point, without_trailing_prose
 
-_BLOCK = line_pattern(r"#P(.*)")
+_BLOCK = line_pattern(r"#[Pp](.*)")
 _MOST_BLOCKS = 100_000
 
 
@@ -28,4 +28,4 @@ def read(text: str) -> Drawing:
         blocks.append(live_points(rows) + read_point(corner.strip() or "0 0", 2, "#P"))
     check_population(sum(map(len, blocks)))
     comments = "\n".join(lines_after("#[DC]", text))
-    return Drawing(distinct_cells(np.concatenate(blocks)), rule=first_after("#R", text), comments=comments)
+    return Drawing(distinct_cells(np.concatenate(blocks)), rule=first_after("#[Rr]", text), comments=comments)

@@ -13,7 +13,14 @@ from pondlife.core.run import Run
 from pondlife.core.space import Box, times
 from pondlife.formats.drawing import Drawing
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_population
-from pondlife.formats.text import comment_lines, encode_lines, first_after, lines_after, without_trailing_prose
+from pondlife.formats.text import (
+    comment_lines,
+    encode_lines,
+    first_after,
+    line_pattern,
+    lines_after,
+    without_trailing_prose,
+)
 
 ROW = r"[.OoXx*][.OoXx* \t]*+"
 _COMMENT = r"!|#[ A-NP-Wa-np-w]"
@@ -32,6 +39,8 @@ def live_points(rows: str) -> Ints:
 
 
 def read(text: str) -> Drawing:
+    if not line_pattern(rf"(?=[. \t]*+[OoXx*]){ROW}$").search(text):  # only then are these cells, and not ornaments
+        text = line_pattern(r"[.#@]++[ \t]*+$").sub(lambda row: row[0].replace("#", "O").replace("@", "O"), text)
     text = without_trailing_prose(text, ROW, _COMMENT, "a row of . (dead) and O (live)")
     rows = re.sub(rf"(?m)^[ \t]*+(?:{_COMMENT}).*\n?", "", text).lstrip("\n")
     if not rows.strip():

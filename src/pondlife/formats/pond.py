@@ -92,11 +92,9 @@ def _pack_log(record: Record) -> tuple[list[Fields], dict[str, Array]]:
 
 def read(data: bytes) -> Record:
     manifest, cells, arrays = _read_archive(data)
-    recipe = replace(
-        rebuild(field(manifest, "recipe", dict), cells),
-        title=field(manifest, "title", str),
-        comments=field(manifest, "comments", str),
-    )
+    # JSON can spell half of a surrogate pair, which no terminal or page could then be sent.
+    title, comments = (field(manifest, name, str).encode(errors="replace").decode() for name in ("title", "comments"))
+    recipe = replace(rebuild(field(manifest, "recipe", dict), cells), title=title, comments=comments)
     steps = whole_number("The replay's steps", field(manifest, "steps", int), 0, MOST_STEPS)
     edits = _read_log(recipe, steps, field(manifest, "changes", list), arrays)
     snapshot = {name.removeprefix(_STATE): array for name, array in arrays.items() if name.startswith(_STATE)}

@@ -29,7 +29,7 @@ _TELLING_LINE = line_pattern(
     r"|(?P<life105>(?i:#Life[ \t]*+1\.05))"
     r"|(?P<rle>[xX][ \t]*+=|(?!!)[\dbo.A-X \t]*+[\dbo.A-Xp-y \t]{0,70}+(?:\$|(?<=[bo.A-Xxy])![ \t]*+$|(?<=o)!)"
     r"|(?=o*+[\db])[\dbo]*+(?<=[bo])[ \t]*+$)"
-    rf"|(?P<plaintext>{ROW}$)"
+    rf"|(?P<plaintext>{ROW}$|(?:\.|[#@]++\.++[#@])[.#@]*+[ \t]*+$)"
 )
 _BLOCK_LINE = line_pattern("#P")
 _FOREIGN = {

@@ -30,7 +30,8 @@ _HEADER = re.compile(
     re.IGNORECASE | re.MULTILINE | re.ASCII,
 )
 _FIRST_LINE = line_pattern(r"(?P<header>)(?=[xX][ \t]*+=)|(?=[\dbo.A-Xp-y \t]*+[$!])(?!!)")
-_FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b)")
+_FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b|```|.*:[ \t]*+$)")  # past a code fence, or words that introduce it
+_OLD_RULE_MARK = r"#r |#R (?=[ \t]*+(?:[BbSs]\d*+[/BbSs]|\d*+/))"  # a capital R otherwise gives a position
 _GOLLY_REACH = 1_000_000_000
 
 
@@ -63,7 +64,7 @@ def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
     keys = {key.lower(): value for key, value in re.findall(r"\b(\w++) ?= ?((?:, (?=[-\d])|\S)++)", settings)}
     drawing = Drawing(
         read_runs(text, start, dimensions, declared),
-        rule=rule or first_after("#r ", top),
+        rule=rule or first_after(_OLD_RULE_MARK, top),
         unplaced_box=declared or (0,) * dimensions,
         generation=read_generation(keys.get("gen", "")),
         title=first_after("#N ", top),

@@ -1,5 +1,6 @@
 """RLE3, the format of Golly's 3D.lua, whose worlds are cubic tori."""
 
+from dataclasses import replace
 from typing import BinaryIO
 
 from pondlife.automata.rules import parse_rule
@@ -12,6 +13,7 @@ from pondlife.formats.rle import occupied_box, own_keys, placed, read_block, wri
 from pondlife.formats.text import joined, read_point
 
 _GOLLY_SMALLEST, _GOLLY_LARGEST = 3, 100
+_GOLLY_RULE = "3D5..7/6"
 
 
 def _cube(side: int) -> Space:
@@ -23,6 +25,7 @@ def read(text: str) -> Drawing:
     if keys.get("version", "1") != "1":
         raise PondlifeError(f"This is RLE3 version {quote(keys['version'])}, and Pondlife reads version 1.")
     side = whole_number("size", keys.get("size", _GOLLY_LARGEST), 1, COORDINATE_LIMIT)
+    drawing = replace(drawing, rule=drawing.rule or _GOLLY_RULE)
     return placed(drawing, keys, read_point(keys.get("pos", "0,0,0"), 3, "pos"), _cube(side))
 
 

@@ -108,7 +108,7 @@ def write(run: Run, file: BinaryIO, format: str) -> list[str]:
     if chosen.media_type == "text/plain" and run.population > MOST_CELLS:
         notes.append(f"Pondlife opens pattern files of up to {MOST_CELLS:,} live cells. A .pond replay holds more.")
     if dropped := chosen.drops(run):
-        return [f"The {chosen.label} drops {'; '.join(dropped)}. A .pond replay keeps everything.", *notes]
+        return [f"A {chosen.suffix} file drops {'; '.join(dropped)}. A .pond replay keeps everything.", *notes]
     return notes
 
 
