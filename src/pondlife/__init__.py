@@ -6,20 +6,40 @@ from typing import TYPE_CHECKING
 from pondlife.core.errors import PondlifeError, PondlifeWarning
 
 if TYPE_CHECKING:
+    from pondlife.api.science import census, identify, lift
+    from pondlife.api.searches import Catalogue, search
     from pondlife.api.sources import create, load
     from pondlife.api.world import World
 
 __version__ = "0.1.0"
-__all__ = ["PondlifeError", "PondlifeWarning", "World", "create", "load"]
+__all__ = [
+    "Catalogue",
+    "PondlifeError",
+    "PondlifeWarning",
+    "World",
+    "census",
+    "create",
+    "identify",
+    "lift",
+    "load",
+    "search",
+]
 
 # Imported on first use, so that `pondlife --help` loads neither NumPy nor Numba.
-_HOMES = {"World": "world", "create": "sources", "load": "sources"}
+_MODULES = {
+    "world": ("World",),
+    "sources": ("create", "load"),
+    "science": ("census", "identify", "lift"),
+    "searches": ("Catalogue", "search"),
+}
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'pondlife' has no attribute {name!r}")
-    return getattr(import_module(f"pondlife.api.{_HOMES[name]}"), name)
+    for module, names in _MODULES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"pondlife.api.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'pondlife' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -9,12 +9,16 @@ from typing import Annotated
 import typer
 
 from pondlife import __version__
+from pondlife.cli.catalog import catalog
 from pondlife.cli.explain import explain
+from pondlife.cli.identify import identify
 from pondlife.cli.lab import lab
+from pondlife.cli.lift import lift
 from pondlife.cli.list import list_automata
 from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
 from pondlife.cli.run import run
+from pondlife.cli.search import search
 from pondlife.core.errors import PondlifeError
 
 # Plain help: Rich's would double the time that it takes.
@@ -45,6 +49,10 @@ app.command()(lab)
 app.command("list")(list_automata)
 app.command()(run)
 app.command(context_settings={"ignore_unknown_options": True})(explain)  # or -3 would be an option
+app.command()(identify)
+app.command()(lift)
+app.command()(search)
+app.command()(catalog)
 
 
 def execute(arguments: Sequence[str]) -> int:

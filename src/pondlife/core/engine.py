@@ -138,11 +138,10 @@ class GridEngine(Engine):
         coarse = Box.at(self.space.frame.start, tuple(-(-side // shrink) for side in box.size))
         if (shared := box.overlap(kinds.box)) is None:
             return kinds.moved(coarse.stop).to_grid(coarse)
-        grid = kinds.grid[shared.slices(kinds.origin)]
         offsets = [inner - outer for inner, outer in zip(shared.start, box.start, strict=True)]
+        grid = kinds.grid[shared.slices(kinds.origin)]
         for axis, offset in enumerate(reversed(offsets)):
-            cuts = np.arange(-(offset % shrink), grid.shape[axis], shrink).clip(0)
-            grid = np.maximum.reduceat(grid, cuts, axis=axis)
+            grid = _pooled(grid.swapaxes(0, axis), offset % shrink, shrink).swapaxes(0, axis)
         return GridPattern(grid, tuple(offset // shrink for offset in offsets)).to_grid(coarse)
 
     @property
@@ -152,6 +151,16 @@ class GridEngine(Engine):
     def kind_counts(self) -> list[int]:
         kinds = self.kind_grid()
         return [int(np.count_nonzero(kinds == kind)) for kind in range(1, len(self.automaton.legend))]
+
+
+def _pooled(grid: Bytes, lead_in: int, shrink: int) -> Bytes:
+    """The maximum of each `shrink` rows, where the first of them lacks `lead_in` rows."""
+    pooled = np.zeros_like(grid[: -(-(lead_in + len(grid)) // shrink)])
+    for first in range(min(shrink, len(grid))):
+        rows = grid[first::shrink]
+        target = pooled[(lead_in + first) // shrink :][: len(rows)]
+        np.maximum(target, rows, out=target)
+    return pooled
 
 
 def stored_array(snapshot: Snapshot, name: str, dtype: type[np.generic], shape: tuple[int | None, ...]) -> Array:

@@ -23,6 +23,8 @@ def memory_allowance() -> int:
     free = psutil.virtual_memory().available
     with suppress(OSError, ValueError):  # psutil does not see a container's limit
         free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if hasattr(psutil, "RLIMIT_AS") and (ceiling := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
+        free = min(free, max(0, ceiling - psutil.Process().memory_info().vms))
     return free // 2
 
 

@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from pondlife.automata.life.background import background_remarks
-from pondlife.automata.life.forecast import either
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
 from pondlife.automata.rules import RuleParameter, parse_rule, split_grid
@@ -12,6 +11,7 @@ from pondlife.automata.rules.rule import NEIGHBOURHOODS
 from pondlife.core.automaton import Automaton, Brush, Colour, Keywords, Kind
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
+from pondlife.core.words import listed
 
 _DEFAULT_SIDES = {2: 256, 3: 64}
 
@@ -37,8 +37,8 @@ def _composition(settings: Settings, space: Space) -> list[str]:
     birth, survival = rule.birth_counts, rule.survival_counts
     return [
         f"Every site counts the live cells among its {len(rule.offsets)} neighbours (the {title} neighbourhood).",
-        f"An empty site comes alive if the count is {either(birth)}." if birth else "No cell is ever born.",
-        f"A live cell survives if the count is {either(survival)}, and otherwise dies."
+        f"An empty site comes alive if the count is {listed(birth, 'or')}." if birth else "No cell is ever born.",
+        f"A live cell survives if the count is {listed(survival, 'or')}, and otherwise dies."
         if survival
         else "Every live cell dies.",
         "All sites change together.",

@@ -49,6 +49,13 @@ def solid(values: Sequence[int], thickness: int = 0) -> transfer.Triple:
     return (values[0], thickness, values[1]) if len(values) == 2 else (values[0], values[1], values[2])
 
 
+def solid_points(points: Ints) -> Ints:
+    """Rows of two or three coordinates as a new array of the kernels' three."""
+    triples = np.zeros((len(points), 3), np.int64)
+    triples[:, :: 4 - points.shape[1]] = points
+    return triples
+
+
 class Field:
     def __init__(self, space: Space, steps: int = 0) -> None:
         """An empty field, in which nothing lives until `set_rules`."""
@@ -154,13 +161,11 @@ class Field:
 
     def put_points(self, points: Ints, states: Bytes) -> None:
         """Set cells. Running out of memory changes nothing."""
-        triples = np.zeros((len(points), 3), np.int64)
-        triples[:, self._axes] = points
         places = points >> self._shifts
         moves = places[np.r_[True, (places[1:] != places[:-1]).any(axis=1)]] if len(points) else places
         self._make_room(len(moves) if len(moves) < 64 else _count_distinct(moves))
         self.tiles.state[EDITED] = JUST_EDITED
-        transfer.put_points(self.tiles, triples, np.array(states, np.uint8))
+        transfer.put_points(self.tiles, solid_points(points), np.array(states, np.uint8))
 
     def put_rows(self, rows: Words, box: Box) -> None:
         """Add packed cells, [z, column, y], that fill `box`."""
@@ -184,11 +189,9 @@ class Field:
 
     def put_blocks(self, places: Ints, words: Words) -> None:
         """Add what `blocks` gave."""
-        triples = np.zeros((len(places), 3), np.int64)
-        triples[:, self._axes] = places
         self._make_room(len(places))
         self.tiles.state[EDITED] = JUST_EDITED
-        transfer.put_tiles(self.tiles, triples, words)
+        transfer.put_tiles(self.tiles, solid_points(places), words)
 
     # Taking cells out
 

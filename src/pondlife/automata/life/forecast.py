@@ -5,12 +5,7 @@ from collections.abc import Callable
 from pondlife.automata.rules import Rule
 from pondlife.core.explanation import Forecast, Mark
 from pondlife.core.space import Point, Space
-
-
-def either(counts: list[int]) -> str:
-    """Counts as words: "2 or 3", "4, 5 or 9"."""
-    *others, last = map(str, counts)
-    return f"{', '.join(others)} or {last}" if others else last
+from pondlife.core.words import counted, listed
 
 
 def forecast(rule: Rule, written: Rule, space: Space, position: Point, is_alive: Callable[[Point], bool]) -> Forecast:
@@ -22,15 +17,13 @@ def forecast(rule: Rule, written: Rule, space: Space, position: Point, is_alive:
     lives = count in counts
     outcome = ("stays empty", "is born", "dies", "survives")[2 * alive + lives]
 
-    sentences = [
-        f"This {'live cell' if alive else 'empty site'} has {count} live "
-        f"neighbour{'' if count == 1 else 's'} out of {len(sites)}."
-    ]
+    subject = "live cell" if alive else "empty site"
+    sentences = [f"This {subject} has {counted(count, 'live neighbour')} out of {len(sites)}."]
     if beyond := sites.count(None):
         sentences.append(f"{beyond} of those sites lie beyond the edge and count as empty.")
     if rule != written:
         sentences.append(f"The background is shown dead, so on this step {written} acts on what you see as {rule}.")
-    needs = f"{clause} needs {either(counts)}" if counts else f"no count gives {clause}"
+    needs = f"{clause} needs {listed(counts, 'or')}" if counts else f"no count gives {clause}"
     sentences.append(f"In {rule}, {needs}, so {'a cell' if outcome == 'is born' else 'it'} {outcome}.")
 
     marks = [Mark(site, "counted") for site in dict.fromkeys(neighbours)]

@@ -5,10 +5,6 @@ then of the others'. The leader waits only for chunks that somebody has claimed,
 runs costs nothing.
 """
 
-from typing import Any
-
-import numpy as np
-
 from pondlife.automata.life.sweep import Changes, sweep_flat, sweep_solid
 from pondlife.automata.life.tiles import (
     ABSENT,
@@ -41,12 +37,6 @@ SLOT_WORDS = 16
 TILES_PER_THREAD = 48  # fewer are quicker to step than to hand over
 _CHUNK = 16
 _LOW_HALF = (1 << 32) - 1
-
-# Numba compiles a callee again for each Python literal passed to it, but not for NumPy scalars.
-_YES: Any = np.True_
-_NO: Any = np.False_
-_ZERO: Any = np.int64(0)
-_EVERY_PLANE: Any = np.int64(ALL_PLANES)
 
 
 @inline_kernel
@@ -95,20 +85,20 @@ def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> None:
         first, last = min(lowest_bit(planes), top), min(highest_bit(planes), top)
         # Each call is inlined with its own constant, so LLVM drops the other neighbourhoods' code from it.
         if layer_shift and separable:
-            changes = sweep_solid(tiles, tile, parity, first, last, _YES)
+            changes = sweep_solid(tiles, tile, parity, first, last, True)
         elif layer_shift:
-            changes = sweep_solid(tiles, tile, parity, first, last, _NO)
+            changes = sweep_solid(tiles, tile, parity, first, last, False)
         elif separable:
-            changes = sweep_flat(tiles, tile, parity, first, last, _YES)
+            changes = sweep_flat(tiles, tile, parity, first, last, True)
         else:
-            changes = sweep_flat(tiles, tile, parity, first, last, _NO)
+            changes = sweep_flat(tiles, tile, parity, first, last, False)
         if changes[0]:
             _wake(tiles, tile, changes, at_least)
 
 
 @kernel
 def _prepare(tiles: Tiles) -> bool:
-    """Take in any edit, and create the tiles that were woken. False if the pool is full; it can then be called again."""
+    """Take in any edit, and create the tiles that were woken. False if the pool is full; then call it again."""
     state = tiles.state
     if state[EDITED] == JUST_EDITED:
         # The older generation did not lead to this one, so forget it: every live cell then counts as a change.
@@ -119,7 +109,7 @@ def _prepare(tiles: Tiles) -> bool:
                 store(tiles.words, (at + row) ^ ROWS, splat(0))
                 rows, columns = rows | nonzero_lanes(cells) << row, columns | cells
             if rows:
-                _wake(tiles, tile, (rows, columns), _EVERY_PLANE)
+                _wake(tiles, tile, (rows, columns), ALL_PLANES)
     if state[EDITED]:
         tiles.awake[FIRST_TILE : state[COUNT]] = ALL_PLANES
     for block in range(0, state[COUNT] if state[WANTING] else 0, LANES):
@@ -167,7 +157,7 @@ def _take_share(tiles: Tiles, team: Ints, member: int) -> None:
             start = claim & _LOW_HALF
             stop = max(start, min(start + _CHUNK, claim >> 32))
             if start < stop:
-                _step_tiles(tiles, start, stop, _EVERY_PLANE)
+                _step_tiles(tiles, start, stop, ALL_PLANES)
                 finished += stop - start
     if finished:
         atomic_add(team, FINISHED * SLOT_WORDS, finished)
@@ -197,11 +187,11 @@ def lead(tiles: Tiles, team: Ints, limit: int, budget: int) -> bool:
             for member in range(size - 1, -1, -1):
                 share = (count * (member + 1) // size) << 32 | count * member // size
                 atomic_store(team, (FIRST_RANGE + member) * SLOT_WORDS, share)
-            _take_share(tiles, team, _ZERO)
+            _take_share(tiles, team, 0)
             while atomic_load(team, FINISHED * SLOT_WORDS) < count:
                 pass
         else:
-            _step_tiles(tiles, _ZERO, count, _ZERO)
+            _step_tiles(tiles, 0, count, 0)
         state[STEPS] = state[STEPS] + 1 if count else target
         budget -= count + state[COUNT] // 1024
     if size > 1:

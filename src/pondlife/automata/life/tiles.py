@@ -1,10 +1,10 @@
 """A world as a pool of linked tiles, allocated only where there are cells.
 
 A tile is 64 words of 64 cells along x: 8 × 8 rows in 3D, 64 rows in 2D. Eight words make a *plane*, which is one
-vector. Kernels see every world as 3D: a flat one lies in their x and z, one cell thick. Each tile holds two generations,
-the even and the odd, and a step overwrites the older. A plane whose surroundings are as they were two generations ago
-already holds its next state, so still lifes and period-2 oscillators cost nothing. A tile that does not exist is empty
-and asleep; waking it creates it.
+vector. Kernels see every world as 3D: a flat one lies in their x and z, one cell thick. Each tile holds two
+generations, the even and the odd, and a step overwrites the older. A plane whose surroundings are as they were two
+generations ago already holds its next state, so still lifes and period-2 oscillators cost nothing. A tile that does
+not exist is empty and asleep; waking it creates it.
 
 At the far edge of a finite axis a tile is cut short, and its unused bits are always zero.
 """

@@ -62,10 +62,11 @@ def put_rows(tiles: Tiles, rows: Words, origin: Triple) -> None:
 
 @kernel
 def put_tiles(tiles: Tiles, places: Ints, words: Words) -> None:
+    """Add the live cells of whole tiles, for which the pool has room."""
     for index in range(len(places)):
         at = present_rows(tiles, tile_for(tiles, places[index, 0], places[index, 1], places[index, 2]))
         for row in range(ROWS):
-            poke(tiles.words, at + row, words[index, row])
+            poke(tiles.words, at + row, load_word(tiles.words, at + row) | words[index, row])
 
 
 @kernel

@@ -71,6 +71,12 @@ class Rule:
     def survival_counts(self) -> list[int]:
         return counts_of(self.survival)
 
+    def lies_between(self, smallest: "Rule", largest: "Rule") -> bool:
+        """Whether it has every count of `smallest`, and none that `largest` lacks."""
+        lacking = smallest.birth & ~self.birth or smallest.survival & ~self.survival
+        surplus = self.birth & ~largest.birth or self.survival & ~largest.survival
+        return not lacking and not surplus and self.neighbourhood == smallest.neighbourhood
+
     def __str__(self) -> str:
         """The canonical spelling: "B3/S23" in 2D, "B5/S4,5" in 3D, and "B5/S23," where 23 would read two ways."""
         separator = "," if self.dimensions == 3 else ""

@@ -1,0 +1,40 @@
+"""`pondlife identify`."""
+
+from typing import Annotated
+
+import typer
+
+from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_steps
+from pondlife.cli.output import print_json, say
+
+
+def identify(
+    source: Source,
+    rule: Annotated[str | None, typer.Option(metavar="RULE", help="The rule, if not the pattern's own.")] = None,
+    census: Annotated[bool, typer.Option("--census", help="Split the pattern into objects and count them.")] = False,
+    steps: Annotated[str, typer.Option(metavar="N", help="Steps to take first, to let a soup settle.")] = "0",
+    generations: Annotated[str | None, typer.Option(metavar="N", help="The longest period to look for.")] = None,
+    assignments: Assignments = None,
+    db: Catalogue = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether a 2D or 3D Life pattern is a still life, an oscillator or a glider."""
+    first = read_steps(steps)
+    world = open_source(source, [*(assignments or ()), *([f"rule={rule}"] if rule else ())], db).step(first)
+    from pondlife.api import science
+
+    if census:
+        counted = science.census(world)
+        objects = [identity.to_dict() | {"count": count} for identity, count in counted]
+        print_json({"objects": objects, "unsettled": counted.unsettled}) if as_json else say(counted)
+        return
+    limit = {"generations": read_steps(generations, "--generations", 1)} if generations else {}
+    identity = science.identify(world, None, **limit)
+    if as_json:
+        print_json(identity.to_dict())
+        return
+    say(identity)
+    if identity.code:
+        say(
+            f"Rule:           {identity.rule}\nSmallest rule:  {identity.rule_min}\nLargest rule:   {identity.rule_max}"
+        )
