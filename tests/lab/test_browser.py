@@ -240,7 +240,8 @@ def test_a_phone_fits_everything_and_paints_by_touch(visit):
     tab = visit(**PHONE)
     tab.status("Step 0")
     beyond = """() => [...document.querySelectorAll("button, a, input, select, h1, canvas")]
-        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 390.5).map((each) => each.outerHTML)"""
+        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 390.5)
+        .map((each) => each.outerHTML)"""
     assert tab.page.locator(".surface").bounding_box()["height"] > 390
     tab.page.touchscreen.tap(*tab.middle())
     wait_until(lambda: tab.run.edits)

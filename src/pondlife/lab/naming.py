@@ -1,22 +1,15 @@
-"""Names the object under a cell. Discovery loads Numba, so it is imported on a world's thread, after the page is up."""
+"""Names the object under a cell, in words for the inspector."""
 
 from pondlife.core.errors import PondlifeError
 from pondlife.core.run import Run
 from pondlife.core.space import Point
+from pondlife.discovery.identity import NONE, STILL
+from pondlife.discovery.worlds import identify_at
 from pondlife.lab.updates import Reply
-
-
-def has_objects(run: Run) -> bool:
-    from pondlife.discovery.worlds import can_identify
-
-    return can_identify(run.automaton)
 
 
 def name_object(run: Run, site: Point | None) -> Reply:
     """A heading as `text`, and the details as `notes`."""
-    from pondlife.discovery.identity import NONE, STILL
-    from pondlife.discovery.worlds import identify_at
-
     if site is None or len(site) != run.space.dimensions:
         raise PondlifeError("Select a cell of the object first.")
     found, _ = identify_at(run, site)

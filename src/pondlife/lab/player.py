@@ -18,6 +18,7 @@ from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.core.timeline import Timeline
 from pondlife.discovery.names import recipe_for
+from pondlife.discovery.worlds import can_identify
 from pondlife.formats import share
 from pondlife.lab import commands, frames, naming
 from pondlife.lab.limits import VIEW_CELLS, check_size
@@ -220,7 +221,7 @@ class Player:
             remarks=run.remarks,
             scopes=run.scopes,
             has_phases=type(run.engine).phases is not Engine.phases,
-            identifiable=naming.has_objects(run),
+            identifiable=can_identify(run.automaton),
             playing=self.playing,
             rate=self.pacer.rate,
             can_undo=self.timeline.can_undo or self._former is not None,

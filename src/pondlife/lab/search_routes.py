@@ -1,6 +1,4 @@
-"""Routes of the Search and Catalogue screens. Discovery loads Numba, so it is imported on first use, off the loop."""
-
-from typing import TYPE_CHECKING
+"""Routes of the Search and Catalogue screens."""
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -8,19 +6,16 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pondlife.core.run import Run
+from pondlife.discovery.catalogue import Catalogue
 from pondlife.lab.exports import export
 from pondlife.lab.findings import SearchOptions, Shelf
 from pondlife.lab.limits import MESSAGE_BYTES
 from pondlife.lab.responses import answer, attachment, read_body
 from pondlife.lab.searcher import Searcher
-
-if TYPE_CHECKING:
-    from pondlife.discovery.catalogue import Catalogue
+from pondlife.lab.shelves import rule_map, specimens
 
 
-def _catalogue(request: Request) -> "Catalogue":
-    from pondlife.discovery.catalogue import Catalogue
-
+def _catalogue(request: Request) -> Catalogue:
     return Catalogue(request.app.state.catalogue)
 
 
@@ -45,14 +40,10 @@ def _pause(request: Request) -> Response:
 
 
 def _map(request: Request) -> Response:
-    from pondlife.lab.shelves import rule_map
-
     return answer(rule_map(_catalogue(request), _searcher(request).status.options))
 
 
 def _objects(request: Request) -> Response:
-    from pondlife.lab.shelves import specimens
-
     return answer(specimens(_catalogue(request), Shelf.model_validate(dict(request.query_params))))
 
 

@@ -9,8 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from pondlife.core.compiling import on_compile
 from pondlife.core.errors import PondlifeError
+from pondlife.discovery.searching import Progress, Search
 from pondlife.lab.findings import SearchOptions, SearchStatus
 
 _DEFAULT_MINUTES = "5"
@@ -18,7 +21,7 @@ _SHUTDOWN_SECONDS = 5
 _NICENESS = 10
 
 
-def search_keywords(options: SearchOptions) -> dict[str, Any]:
+def _search_keywords(options: SearchOptions) -> dict[str, Any]:
     given = {name: text for name, text in options.model_dump().items() if text}
     return {"minutes": _DEFAULT_MINUTES} | given if options.plan == "deep" else given
 
@@ -32,9 +35,7 @@ class Searcher:
         self._listener: threading.Thread | None = None
 
     def start(self, options: SearchOptions) -> None:
-        from pondlife.discovery.searching import Search
-
-        keywords = search_keywords(options) | {"db": self._catalogue}
+        keywords: dict[str, Any] = {"db": self._catalogue, **_search_keywords(options)}
         len(Search(**keywords).catalogue)  # refuses bad options or a bad file before anything starts
         with self._lock:
             if self.status.state in ("running", "pausing"):
@@ -77,13 +78,12 @@ class Searcher:
 
 def _search(pipe: Any, keywords: dict[str, Any]) -> None:
     """Sends changes to the status, the last with a state. Any message, or the lab's going away, stops it."""
-    import psutil
-
-    from pondlife.discovery.searching import Progress, Search
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the lab too, which then asks for a clean stop
     with suppress(psutil.Error):
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else _NICENESS)
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            psutil.Process().nice(_NICENESS)
     search, sending = Search(**keywords), threading.Lock()
     last: tuple[float, Progress] | None = None
 
