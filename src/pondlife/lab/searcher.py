@@ -116,6 +116,8 @@ def _search(pipe: Any, keywords: dict[str, Any]) -> None:
     try:
         with on_compile(lambda: send(compiling=True)):
             search.run(report)
+        if search.finished and not last:  # there was nothing left to do
+            send(trials=search.catalogue.report(search.plan).stages[-1].trials)
         send(**{"state": "finished", "share": 1} if search.finished else {"state": "paused"})
     except PondlifeError as error:
         send(state="paused", failure=str(error))

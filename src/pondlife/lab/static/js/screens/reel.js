@@ -14,6 +14,7 @@ const RAMP = [
   [107, 242, 168],
   [255, 224, 107],
 ];
+const UPHILL = [0.28, -0.14, 0.86];
 const FACE_LIGHT = [0.56, 0.78, 1];
 
 /** @type {WeakMap<Element, Film>} */
@@ -85,6 +86,7 @@ export function solidFilm({ frames, displacement }) {
   const all = phases.flat();
   const centre = all.reduce((sum, cell) => add(sum, cell, 1 / all.length), [0, 0, 0]);
   const radius = all.reduce((most, cell) => Math.max(most, Math.hypot(...subtract(cell, centre))), 2) + 0.9;
+  const tallest = all.reduce((most, cell) => Math.max(most, Math.abs(dot(subtract(cell, centre), UPHILL))), 1);
   const ticksPerFrame = frames.length > 24 ? 1 : 3;
   return (canvas, at) => {
     const context = freshPen(canvas);
@@ -112,8 +114,8 @@ export function solidFilm({ frames, displacement }) {
     });
     const cells = phases[Math.floor(at / ticksPerFrame) % phases.length].map((cell) => subtract(cell, centre));
     for (const cell of cells.toSorted((a, b) => dot(b, forward) - dot(a, forward))) {
-      const colour = ramp(0.5 + dot(cell, [0.28, -0.14, 0.86]) / (1.7 * radius));
-      const fade = 0.86 - (0.2 * dot(cell, forward)) / radius;
+      const colour = ramp(0.5 + dot(cell, UPHILL) / (2 * tallest));
+      const fade = 0.92 - (0.16 * dot(cell, forward)) / radius;
       context.translate(dot(cell, right), dot(cell, up));
       faces.forEach((face, axis) => {
         context.fillStyle = css(colour.map((value) => value * fade * FACE_LIGHT[axis]));

@@ -8,7 +8,7 @@ import { count } from "../ui/words.js";
 
 /** The more promising, the brighter, so the map reads without telling hues apart. @type {Record<string, [string, number[]]>} */
 const VERDICTS = {
-  tried: ["No glider yet", [44, 66, 74]],
+  tried: ["No glider yet", [36, 70, 84]],
   chaos: ["Chaos", [74, 42, 64]],
   dead: ["Died out", [38, 54, 60]],
   still: ["Still", [40, 88, 120]],
@@ -19,7 +19,7 @@ const VERDICTS = {
 };
 const UNTRIED = "rgb(14 22 25)";
 const LARGEST_SQUARE = 36;
-const ADVICE = "Each square is a rule. Pick one to open its most promising soup.";
+const ADVICE = "Each square is a rule. Pick one to open its best soup.";
 
 /** @param {(soup: string) => unknown} open */
 export function ruleMap(open) {
@@ -52,7 +52,7 @@ export function ruleMap(open) {
       ? [map.births.length, map.survivals.length]
       : [map.survivals.length, map.births.length];
     const side = Math.min(LARGEST_SQUARE, canvas.clientWidth / across);
-    const height = upright ? Math.min(side, 6) : Math.max(side, Math.min(10, 1.4 * side));
+    const height = upright ? Math.min(side, 6) : Math.max(side, Math.min(9, 1.25 * side));
     layout = { side, across, upright };
     canvas.style.height = `${Math.ceil(down * height)}px`;
     const pen = freshPen(canvas);
@@ -72,7 +72,10 @@ export function ruleMap(open) {
     );
     if (picked >= 0) Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 }).strokeRect(...boxOf(picked));
     const verdict = VERDICTS[map.verdicts[map.squares[picked]]]?.[0] ?? "Not tried yet";
-    setText(caption, picked < 0 ? ADVICE : `${ruleOf(picked)} · ${verdict}`);
+    setText(
+      caption,
+      picked < 0 ? ADVICE : `${ruleOf(picked)} · ${verdict}${map.soups[picked] ? " · Open its soup" : ""}`,
+    );
     setText(axes, upright ? "Birth sets across, survival sets down" : "Survival sets across, birth sets down");
   };
   const pick = (/** @type {number} */ index) => {

@@ -13,8 +13,9 @@ import { ruleMap } from "./rule-map.js";
 import { visit } from "./world.js";
 
 const POLL_MS = { running: 600, resting: 3000 };
+const NEWEST_MS = 4000;
 const PLANS = {
-  deep: "Small symmetric soups, with more given to the rules that keep yielding. It finds gliders fastest.",
+  deep: "Small symmetric soups, with more given to the rules that keep yielding.",
   funnel: "Large random soups in every rule at four densities, then a second round for the promising ones.",
 };
 const STATES = { idle: "Ready", running: "Searching", pausing: "Pausing…", paused: "Paused", finished: "Finished" };
@@ -41,7 +42,7 @@ export function searchScreen(model) {
   found.hidden = true;
   /** @type {SearchStatus | null} */
   let status = null;
-  let [timer, mapped, listed] = [0, "", 0];
+  let [timer, mapped, listed, listedAt] = [0, "", 0, 0];
 
   const startOrPause = async () => {
     status = await (status?.state === "running"
@@ -78,7 +79,10 @@ export function searchScreen(model) {
     const progressed = JSON.stringify([latest.options, latest.trials, latest.state]);
     if (progressed !== mapped) map.show(await json("search/map"));
     mapped = progressed;
-    if (latest.gliders !== listed) listed = await recent.refresh();
+    // Slowly, or the thumbnails would be gone before anyone could pick one.
+    if (latest.gliders !== listed && (!listed || Date.now() - listedAt > NEWEST_MS)) {
+      [listed, listedAt] = [await recent.refresh(), Date.now()];
+    }
     found.hidden = !listed;
   };
 
@@ -103,8 +107,7 @@ export function searchScreen(model) {
     tally(figures.rate, "soups a second"),
     tally(figures.left, "time left"),
   );
-  const about =
-    "Among thousands of 3D Life rules, a few have shapes that travel. The search runs soups, picks out whatever moves, and confirms it.";
+  const about = "Run soups across thousands of 3D Life rules, and keep every shape that travels.";
   const element = h(
     "div",
     { class: "page" },
