@@ -63,7 +63,6 @@ class Session:
         self._next_frame = self._next_trend = self._next_save = 0.0
         self._saved_revision = -1
         self._thread = threading.Thread(target=self._live, args=(opening,), name="pondlife-world", daemon=True)
-        self._thread.start()
 
     @property
     def waiting(self) -> int:
@@ -75,6 +74,8 @@ class Session:
         self.outbox = outbox
         outbox.post(Busy(compiling=self._compiling))
         self._jobs.put(self._greet)
+        if self._thread.ident is None:  # only now, so that a page hears whatever goes wrong in opening
+            self._thread.start()
 
     def detach(self, outbox: Outbox) -> None:
         if self.outbox is outbox:
