@@ -69,7 +69,8 @@ def catalog(
             print_table(["trial", "rule", "density", "verdict", "step", "cells"], rows)
         say(f"{counted(len(rows), 'trial')}. Watch one with: pondlife lab TRIAL")
     else:
-        entries = shelf.objects(**chosen | {"limit": limit or _ROWS_SHOWN})
+        chosen["limit"] = limit or _ROWS_SHOWN
+        entries = shelf.objects(**chosen)
         print_objects(entries)
         total = shelf.count(**{name: value for name, value in chosen.items() if name not in ("order", "limit")})
         hint = "Fly one with: pondlife lab CODE" if entries else "`pondlife search` finds some."

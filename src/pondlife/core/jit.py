@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """Compile a small helper of other kernels, which LLVM always inlines and Python never calls."""
     options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return _ignoring_literals(numba.njit(forceinline=True, error_model="numpy", **options)(function))
+    return cast(Function, _ignoring_literals(numba.njit(forceinline=True, error_model="numpy", **options)(function)))
 
 
 def allocating_kernel(function: Function) -> Function:
@@ -46,18 +46,17 @@ def _compile(function: Function, **options: Any) -> Function:
     with _decorating:
         previous, _config.CACHE_DIR = _config.CACHE_DIR, str(folder or "")
         try:
-            return _ignoring_literals(numba.njit(**options)(function))
+            return cast(Function, _ignoring_literals(numba.njit(**options)(function)))
         finally:
             _config.CACHE_DIR = previous
 
 
-def _ignoring_literals(function: Function) -> Function:
+def _ignoring_literals(dispatcher: Any) -> Any:
     """Keep Numba from compiling a callee again for each constant that a kernel passes to it."""
-    dispatcher: Any = function
     if not _config.DISABLE_JIT:
         resolve = dispatcher.get_call_template
         dispatcher.get_call_template = lambda operands, keywords: resolve(tuple(map(unliteral, operands)), keywords)
-    return function
+    return dispatcher
 
 
 @cache

@@ -67,11 +67,11 @@ def object_at(cells: Ints, rule: Rule, position: Point) -> tuple[Identity, Ints]
     distances = np.abs(cells - position).max(axis=1)
     cells, distances = cells[distances <= 48], distances[distances <= 48]
     members = cells
-    for grouping in (lambda: _path_groups(cells, rule), lambda: _clusters(cells)) if len(cells) else ():
-        groups = grouping()
+    if len(cells):
+        groups = _path_groups(cells, rule)
+        if len(_objects_in(cells[groups == groups[distances.argmin()]], rule)) != 1:
+            groups = _clusters(cells)
         members = cells[groups == groups[distances.argmin()]]
-        if len(_objects_in(members, rule)) == 1:
-            break
     return identify_cells(members, rule, LONGEST_PERIOD), members
 
 

@@ -70,7 +70,7 @@ def _cycle(orbit: Orbit, start: int, turn: int, corner: Ints) -> bytes:
     cells = np.where((orbit.times < start)[:, None], orbit.cells + orbit.displacement, orbit.cells)
     matrix = orientations(3)[turn]
     keys = _sorted_keys(cells @ matrix - corner, (orbit.times - start) % orbit.period)
-    return keys.tobytes() + (orbit.displacement @ matrix).astype(">i8").tobytes()
+    return np.append(keys, orbit.displacement @ matrix).astype(">i8").tobytes()
 
 
 def _sorted_keys(cells: Ints, times: Ints | int) -> Ints:

@@ -25,7 +25,7 @@ LATE_CHAOS = UNSETTLED + 1
 
 Scratch = tuple[Ints, Words, Words]  # a team of one, a soup's rows, and the cells at the last judgement
 
-_GLANCE = 4  # generations between looks for early chaos
+GLANCE = 4  # generations between looks for early chaos
 
 
 class Batch(NamedTuple):
@@ -73,7 +73,13 @@ def inner_cube(procedure: Procedure) -> tuple[int, int]:
 @inline_kernel
 def bound_for_chaos(procedure: Procedure, generation: int, alive: int, alive_before: int) -> bool:
     """Whether a soup has too many cells, and is gaining, so that the next judgement is all but certain."""
-    return generation >= 2 * _GLANCE and alive > procedure.max_population and alive >= alive_before
+    return generation >= 2 * GLANCE and alive > procedure.max_population and alive >= alive_before
+
+
+@inline_kernel
+def worth_watching(procedure: Procedure, alive: int) -> bool:
+    """A soup that has all but died out is not counted again before its judgement."""
+    return alive > procedure.max_population // 100
 
 
 @inline_kernel
@@ -111,13 +117,13 @@ def _run_trial(tiles: Tiles, team: Ints, earlier: Words, procedure: Procedure, s
         generation = min(generation + procedure.interval, procedure.generations)
         while tiles.state[STEPS] < generation:
             remaining = generation - tiles.state[STEPS]
-            if not lead(tiles, team, min(remaining, _GLANCE) if watching else remaining, NO_BUDGET):
+            if not lead(tiles, team, min(remaining, GLANCE) if watching else remaining, NO_BUDGET):
                 return UNDECIDED, 0, 0
-            if watching and remaining > _GLANCE:
+            if watching and remaining > GLANCE:
                 alive, alive_before = count_cells(tiles)[0], alive
                 if bound_for_chaos(procedure, tiles.state[STEPS], alive, alive_before):
                     return CHAOS, generation, alive
-                watching = alive > procedure.max_population // 100
+                watching = worth_watching(procedure, alive)
         alive, changed = count_cells(tiles)
         repeated = _remember(tiles, earlier, known)
         verdict = verdict_of(procedure, generation, alive, changed, repeated, False)

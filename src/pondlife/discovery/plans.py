@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -34,12 +34,13 @@ class RuleSpace:
         return len(self.listed) or ((1 << self.birth.bit_count()) - 1) << self.survival.bit_count()
 
     def __getitem__(self, index: int) -> Rule:
-        if not 0 <= index < len(self):
-            raise IndexError(index)
         if self.listed:
             return parse_rule(self.listed[index], 3)
         births, survivals = divmod(index, 1 << self.survival.bit_count())
         return Rule(3, _spread(births + 1, self.birth), _spread(survivals, self.survival))
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(self.__getitem__, range(len(self)))
 
     def __contains__(self, rule: Rule) -> bool:
         if self.listed:

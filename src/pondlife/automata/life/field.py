@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pondlife.automata.life import transfer
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
@@ -138,7 +139,7 @@ class Field:
         stop = (((high - 1) >> shift) + 1 for high, shift in zip(box.stop, self._shifts, strict=True))
         return Box(tuple(start), tuple(stop))
 
-    def _in_order(self, chosen: np.ndarray) -> Ints:
+    def _in_order(self, chosen: ArrayLike) -> Ints:
         """The chosen tiles in row-major order."""
         numbers = np.flatnonzero(chosen)
         return numbers[np.lexsort(self.tiles.places[numbers].T)]

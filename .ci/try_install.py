@@ -1,0 +1,38 @@
+"""Use an installed Pondlife as a new user would: a run (twice, the second from the cache), a search and the lab."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+PONDLIFE = str(Path(sys.executable).with_name("pondlife"))
+
+
+def call(*arguments: str) -> tuple[dict, str]:
+    done = subprocess.run([PONDLIFE, *arguments, "--json"], capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr
+
+
+first, _ = call("run", "life/r-pentomino", "--steps", "1103")
+second, notes = call("run", "life/r-pentomino", "--steps", "1103")
+assert first == second
+assert first["population"] == 116
+assert "Compiling" not in notes
+
+report, _ = call("search", "--rule", "B6/S5,7", "--density", "0.24", "--soups", "20")
+assert any(found["kind"] == "glider" for found in report["objects"])
+call("catalog", "--limit", "3", "--html", "gallery")
+
+with subprocess.Popen([PONDLIFE, "lab", "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as lab:
+    try:
+        address = next(found[0] for line in lab.stdout if (found := re.search(r"http://[\w.:]+/", line.decode())))
+        fetch = build_opener(ProxyHandler({})).open
+        page = fetch(address, timeout=60).read().decode()
+        script = re.search(r'<script[^>]* src="/?([^"]+)"', page)[1]
+        assert fetch(address + script, timeout=60).read()
+    finally:
+        lab.terminate()
+print("The installed wheel runs, searches and serves the lab.")
