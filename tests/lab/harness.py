@@ -13,7 +13,7 @@ from websockets.sync.client import connect
 from pondlife.lab.app import make_app
 from pondlife.lab.serve import listen, make_server
 
-PATIENCE = 60  # seconds; a first run compiles
+PATIENCE = 180  # seconds; a first run compiles
 
 
 def wait_until(condition):

@@ -271,6 +271,21 @@ def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
     assert tab.run.digest() == digest
 
 
+def test_a_pattern_opens_when_dropped_or_pasted_on_the_page(visit):
+    tab = visit()
+    tab.status("Step 0")
+    hand_over = """([type, text]) => {
+        const data = new DataTransfer();
+        if (type === "drop") data.items.add(new File([text], "dropped.rle"));
+        else data.setData("text/plain", text);
+        const Event = type === "drop" ? DragEvent : ClipboardEvent;
+        document.body.dispatchEvent(new Event(type, { dataTransfer: data, clipboardData: data, bubbles: true }));
+    }"""
+    for event, text, cells in (("drop", GLIDER, 5), ("paste", "x = 3, y = 1\n3o!", 3)):
+        tab.page.evaluate(hand_over, [event, text])
+        tab.counts("Live cell", cells)
+
+
 def test_the_camera_zooms_about_the_pointer_pans_and_fits(visit):
     tab = visit(pondlife.create("life", size=64, density=0, topology="bounded"))
     tab.panel("Inspect")

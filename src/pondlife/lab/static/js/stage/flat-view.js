@@ -13,7 +13,7 @@ const FURTHEST = 2 ** -36;
 const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
 const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
 const TOOLS_WIDTH = 72;
-const ROUNDED_FROM = 4;
+const ROUNDED_FROM = 5;
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
 const LONGEST_TEXTURE = 4096;
@@ -189,7 +189,7 @@ export class FlatView {
     const even = Math.floor(largest * devicePixelRatio) / devicePixelRatio;
     this.scale = Math.max(FURTHEST, even > (even >= ROUNDED_FROM ? 0.84 : 0.94) * largest ? even : largest);
     const spare = this.#half[0] - (size[0] * this.scale) / 2;
-    const aside = phone.matches ? 0 : clamp(HEADING_WIDTH - spare, 0, Math.max(0, spare - TOOLS_WIDTH));
+    const aside = phone.matches || unbounded ? 0 : clamp(HEADING_WIDTH - spare, 0, Math.max(0, spare - TOOLS_WIDTH));
     this.centre = add(add(start, size, 0.5), [aside, 0], -1 / this.scale);
   }
 
