@@ -5,12 +5,15 @@ import re
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.types import unliteral
 
 from pondlife.core import compiling
@@ -26,37 +29,43 @@ _decorating = threading.Lock()
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing. Without reference counts, passing arrays around is free."""
-    return _compile(function, _nrt=False)
+    folder = _cache_folder(Path(function.__code__.co_filename))
+    with _decorating:
+        previous, _config.CACHE_DIR = _config.CACHE_DIR, str(folder or "")
+        try:
+            dispatcher = _compile(function, nogil=True, cache=folder is not None)
+        finally:
+            _config.CACHE_DIR = previous
+    if folder and not _config.DISABLE_JIT:
+        dispatcher._cache.__class__ = _QuickCache
+    return cast(Function, dispatcher)
 
 
 def inline_kernel(function: Function) -> Function:
     """Compile a small helper of other kernels, which LLVM always inlines and Python never calls."""
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, _ignoring_literals(numba.njit(forceinline=True, error_model="numpy", **options)(function)))
+    return cast(Function, _compile(function, forceinline=True, no_cpython_wrapper=True))
 
 
-def allocating_kernel(function: Function) -> Function:
-    """Compile a function that creates or returns arrays."""
-    return _compile(function, _nrt=True)
-
-
-def _compile(function: Function, **options: Any) -> Function:
-    folder = _cache_folder(Path(function.__code__.co_filename))
-    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "cache": folder is not None}
-    with _decorating:
-        previous, _config.CACHE_DIR = _config.CACHE_DIR, str(folder or "")
-        try:
-            return cast(Function, _ignoring_literals(numba.njit(**options)(function)))
-        finally:
-            _config.CACHE_DIR = previous
-
-
-def _ignoring_literals(dispatcher: Any) -> Any:
-    """Keep Numba from compiling a callee again for each constant that a kernel passes to it."""
-    if not _config.DISABLE_JIT:
+def _compile(function: Function, **options: Any) -> Any:
+    options |= {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
+    if not _config.DISABLE_JIT:  # keep Numba from compiling a callee again for each constant passed to it
         resolve = dispatcher.get_call_template
         dispatcher.get_call_template = lambda operands, keywords: resolve(tuple(map(unliteral, operands)), keywords)
     return dispatcher
+
+
+class _QuickCache(FunctionCache):
+    """Loads a kernel without first importing all that Numba needs to compile one, which takes 0.2 s."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk only means compiling again next time
+            super().save_overload(sig, data)
 
 
 @cache

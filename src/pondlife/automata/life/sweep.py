@@ -1,7 +1,8 @@
 """One generation of one tile.
 
-A *line* is three tiles' offsets into `words`, west to east, and a row to add to each. `cut` says where the tile is cut
-short: (the west tile's last bit, this tile's last bit, a mask of the last row's lane).
+A *line* is the offsets into `words` of a row in three tiles, west to east. Three lines give the rows north of a plane,
+level with it and south of it. `cut` says where the tile is cut short: (the west tile's last bit, this tile's last bit,
+a mask of the last row's lane).
 """
 
 from typing import Any
@@ -26,7 +27,8 @@ from pondlife.core.jit import inline_kernel
 from pondlife.core.native import peek
 from pondlife.core.vectors import LANES, load, load_word, next_lanes, nonzero_lanes, previous_lanes, splat, store
 
-Line = tuple[int, int, int, int]
+Line = tuple[int, int, int]
+Lines = tuple[Line, Line, Line]
 Cut = tuple[int, int, Word]
 #: Which cells differ from two generations ago: a bit for each row, and all planes ORed together.
 Changes = tuple[int, Word]
@@ -36,27 +38,23 @@ _FIRST_LANES = np.repeat(np.array([-1, 0]), LANES).astype(np.uint64)
 
 
 @inline_kernel
-def _line(tiles: Tiles, tile: int, link: int, parity: int, row: int) -> Line:
-    at, half = tile * LINKS + link, parity * ROWS
-    return (
-        peek(tiles.links, at) * TILE_WORDS + half,
-        peek(tiles.links, at + 1) * TILE_WORDS + half,
-        peek(tiles.links, at + 2) * TILE_WORDS + half,
-        row,
-    )
+def _line(tiles: Tiles, tile: int, link: int, row: int) -> Line:
+    at = tile * LINKS + link
+    west, own, east = peek(tiles.links, at), peek(tiles.links, at + 1), peek(tiles.links, at + 2)
+    return west * TILE_WORDS + row, own * TILE_WORDS + row, east * TILE_WORDS + row
 
 
 @inline_kernel
-def _at_row(line: Line, row: int) -> Line:
-    return line[0], line[1], line[2], row
+def _moved(line: Line, rows: int) -> Line:
+    return line[0] + rows, line[1] + rows, line[2] + rows
 
 
 @inline_kernel
-def _column(words: Words, lines: tuple[Line, Line, Line], side: int, last_lanes: Word) -> Planes:
+def _column(words: Words, lines: Lines, row: int, side: int, last_lanes: Word) -> Planes:
     """Eight rows of the west, own or east tile, as seen from the rows south of them, level with them, and north."""
     north, level, south = lines
-    rows = load(words, level[side] + level[3])
-    before, after = splat(load_word(words, north[side] + north[3])), splat(load_word(words, south[side] + south[3]))
+    rows = load(words, level[side] + row)
+    before, after = splat(load_word(words, north[side] + row)), splat(load_word(words, south[side] + row))
     return previous_lanes(before, rows), rows, choose(last_lanes, next_lanes(rows, rows), after)
 
 
@@ -67,13 +65,11 @@ def _row(west: Word, own: Word, east: Word, cut: Cut) -> Planes:
 
 
 @inline_kernel
-def _count_plane(words: Words, lines: tuple[Line, Line, Line], cut: Cut, table: Words, separable: bool) -> Any:
+def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, separable: bool) -> Any:
     """A plane's 3 × 3 totals as they count for the next plane, for itself, and for the one before."""
-    west, own, east = (
-        _column(words, lines, 0, cut[2]),
-        _column(words, lines, 1, cut[2]),
-        _column(words, lines, 2, cut[2]),
-    )
+    words, table = tiles.words, tiles.rule
+    west, own = _column(words, lines, row, 0, cut[2]), _column(words, lines, row, 1, cut[2])
+    east = _column(words, lines, row, 2, cut[2])
     if separable:
         west, own, east = add_bits(*west), add_bits(*own), add_bits(*east)
         return _thrice(_row(west[0], own[0], east[0], cut), _row(west[1], own[1], east[1], cut))
@@ -96,9 +92,9 @@ def _count_chosen(rows: tuple[Planes, Planes, Planes], table: Words, layer: int)
 
 
 @inline_kernel
-def _finish_plane(tiles: Tiles, at: int, total: Planes, inside: Word, changes: Changes) -> Changes:
-    """Apply the rule to the plane at `at` in `words`, and overwrite the generation before it."""
-    row, parity = at & (ROWS - 1), at // ROWS & 1
+def _finish_plane(tiles: Tiles, tile: int, parity: int, row: int, total: Planes, inside: Word, changes: Changes) -> Any:
+    """Apply the rule to the plane that starts at `row`, and overwrite the generation before it."""
+    at = tile * TILE_WORDS + parity * ROWS + row
     cells = apply_rule(load(tiles.words, at), total, tiles.rule, parity * TABLE_WORDS) & inside
     changed = cells ^ load(tiles.words, at ^ ROWS)
     store(tiles.words, at ^ ROWS, cells)
@@ -114,58 +110,48 @@ def _cut_at(tiles: Tiles, tile: int, rows: int) -> tuple[Cut, Word]:
 
 
 @inline_kernel
-def _layer(tiles: Tiles, tile: int, layer: int, parity: int, row: int) -> tuple[Line, Line, Line]:
-    """The lines for a plane of the tile below (0), this tile (1) or the one above (2)."""
-    last_row = peek(tiles.extents, 6 * tile + 4) - 1
-    return (
-        _line(tiles, tile, 9 * layer, parity, row + last_row),
-        _line(tiles, tile, 9 * layer + 3, parity, row),
-        _line(tiles, tile, 9 * layer + 6, parity, row),
-    )
+def _layer(tiles: Tiles, tile: int, layer: int, row: int) -> Lines:
+    """The lines at `row` of the tile below (0), this tile (1) or the one above (2)."""
+    north = _line(tiles, tile, 9 * layer, row + peek(tiles.extents, 6 * tile + 4) - 1)
+    return north, _line(tiles, tile, 9 * layer + 3, row), _line(tiles, tile, 9 * layer + 6, row)
 
 
 @inline_kernel
 def sweep_solid(tiles: Tiles, tile: int, parity: int, first: int, last: int, separable: bool) -> Changes:
-    """Step a 3D tile's planes from `first` to `last`, keeping the two before in registers."""
-    words, table = tiles.words, tiles.rule
+    """Step a 3D tile's planes from `first` to `last`, keeping the counts of the two before in registers."""
     cut, inside = _cut_at(tiles, tile, peek(tiles.extents, 6 * tile + 1))
-    top = peek(tiles.extents, 6 * tile + 2) - 1
+    half, top = parity * ROWS, peek(tiles.extents, 6 * tile + 2) - 1
     under = first - 1 if first else peek(tiles.extents, 6 * tile + 5) - 1
-    lines = _layer(tiles, tile, 1 if first else 0, parity, LANES * under)
-    below = _count_plane(words, lines, cut, table, separable)[0]
-    lines = _layer(tiles, tile, 1, parity, LANES * first)
-    next_below, level, _ = _count_plane(words, lines, cut, table, separable)
+    below = _count_plane(tiles, _layer(tiles, tile, min(first, 1), half), LANES * under, cut, separable)[0]
+    lines = _layer(tiles, tile, 1, half)
+    next_below, level, _ = _count_plane(tiles, lines, LANES * first, cut, separable)
     changes = 0, splat(0)
-    for plane in range(first, last + 1):
-        if plane == top:
-            lines = _layer(tiles, tile, 2, parity, 0)
-        else:
-            row = LANES * plane + LANES
-            lines = _at_row(lines[0], lines[0][3] + LANES), _at_row(lines[1], row), _at_row(lines[2], row)
-        counts = _count_plane(words, lines, cut, table, separable)
-        at = tile * TILE_WORDS + parity * ROWS + LANES * plane
-        changes = _finish_plane(tiles, at, add_layers(below, level, counts[2]), inside, changes)
+    for row in range(LANES * first, LANES * min(last + 1, top), LANES):
+        counts = _count_plane(tiles, lines, row + LANES, cut, separable)
+        changes = _finish_plane(tiles, tile, parity, row, add_layers(below, level, counts[2]), inside, changes)
         below, next_below, level = next_below, counts[0], counts[1]
+    if last == top:
+        above = _count_plane(tiles, _layer(tiles, tile, 2, half), 0, cut, separable)[2]
+        changes = _finish_plane(tiles, tile, parity, LANES * top, add_layers(below, level, above), inside, changes)
     return changes
 
 
 @inline_kernel
 def sweep_flat(tiles: Tiles, tile: int, parity: int, first: int, last: int, separable: bool) -> Changes:
     """Step a 2D tile's bands of eight rows from `first` to `last`."""
-    height = peek(tiles.extents, 6 * tile + 2)
-    level = _line(tiles, tile, 12, parity, 0)
-    north = _at_row(level, LANES * first - 1)
-    if first == 0:
-        north = _line(tiles, tile, 3, parity, peek(tiles.extents, 6 * tile + 5) - 1)
+    half, height = parity * ROWS, peek(tiles.extents, 6 * tile + 2)
+    top = (height - 1) // LANES
+    level = _line(tiles, tile, 12, half)
+    north = _moved(level, -1) if first else _line(tiles, tile, 3, half + peek(tiles.extents, 6 * tile + 5) - 1)
     cut, inside = _cut_at(tiles, tile, LANES)
     changes = 0, splat(0)
-    for band in range(first, last + 1):
-        row = LANES * band
-        south = _at_row(level, row + LANES)
-        if row + LANES >= height:
-            south = _line(tiles, tile, 21, parity, 0)
-            cut, inside = _cut_at(tiles, tile, height - row)
-        total = _count_plane(tiles.words, (north, _at_row(level, row), south), cut, tiles.rule, separable)[1]
-        changes = _finish_plane(tiles, level[1] + row, (*total, splat(0)), inside, changes)
-        north = _at_row(level, row + LANES - 1)
+    for row in range(LANES * first, LANES * min(last + 1, top), LANES):
+        total = _count_plane(tiles, (north, level, _moved(level, LANES)), row, cut, separable)[1]
+        changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
+        north = _moved(level, -1)
+    if last == top:
+        row = LANES * top
+        cut, inside = _cut_at(tiles, tile, height - row)
+        total = _count_plane(tiles, (north, level, _line(tiles, tile, 21, half - row)), row, cut, separable)[1]
+        changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
     return changes
