@@ -66,3 +66,11 @@ def test_the_object_under_the_selected_cell_is_named(lab, join):
     client.do("select", site=lab.run(client.world).cells()[0].tolist())
     reply = client.do("identify")
     assert (reply["text"], reply["notes"][-1]) == ("Glider, c/4 diagonal", "xq4_153")
+
+
+def test_rules_that_are_spelled_with_and_without_a_last_comma_share_a_column(api):
+    api.post("/search", json={"plan": "funnel", "birth": "8-9", "survival": "10", "density": "3%"})
+    assert until(api, lambda status: status["state"] != "running")["trials"] >= 6
+    shown = api.get("/search/map").json()
+    assert (shown["survivals"], len(shown["squares"])) == (["", "10"], 6)
+    assert min(shown["squares"]) >= 0

@@ -85,24 +85,22 @@ def _search(pipe: Any, keywords: dict[str, Any]) -> None:
         else:
             psutil.Process().nice(_NICENESS)
     search, sending = Search(**keywords), threading.Lock()
-    last: tuple[float, Progress] | None = None
+    first: tuple[float, int] | None = None  # the time and trials of the first report
 
     def send(**changes: Any) -> None:
         with sending, suppress(OSError):
             pipe.send(changes)
 
     def report(progress: Progress) -> None:
-        nonlocal last
-        now = time.monotonic()
-        if last and last[1].stage == progress.stage and now > last[0]:
-            send(rate=(progress.trials - last[1].trials) / (now - last[0]))
-        last = now, progress
-        stages = search.plan.stages
-        stage = f"Stage {progress.stage} of {stages}" if stages > 1 else ""
+        nonlocal first
+        plan, now = search.plan, time.monotonic()
+        trials = progress.trials + (len(plan.rules) * len(plan.densities) * plan.soups if progress.stage > 1 else 0)
+        first = first or (now, trials)
         send(
             compiling=False,
-            stage=stage,
-            trials=progress.trials,
+            stage=f"Stage {progress.stage} of {plan.stages}" if plan.stages > 1 else "",
+            trials=trials,
+            rate=(trials - first[1]) / (now - first[0] or 1),
             share=progress.fraction,
             seconds_left=progress.seconds_left,
         )
@@ -116,8 +114,8 @@ def _search(pipe: Any, keywords: dict[str, Any]) -> None:
     try:
         with on_compile(lambda: send(compiling=True)):
             search.run(report)
-        if search.finished and not last:  # there was nothing left to do
-            send(trials=search.catalogue.report(search.plan).stages[-1].trials)
+        if search.finished and not first:  # there was nothing left to do
+            send(trials=sum(stage.trials for stage in search.catalogue.report(search.plan).stages))
         send(**{"state": "finished", "share": 1} if search.finished else {"state": "paused"})
     except PondlifeError as error:
         send(state="paused", failure=str(error))

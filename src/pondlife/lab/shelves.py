@@ -1,5 +1,6 @@
 """The catalogue as the page shows it: a page of objects, and the map of rule space."""
 
+import re
 from functools import lru_cache
 
 from pondlife.discovery.catalogue import Catalogue
@@ -34,8 +35,8 @@ def rule_map(catalogue: Catalogue, options: SearchOptions) -> RuleMap:
     """The rules of the search with these options, as all searches in the catalogue have found them."""
     named = options.model_dump(include={"birth", "survival", "rule"})
     births, survivals = _axes(make_plan(**{name: text or None for name, text in named.items()}).rules)
-    entries = {entry.rule: entry for entry in catalogue.rule_map()}
-    found = [entries.get(f"B{birth}/S{survival}") for birth in births for survival in survivals]
+    entries = {_halves(entry.rule): entry for entry in catalogue.rule_map()}
+    found = [entries.get((birth, survival)) for birth in births for survival in survivals]
     ranks = {verdict: rank for rank, verdict in enumerate(_MAP_VERDICTS)}
     return RuleMap(
         births=births,
@@ -52,6 +53,12 @@ def _axes(space: RuleSpace) -> tuple[list[str], list[str]]:
     across = 1 if space.listed else 1 << space.survival.bit_count()
     rows = range(0, min(len(space), across * _MOST_SETS), across)
     columns = rows if space.listed else range(min(across, _MOST_SETS))
-    births = [str(space[index])[1:].partition("/S")[0] for index in rows]
-    survivals = [str(space[index]).partition("/S")[2] for index in columns]
+    births = [_halves(str(space[index]))[0] for index in rows]
+    survivals = [_halves(str(space[index]))[1] for index in columns]
     return list(dict.fromkeys(births)), list(dict.fromkeys(survivals))
+
+
+def _halves(rule: str) -> tuple[str, str]:
+    """Without the comma that ends "B5/S10," but not "B5,6/S10", so that both fall in one column."""
+    birth, _, survival = re.sub(r"^B|,(?!\d)", "", rule).partition("/S")
+    return birth, survival

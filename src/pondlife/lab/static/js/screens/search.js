@@ -65,7 +65,7 @@ export function searchScreen(model) {
     setText(failure, status.failure);
     progress.value = status.share;
     setText(figures.trials, count(status.trials));
-    setText(figures.rate, running ? brief(status.rate) : "–");
+    setText(figures.rate, running && status.rate ? brief(status.rate) : "–");
     setText(figures.left, status.seconds_left === null ? "–" : clock(status.seconds_left));
     setText(figures.gliders, count(status.gliders));
   };
