@@ -24,10 +24,14 @@ class Store:
         self._folder = folder
         self._disk = ThreadPoolExecutor(1, "pondlife-store")
         self._unwritten: dict[str, Run] = {}
+        self._writing: str | None = None
         self._complained = False
 
     def holds(self, name: str) -> bool:
-        return bool(_NAME.fullmatch(name)) and (name in self._unwritten or self._path(name).is_file())
+        """In this order, since a world passes from waiting to being written to the disk."""
+        if name in self._unwritten or name == self._writing:
+            return True
+        return bool(_NAME.fullmatch(name)) and self._path(name).is_file()
 
     def load(self, name: str) -> Record:
         path = self._path(name)
@@ -46,9 +50,10 @@ class Store:
         return self._folder / f"{name}.pond"
 
     def _write(self, name: str, complain: Callable[[Exception], None]) -> None:
-        if (run := self._unwritten.pop(name, None)) is None:
-            return
+        self._writing = name
         try:
+            if (run := self._unwritten.pop(name, None)) is None:
+                return
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self._path(name)) as file:
                 formats.write(run, file, "pond")
@@ -58,6 +63,8 @@ class Store:
             if not self._complained:
                 self._complained = True
                 complain(PondlifeError(f"This world will not outlive the lab unless you save it. {error}"))
+        finally:
+            self._writing = None
 
     def _prune(self) -> None:
         """Delete the oldest worlds beyond the limits, but never the newest."""
