@@ -53,6 +53,7 @@ class Automaton:
     presets: tuple[Preset, ...]  # the first is the default
     composition: Callable[[Settings, Space], list[str]]  # the settings as plain sentences, in update order
     parameters: tuple[Parameter, ...] = ()
+    cuda_engine: str = ""  # like `engine`, if it can run on a GPU
     dimensions: int = 2
     states: int = 2  # of `to_numpy`, `cells=` and `paint`
     opening_states: int = 0  # if more than `states`: what a preset's or stored opening's Pattern may hold

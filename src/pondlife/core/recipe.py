@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.errors import PondlifeError, quote, unknown
+from pondlife.core.gpu import CPU, CUDA, read_device
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction, whole_number
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import COORDINATE_LIMIT, TORUS, UNBOUNDED, Box, Point, Space, times
@@ -44,10 +45,13 @@ class Recipe:
     opening: Opening
     title: str = ""  # from a preset or a file; any text
     comments: str = ""
+    device: str = field(default=CPU, compare=False)  # where it runs, which changes no result and is never stored
 
     def __post_init__(self) -> None:
         automaton, space, opening = self.automaton, self.space, self.opening
         automaton.review(self.settings, space)
+        if self.device == CUDA and not automaton.cuda_engine:
+            raise PondlifeError(f"{automaton.name} does not run on the cuda device. Use the cpu device.")
         if opening.layout not in (SOUP, DRAWN, *automaton.layouts):
             raise unknown(f"{automaton.name} layout", opening.layout, (SOUP, *automaton.layouts))
         if opening.layout == SOUP and not space.holds(self.soup_box):
@@ -80,13 +84,14 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
     else:
         space = _read_space(automaton, given, Space(automaton.default_size, _default_edges(automaton)))
     settings = _read_settings(automaton, automaton.defaults, given)
-    return Recipe(automaton, space, settings, _read_opening(automaton, Opening(), given), title, comments)
+    opening = _read_opening(automaton, Opening(), given)
+    return Recipe(automaton, space, settings, opening, title, comments, given.get("device", CPU))
 
 
 def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     """`recipe` with some keywords changed. A drawing is centred anew in a new size."""
     automaton = recipe.automaton
-    given = read_keywords(automaton, keywords)
+    given = {"device": recipe.device} | read_keywords(automaton, keywords)
     if "preset" in given:
         return make_recipe(automaton, given)
     space = _read_space(automaton, given, recipe.space)
@@ -102,7 +107,8 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
     settings = _read_settings(automaton, recipe.settings, given)
-    return replace(recipe, space=space, settings=settings, opening=_read_opening(automaton, opening, given))
+    opening = _read_opening(automaton, opening, given)
+    return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
 
 
 def read_rules(automaton: Automaton, settings: Settings, space: Space, given: Keywords) -> tuple[Settings, Space]:
@@ -119,10 +125,12 @@ def read_keywords(automaton: Automaton, keywords: Keywords) -> dict[str, Any]:
         seed = given.pop("seed")
         if given.setdefault("soup_seed", seed) != seed:
             raise PondlifeError(f"For {automaton.name}, seed and soup_seed are the same thing. Give only one.")
-    valid = dict.fromkeys((*automaton.defaults, "topology", *OPENING_KEYWORDS, "seed"))
+    valid = dict.fromkeys((*automaton.defaults, "topology", *OPENING_KEYWORDS, "seed", "device"))
     for name in given:
         if name not in valid:
             raise unknown(f"{automaton.name} setting", name, valid)
+    if "device" in given:
+        given["device"] = read_device(given["device"])
     return given
 
 

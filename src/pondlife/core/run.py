@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import pkgutil
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -18,6 +19,7 @@ from pondlife.core.edits import Change, Clear, Edit, Paint, Record
 from pondlife.core.engine import Engine
 from pondlife.core.errors import PondlifeError, unknown
 from pondlife.core.explanation import Explanation, Phase
+from pondlife.core.gpu import CUDA
 from pondlife.core.parameters import whole_number
 from pondlife.core.patterns import bounding_box
 from pondlife.core.recipe import (
@@ -34,6 +36,8 @@ from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space
 MOST_STEPS = COORDINATE_LIMIT
 NEW_OPENING = "opening"
 
+_importing = threading.Lock()  # two threads that first import Numba at once break it
+
 
 class Run:
     """Not safe to use from two threads at once; separate runs are independent."""
@@ -42,7 +46,10 @@ class Run:
         self._open(recipe)
 
     def _open(self, recipe: Recipe) -> None:
-        engine: Engine = pkgutil.resolve_name(recipe.automaton.engine)(recipe)
+        name = recipe.automaton.cuda_engine if recipe.device == CUDA else recipe.automaton.engine
+        with _importing:
+            engine_type = pkgutil.resolve_name(name)
+        engine: Engine = engine_type(recipe)
         self.engine, self.recipe = engine, recipe
         self.edits: list[Edit] = []
 
@@ -67,6 +74,10 @@ class Run:
     @property
     def topology(self) -> str | tuple[str, ...]:
         return self.space.topology
+
+    @property
+    def device(self) -> str:
+        return self.recipe.device
 
     @property
     def generation(self) -> int:
@@ -186,7 +197,7 @@ class Run:
         return self.apply(Clear(self.engine.steps))
 
     def update(self, **keywords: Any) -> Self:
-        """Change parameters or topology and keep the cells. A new size, soup or preset starts a new opening."""
+        """Change parameters, topology or device and keep the cells. A new size, soup or preset starts a new opening."""
         given = read_keywords(self.automaton, keywords)
         if given.keys() & set(OPENING_KEYWORDS):
             revised = revise_recipe(self.present_recipe(), given)
@@ -194,7 +205,13 @@ class Run:
                 self._open(revised)
                 return self
         settings, space = read_rules(self.automaton, self.engine.settings, self.space, given)
-        return self.apply(Change(self.engine.steps, settings, space.edges))
+        run: Run = self
+        if given.get("device", self.device) != self.device:
+            run = Run.from_record(replace(self.to_record(), recipe=replace(self.recipe, device=given["device"])))
+        if given.keys() != {"device"}:
+            run.apply(Change(self.engine.steps, settings, space.edges))
+        self.engine, self.recipe, self.edits = run.engine, run.recipe, run.edits
+        return self
 
     @property
     def scopes(self) -> tuple[str, ...]:
@@ -222,7 +239,7 @@ class Run:
     def make_opening(self) -> Self:
         """Start again from the visible cells, as step 0 of a new run."""
         opening = replace(self.recipe.opening, layout=DRAWN, pattern=self.engine.drawing(), generation=0)
-        self._open(Recipe(self.automaton, self.space, self.engine.settings, opening))
+        self._open(Recipe(self.automaton, self.space, self.engine.settings, opening, device=self.device))
         return self
 
     def present_recipe(self) -> Recipe:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pondlife.automata.rules import Rule, parse_rule
+from pondlife.core.gpu import CUDA
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.discovery.census import escaping_gliders, take_census
 from pondlife.discovery.judge import LATE_CHAOS, Batch, Judge
@@ -42,6 +43,10 @@ class TrialTask:
             for soup in range(soups)
         ]
         batch, results = Batch.of(trials), Results(len(trials))
+        if self.device == CUDA:
+            from pondlife.discovery.gpu_trials import judge_on_gpu
+
+            judge_on_gpu(self.procedure, batch, self.shortcut)
         examined = range(LATE_CHAOS + 1) if self.survey else (*SURVIVING, LATE_CHAOS)
         for index, cells in _judge(self.procedure).run(batch, examined, self.shortcut):
             (rule, density, seed), (verdict, generation, _) = trials[index], batch.outcomes[index].tolist()

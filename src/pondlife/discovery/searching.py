@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, replace
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pondlife.core.errors import PondlifeError, quote, unknown
+from pondlife.core.errors import PondlifeError, quote
+from pondlife.core.gpu import CPU, CUDA, find_gpu, read_device
 from pondlife.core.parameters import whole_number
 from pondlife.core.threads import MOST_THREADS
 from pondlife.discovery.catalogue import Catalogue, Location
@@ -17,14 +18,18 @@ from pondlife.discovery.identity import GLIDER, Identity
 from pondlife.discovery.ledger import Ledger
 from pondlife.discovery.plans import DEEP, make_plan
 from pondlife.discovery.results import Results
-from pondlife.discovery.steering import Steering
+from pondlife.discovery.steering import HEAVIEST_PARENT, Steering
 from pondlife.discovery.workers import Task, Workers, local_workers
 
-DEVICES = ("cpu", "cuda")
+if TYPE_CHECKING:
+    from distributed import Client
+
 DEFAULT_DEEP_MINUTES = 1.0
 
 _COMMIT_SECONDS = 0.4
 _TRIALS_PER_TASK = 32
+_TASKS_PER_PARCEL = 8  # sent to a cluster as one, since Dask spends some milliseconds on whatever it is sent
+_TASKS_PER_LAUNCH = 32  # a GPU runs hundreds of trials at once
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,8 @@ class Search:
         db: Location | None = None,
         minutes: float | str | None = None,
         workers: int | str | None = None,
-        device: str = "cpu",
+        scheduler: "str | Client | None" = None,
+        device: str = CPU,
         shortcut: bool = True,
         **options: Any,
     ) -> None:
@@ -57,9 +63,13 @@ class Search:
         self.finished = False
         self._seconds = 60 * _read_minutes(minutes, DEFAULT_DEEP_MINUTES if self.plan.name == DEEP else float("inf"))
         self._workers = None if workers is None else whole_number("workers", workers, 1, MOST_THREADS)
-        self._device = str(device).strip().lower()
-        if self._device not in DEVICES:
-            raise unknown("device", device, DEVICES)
+        self._scheduler, self._device = scheduler, read_device(device)
+        if scheduler is not None and workers is not None:
+            raise PondlifeError("Give either workers or a scheduler. A cluster's threads are set by `dask worker`.")
+        if self._device == CUDA and self.plan.name == DEEP:
+            raise PondlifeError("The deep plan does not run on the cuda device. Use the cpu device, or the funnel.")
+        if self._device == CUDA and scheduler is None:
+            find_gpu()
         self._shortcut = shortcut and shortcut_is_proven(self.plan)
         self._stopping = threading.Event()
         self._deadline = float("inf")
@@ -82,7 +92,11 @@ class Search:
         return self.catalogue
 
     def _open_workers(self) -> AbstractContextManager[Workers]:
-        return local_workers(self._workers)
+        if self._scheduler is None:
+            return local_workers(self._workers)
+        from pondlife.discovery.cluster import cluster_workers
+
+        return cluster_workers(self._scheduler, 1 if self._device == CUDA else _TASKS_PER_PARCEL)
 
     @property
     def _must_stop(self) -> bool:
@@ -90,7 +104,8 @@ class Search:
 
     def _hunt(self, workers: Workers) -> None:
         done = self._ledger.done(1)
-        steering = Steering(self.plan.rules, f"{self.plan.first_seed(1)} {done}", self.catalogue.gliders())
+        parents = self.catalogue.gliders(max_population=HEAVIEST_PARENT)
+        steering = Steering(self.plan.rules, f"{self.plan.first_seed(1)} {done}", parents)
         self.progress = replace(self.progress, trials=done)
         tasks: Iterator[HuntTask] = iter(steering.next_task, None)
         self._work_through(workers, tasks, steering.learn)
@@ -110,7 +125,8 @@ class Search:
     def _task_size(self) -> int:
         """Trials that take a core some tens of milliseconds, so that stopping is prompt."""
         volume = (self.plan.procedure.soup_size / 100) ** 3
-        return max(1, min(1024, round(_TRIALS_PER_TASK / volume / (1 if self._shortcut else 4))))
+        size = max(1, min(1024, round(_TRIALS_PER_TASK / volume / (1 if self._shortcut else 4))))
+        return min(1024, size * _TASKS_PER_LAUNCH) if self._device == CUDA else size
 
     def _work_through(self, workers: Workers, tasks: Iterator[Task], learn: Callable[[Task, Results], None]) -> None:
         began = committed = monotonic()

@@ -1,16 +1,18 @@
 """Where a search's tasks run, and how their results come back in order with a bounded number in flight."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 from pondlife.core.threads import thread_count
 from pondlife.discovery.results import Results
 
-Task = TypeVar("Task", bound=Callable[[], Results])
+Work = Callable[[], Results]
+Task = TypeVar("Task", bound=Work)
 
 _TASKS_PER_THREAD = 8  # enough that one slow task at the head of the queue leaves no thread idle
 _WAIT_SECONDS = 0.1
@@ -18,21 +20,23 @@ _WAIT_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Workers:
-    executor: Executor
-    threads: Callable[[], int]  # asked often, since a cluster's workers come and go
+    submit: Callable[[Sequence[Work]], Future[list[Results]]]
+    room: Callable[[], int]  # for parcels in flight; asked often, since a cluster's workers come and go
+    parcel: int = 1  # tasks that are sent together
 
     def results(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Results] | None]:
         """Each task with its results, in order; None whenever a wait has lasted, so that the caller can stop."""
-        waiting: deque[tuple[Task, Future[Results]]] = deque()
+        waiting: deque[tuple[list[Task], Future[list[Results]]]] = deque()
         try:
             while True:
-                while len(waiting) < _TASKS_PER_THREAD * max(1, self.threads()) and (task := next(tasks, None)):
-                    waiting.append((task, self.executor.submit(task)))
+                room = self.room()
+                while len(waiting) < room and (parcel := list(islice(tasks, self.parcel))):
+                    waiting.append((parcel, self.submit(parcel)))
                 if not waiting:
                     return
                 if wait([waiting[0][1]], _WAIT_SECONDS).done:
-                    task, future = waiting.popleft()
-                    yield task, future.result()
+                    parcel, future = waiting.popleft()
+                    yield from zip(parcel, future.result(), strict=True)
                 else:
                     yield None
         finally:
@@ -45,6 +49,8 @@ def local_workers(count: int | None) -> Iterator[Workers]:
     threads = count or thread_count()
     executor = ThreadPoolExecutor(threads, thread_name_prefix="pondlife-search")
     try:
-        yield Workers(executor, lambda: threads)
+        yield Workers(
+            lambda tasks: executor.submit(lambda: [task() for task in tasks]), lambda: _TASKS_PER_THREAD * threads
+        )
     finally:
         executor.shutdown(wait=False, cancel_futures=True)

@@ -50,6 +50,7 @@ def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particular
     help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
+        cuda_engine="pondlife.automata.life.gpu_engine:GpuLifeEngine",
         dimensions=dimensions,
         parameters=(
             RuleParameter(name="rule", label="Rule", help=help_line, group="rule", dimensions=dimensions, **rule),
