@@ -26,7 +26,10 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in [*range(port, min(port + _PORTS_TO_TRY, 1 << 16)), 0]:
         try:
-            return socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family)
+            # Connections inherit this. asyncio skips a socket made so, and small replies would wait some 40 ms.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
         except OSError as error:
             failure = error
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):

@@ -26,7 +26,8 @@ Result = TypeVar("Result")
 
 _FRAMES_IN_FLIGHT = 2
 _FRAME_SECONDS = 1 / 90
-_STEPPING_PER_FRAME = 4  # flat out, frames take at most a fifth of the time
+_FLAT_OUT_FRAME_SECONDS = 1 / 75
+_STEPPING_PER_FRAME = 6  # flat out, making frames takes at most a seventh of the time, and sending them less
 _SEEK_FRAME_SECONDS = 0.25  # a short seek shows only where it arrives
 _TREND_SECONDS = 0.2
 _SAVE_SECONDS = {False: 1.5, True: 20.0}  # by whether it is playing
@@ -197,7 +198,8 @@ class Session:
             self._post(player.frame(now))
             self._room -= 1
             cost = time.perf_counter() - now
-            rest = (1 + _STEPPING_PER_FRAME) * cost if player.pacer.rate is None and not self._compiling else 0
+            flat_out = player.pacer.rate is None and not self._compiling
+            rest = max(_FLAT_OUT_FRAME_SECONDS, (1 + _STEPPING_PER_FRAME) * cost) if flat_out else 0
             self._next_frame = now + max(_SEEK_FRAME_SECONDS if player.seeking else _FRAME_SECONDS, rest)
         if self._trend_stale and now >= self._next_trend:
             self._trend_stale, self._next_trend = False, now + _TREND_SECONDS
