@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from time import perf_counter
@@ -23,7 +24,7 @@ def cases(plan: Plan) -> Iterator[Case]:
         return
     from distributed import Client
 
-    options = plan.pick({"birth": "5-9", "survival": "4-9"}, {"rule": "B5/S4,5", "cube": 40, "generations": 60})
+    options = plan.pick({"birth": "5-9", "survival": "4-9"}, {"rule": "B5/S4,5", "cube": 40, "repeats": 40})
     options |= {"seed": plan.seed}
     cores = plan.pick(thread_count(), 1)
 
@@ -39,29 +40,35 @@ def cases(plan: Plan) -> Iterator[Case]:
         with Client(cluster.address, set_as_default=False) as client:
             client.wait_for_workers(cores, timeout=120)
 
-            def cost(name: str, *processes: int) -> Side:
-                """The processes' CPU time for each trial's result."""
+            roles = {
+                "Coordinator": [psutil.Process().pid],
+                "Scheduler": [cluster.scheduler.pid],
+                "Workers": [worker.pid for worker in workers],
+            }
 
-                def sample() -> Sample:
-                    before = _cpu_seconds(processes)
-                    trials = sum(done for *_, done in search(scheduler=client).result["stages"])
-                    return Sample(max(_cpu_seconds(processes) - before, 1e-3) / trials)
+            @cache
+            def costs() -> dict[str, Sample]:
+                """Each role's CPU time for one trial, in a single warm search."""
+                search(scheduler=client)
+                before = {role: _cpu_seconds(processes) for role, processes in roles.items()}
+                trials = sum(done for *_, done in search(scheduler=client).result["stages"])
+                return {role: Sample(max(_cpu_seconds(roles[role]) - before[role], 1e-3) / trials) for role in roles}
 
-                return Side(name, sample, warm_up=False, most_repeats=1)
+            def cost(role: str) -> Side:
+                return Side(role, lambda: costs()[role], warm_up=False, most_repeats=1)
 
             yield Case(
-                f"A funnel on {cores} Dask worker processes, with the scheduler and coordinator on the same cores",
+                "A funnel on Dask, one worker process per core, with the scheduler and coordinator on the same cores",
                 Side("Pondlife on Dask", lambda: search(scheduler=client), most_repeats=3),
                 [Peer(Side("Local threads", lambda: search(workers=cores), most_repeats=3), 0.85)],
             )
-            busy = Peer(cost("Workers", *(worker.pid for worker in workers)), same_job=False)
-            for name, process in (("coordinator", psutil.Process().pid), ("scheduler", cluster.scheduler.pid)):
+            for role in ("Coordinator", "Scheduler"):
                 yield Case(
-                    f"CPU time per trial in the {name}. The ratio is how many worker threads it can feed",
-                    cost(name.capitalize(), process),
-                    [busy],
+                    f"CPU time per trial in the {role.lower()}. The ratio is how many worker threads it can feed",
+                    cost(role),
+                    [Peer(cost("Workers"), same_job=False)],
                 )
 
 
-def _cpu_seconds(processes: tuple[int, ...]) -> float:
+def _cpu_seconds(processes: list[int]) -> float:
     return sum(sum(psutil.Process(process).cpu_times()[:2]) for process in processes)

@@ -17,7 +17,7 @@ from pondlife.discovery.searching import Search
 from tests.cluster.contents import contents
 from tests.cluster.loopback import Loopback, wait_until
 
-FUNNEL = {"birth": "5-6", "survival": "4-7", "cube": 40, "generations": 120}
+FUNNEL = {"birth": "5", "survival": "4-6", "cube": 40, "generations": 120}
 SURVEY = {"rule": "B5/S4,5", "density": 0.2, "soups": 1500, "cube": 40, "generations": 120}
 ENDLESS = SURVEY | {"soups": 10**9}
 

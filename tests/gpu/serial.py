@@ -1,4 +1,4 @@
-"""`python -m tests.gpu.serial` compiles the trial kernel for the CPU, as a block of one thread, and compares it.
+"""`python -m tests.gpu.serial` compiles the trial kernel for the CPU, as a second block of one thread, and checks it.
 
 The simulator is plain Python. This has Numba's own integer types, and is quick enough for trials of full size.
 """
@@ -44,7 +44,7 @@ def main():
     gpu.load_cuda = lambda: module(
         jit=lambda *function, **options: numba.njit(*function),
         threadIdx=index(0),
-        blockIdx=index(0),
+        blockIdx=index(1),
         blockDim=index(1),
         syncthreads=numba.njit(lambda: None),
         popc=count_bits,
@@ -59,7 +59,7 @@ def main():
     for procedure, shortcut in ((Procedure(generations=180), True), (Procedure(77, 65, 3, 7, 50), False)):
         ours, theirs, arena = Batch.of(trials), Batch.of(trials), arena_for(procedure)
         list(Judge(procedure).run(ours, (), shortcut))
-        memory = np.zeros(3 * arena.lattice.columns * arena.lattice.height * arena.lattice.depth, np.uint64)
+        memory = np.zeros(6 * arena.lattice.columns * arena.lattice.height * arena.lattice.depth, np.uint64)
         run_trials(memory, arena, procedure, theirs, shortcut, np.zeros(1, np.int64))
         np.testing.assert_array_equal(theirs.outcomes, ours.outcomes)
         assert not memory.any()
