@@ -24,7 +24,7 @@ def cases(plan: Plan) -> Iterator[Case]:
         return
     from distributed import Client
 
-    options = plan.pick({"birth": "5-9", "survival": "4-9"}, {"rule": "B5/S4,5", "cube": 40, "repeats": 40})
+    options = plan.pick({"birth": "5-9", "survival": "4-9"}, {"rule": "B5/S4,5", "cube": 40, "soups": 100})
     options |= {"seed": plan.seed}
     cores = plan.pick(thread_count(), 1)
 
