@@ -206,7 +206,7 @@ def test_wrong_options_are_refused(client, tmp_path, options, message):
 def test_a_missing_extra_is_named(client, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "pondlife.discovery.cluster", raising=False)
-    with pytest.raises(PondlifeError, match=r"pondlife\[cluster\]"):
+    with pytest.raises(PondlifeError, match="the cluster extra"):
         pondlife.search(scheduler=client, db=tmp_path / "db")
 
 

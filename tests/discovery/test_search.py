@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -248,3 +249,15 @@ def test_bad_options_are_refused_before_any_file_is_made(options, message, tmp_p
     with pytest.raises(pondlife.PondlifeError, match=message):
         pondlife.search(db=tmp_path / "a.db", **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_stopping_does_not_wait_for_an_endless_trial(tmp_path):
+    endless = {"interval": 10_000, "generations": 1_000_000, "max_population": 10**8, "max_changes": 10**8}
+    job = Search(rule="B5,6/S4,5", density=0.2, soups=1, cube=2048, soup_size=20, db=tmp_path / "a.db", **endless)
+    before = set(threading.enumerate())
+    started = []
+    job.run(lambda progress: (started.extend(set(threading.enumerate()) - before), job.stop()))
+    assert started
+    for thread in started:
+        thread.join(120)
+        assert not thread.is_alive()

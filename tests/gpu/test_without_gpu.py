@@ -68,7 +68,7 @@ def assert_refused(message, tmp_path):
 
 def test_a_missing_extra_is_named(undiscovered, monkeypatch, tmp_path):
     monkeypatch.setattr(gpu, "find_spec", lambda name: None)
-    assert_refused(r"pondlife\[cuda\]", tmp_path)
+    assert_refused("the cuda extra", tmp_path)
 
 
 @pytest.mark.parametrize(

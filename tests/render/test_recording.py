@@ -135,7 +135,7 @@ def test_frames_are_written_as_they_come_and_not_kept(monkeypatch, suffix):
     ("name", "options", "cause"),
     [
         ("b.avi", {}, r"\.gif, \.webp, \.mp4, \.csv"),
-        ("b.mp4", {}, r"pondlife\[video\]"),
+        ("b.mp4", {}, "the video extra"),
         ("missing/b.gif", {}, "Cannot write"),
         ("b.gif", {"every": 0}, "every"),
         ("b.gif", {"fps": 1000}, "fps"),

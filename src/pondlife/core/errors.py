@@ -18,6 +18,10 @@ def quote(value: object, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
+def missing_extra(feature: str, extra: str) -> PondlifeError:
+    return PondlifeError(f'{feature} needs the {extra} extra. In your clone of Pondlife, run: pip install ".[{extra}]"')
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> PondlifeError:
     """The refusal of a name that is not among `choices`, with a guess at what was meant."""
     valid = list(choices)

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from pondlife.core import compiling
-from pondlife.core.errors import PondlifeError, unknown
+from pondlife.core.errors import PondlifeError, missing_extra, unknown
 
 CPU, CUDA = "cpu", "cuda"
 
@@ -36,7 +36,7 @@ def read_device(name: object) -> str:
 def load_cuda() -> Any:
     """The `numba.cuda` module, as numba-cuda supplies it."""
     if find_spec("numba_cuda") is None:
-        raise PondlifeError("The cuda device needs the cuda extra, on Linux or Windows: pip install 'pondlife[cuda]'")
+        raise missing_extra("The cuda device, on Linux or Windows,", "cuda")
     return import_module("numba.cuda")
 
 
@@ -46,7 +46,7 @@ def find_gpu() -> Gpu:
     if not cuda.is_available():
         cause = " ".join(str(cuda.cuda_error() or "").split()).rstrip(":. ")
         if not cause:
-            raise PondlifeError("The cuda device lacks NVIDIA's compiler, NVVM: pip install 'pondlife[cuda]'")
+            raise missing_extra("The cuda device lacks NVIDIA's compiler, NVVM, so it", "cuda")
         if "CUDA_ERROR_NO_DEVICE" in cause:
             raise PondlifeError("The NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.")
         raise PondlifeError(f"The cuda device needs an NVIDIA driver, and none could be started ({cause}).")

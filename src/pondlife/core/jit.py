@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core import caching, event
+from numba.core.runtime.nrt import rtsys
 from numba.core.types import unliteral
 
 from pondlife.core import compiling
@@ -24,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"^from (pondlife[\w.]*) import (?:\(([^)]*)\)|(.*))", re.MULTILINE)
 _config: Any = numba.config
+_FunctionCache: Any = caching.FunctionCache
 _decorating = threading.Lock()
 
 
@@ -55,7 +55,7 @@ def _compile(function: Function, **options: Any) -> Any:
     return dispatcher
 
 
-class _QuickCache(FunctionCache):
+class _QuickCache(_FunctionCache):  # type: ignore[misc]
     """Loads a kernel without first importing all that Numba needs to compile one, which takes 0.2 s."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

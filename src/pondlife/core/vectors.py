@@ -33,7 +33,7 @@ def _shuffle(code: Code, first: Any, second: Any, lanes: list[int]) -> Any:
     return code.builder.shuffle_vector(first, second, ir.VectorType(I32, LANES)(lanes))
 
 
-def _as_vector(code: Code, operand: Operand) -> Any:
+def as_vector(code: Code, operand: Operand) -> Any:
     if operand[0] is VECTOR:
         return operand[1]
     single = code.builder.insert_element(_IR_VECTOR(ir.Undefined), code.word(operand), I32(0))
@@ -52,7 +52,7 @@ def _define_operator(function: Any, instruction: str) -> None:
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         operands = zip(signature.args, values, strict=True)
-        return getattr(builder, instruction)(*(_as_vector(Code(context, builder), operand) for operand in operands))
+        return getattr(builder, instruction)(*(as_vector(Code(context, builder), operand) for operand in operands))
 
     declare_types(function, type_call)
     extending.lower_builtin(function, VECTOR, types.VarArg(types.Any))(lower)
@@ -73,7 +73,7 @@ for _functions, _instruction in [
 @native(VECTOR)
 def splat(code: Code, word: Operand) -> Any:
     """An integer in every lane."""
-    return _as_vector(code, word)
+    return as_vector(code, word)
 
 
 @native(VECTOR)

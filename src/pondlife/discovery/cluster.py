@@ -11,14 +11,14 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
-from pondlife.core.errors import PondlifeError, PondlifeWarning, quote
+from pondlife.core.errors import PondlifeError, PondlifeWarning, missing_extra, quote
 from pondlife.discovery.results import Results
 from pondlife.discovery.workers import Work, Workers
 
 try:
     import distributed
 except ImportError:
-    raise PondlifeError("A scheduler needs the cluster extra: pip install 'pondlife[cluster]'") from None
+    raise missing_extra("A scheduler", "cluster") from None
 
 _CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 1

@@ -12,6 +12,7 @@ from pondlife.discovery.census import escaping_gliders, take_census
 from pondlife.discovery.judge import LATE_CHAOS, Batch, Judge
 from pondlife.discovery.plans import CHAOS, SURVIVING, VERDICTS, Plan, Procedure, RuleSpace, Trial
 from pondlife.discovery.results import Find, Results, Survivor, Tally
+from pondlife.discovery.workers import dismissal_flag
 
 _judges = threading.local()
 
@@ -48,7 +49,7 @@ class TrialTask:
 
             judge_on_gpu(self.procedure, batch, self.shortcut)
         examined = range(LATE_CHAOS + 1) if self.survey else (*SURVIVING, LATE_CHAOS)
-        for index, cells in _judge(self.procedure).run(batch, examined, self.shortcut):
+        for index, cells in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
             (rule, density, seed), (verdict, generation, _) = trials[index], batch.outcomes[index].tolist()
             for identity, times in (escaping_gliders if verdict == CHAOS else take_census)(cells, rule):
                 results.sight(Find(identity, seed, generation, density), times)

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life.logic import TABLE_WORDS, Word
+from pondlife.automata.life.logic import TABLE_WORDS
 from pondlife.automata.life.marching import Lattice, Region, bits_between, count_runs, find_run, index_of, step_region
 from pondlife.automata.rules import parse_rule
 from pondlife.core.errors import PondlifeError
 from pondlife.core.gpu import LAUNCH_BOUNDS, load_cuda, trust_gpu, using_gpu
 from pondlife.core.jit import inline_kernel
 from pondlife.core.streams import soup_word
+from pondlife.core.vectors import Word
 from pondlife.discovery.judge import GLANCE, Batch, Judge, bound_for_chaos, inner_cube, verdict_of, worth_watching
 from pondlife.discovery.plans import CHAOS, UNDECIDED, Procedure, Trial
 

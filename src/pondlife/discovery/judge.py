@@ -1,6 +1,7 @@
 """The funnel's trials on the CPU: fill a cube with soup, run it, and judge it at intervals."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from pondlife.automata.life.transfer import count_cells, find_bounds, put_rows
 from pondlife.automata.rules import MOORE, Rule
 from pondlife.core.arrays import Ints, Words
 from pondlife.core.jit import inline_kernel, kernel
+from pondlife.core.native import atomic_load
 from pondlife.core.space import Box
 from pondlife.core.streams import density_level, fill_soup
 from pondlife.core.vectors import LANES, load, nonzero_lanes, splat, store
@@ -23,7 +25,15 @@ from pondlife.discovery.probe import NO_BUDGET
 #: As a verdict to examine: chaos that broke out after the first judgement, in a soup that had grown quiet.
 LATE_CHAOS = UNSETTLED + 1
 
-Scratch = tuple[Ints, Words, Words]  # a team of one, a soup's rows, and the cells at the last judgement
+_TILES_BETWEEN_CHECKS = 200_000
+
+
+class Scratch(NamedTuple):
+    team: Ints  # of one
+    soup: Words
+    earlier: Words  # the cells at the last judgement
+    dismissed: Ints
+
 
 GLANCE = 4  # generations between looks for early chaos
 
@@ -107,8 +117,9 @@ def _reached_border(tiles: Tiles, procedure: Procedure) -> bool:
 
 
 @inline_kernel
-def _run_trial(tiles: Tiles, team: Ints, earlier: Words, procedure: Procedure, shortcut: bool) -> tuple[int, int, int]:
-    """The outcome of the soup in `tiles`; UNDECIDED if they run out of room."""
+def _run_trial(tiles: Tiles, scratch: Scratch, procedure: Procedure, shortcut: bool) -> tuple[int, int, int]:
+    """The outcome of the soup in `tiles`; UNDECIDED if they run out of room, or if the thread is dismissed."""
+    team, _, earlier, dismissed = scratch
     _remember(tiles, earlier, 0)
     generation, alive = 0, 0
     while True:
@@ -117,7 +128,8 @@ def _run_trial(tiles: Tiles, team: Ints, earlier: Words, procedure: Procedure, s
         generation = min(generation + procedure.interval, procedure.generations)
         while tiles.state[STEPS] < generation:
             remaining = generation - tiles.state[STEPS]
-            if not lead(tiles, team, min(remaining, GLANCE) if watching else remaining, NO_BUDGET):
+            steps, budget = (min(remaining, GLANCE), NO_BUDGET) if watching else (remaining, _TILES_BETWEEN_CHECKS)
+            if atomic_load(dismissed, 0) or not lead(tiles, team, steps, budget):
                 return UNDECIDED, 0, 0
             if watching and remaining > GLANCE:
                 alive, alive_before = count_cells(tiles)[0], alive
@@ -144,7 +156,6 @@ def _run_trials(
     tiles: Tiles, scratch: Scratch, procedure: Procedure, batch: Batch, first: int, examined: int, shortcut: bool
 ) -> int:
     """Run trials from `first`, up to one that is to be examined or that runs out of room, and return its number."""
-    team, soup, earlier = scratch
     for index in range(first, len(batch.seeds)):
         outcome = batch.outcomes[index]
         if outcome[0] != UNDECIDED and not _is_examined(outcome, procedure, examined):
@@ -153,9 +164,9 @@ def _run_trials(
         for word in range(2 * TABLE_WORDS):
             tiles.rule[word] = batch.tables[index, word % TABLE_WORDS]
         tiles.state[SEPARABLE] = batch.separable[index]
-        fill_soup(soup, batch.seeds[index], batch.levels[index], procedure.soup_size)
-        put_rows(tiles, soup, _soup_corner(procedure))
-        outcome[0], outcome[1], outcome[2] = _run_trial(tiles, team, earlier, procedure, shortcut)
+        fill_soup(scratch.soup, batch.seeds[index], batch.levels[index], procedure.soup_size)
+        put_rows(tiles, scratch.soup, _soup_corner(procedure))
+        outcome[0], outcome[1], outcome[2] = _run_trial(tiles, scratch, procedure, shortcut)
         if outcome[0] == UNDECIDED or _is_examined(outcome, procedure, examined):
             return index
     return len(batch.seeds)
@@ -171,16 +182,21 @@ class Judge:
         self._field.reserve(Box.at((-side, -side // 2, -side // 2), (2 * side,) * 3))
         self._soup = np.empty((side, -(-side // 64), side), np.uint64)
 
-    def run(self, batch: Batch, examined: Sequence[int], shortcut: bool) -> Iterator[tuple[int, Ints]]:
+    def run(
+        self, batch: Batch, examined: Sequence[int], shortcut: bool, dismissed: Ints | None = None
+    ) -> Iterator[tuple[int, Ints]]:
         """Fill in the outcomes, yielding the number and last cells of each trial whose verdict is to be `examined`.
 
-        Trials that already have an outcome are run only for their cells.
+        Trials that already have an outcome are run only for their cells. Setting `dismissed[0]` cancels the rest.
         """
-        index, halts = 0, sum(1 << verdict for verdict in examined)
+        dismissed = np.zeros(1, np.int64) if dismissed is None else dismissed
+        index, wanted = 0, sum(1 << verdict for verdict in examined)
         while True:
             tiles = self._field.tiles
-            scratch = ALONE, self._soup, np.empty((len(tiles.awake), ROWS), np.uint64)
-            index = _run_trials(tiles, scratch, self.procedure, batch, index, halts, shortcut)
+            scratch = Scratch(ALONE, self._soup, np.empty((len(tiles.awake), ROWS), np.uint64), dismissed)
+            index = _run_trials(tiles, scratch, self.procedure, batch, index, wanted, shortcut)
+            if dismissed[0]:
+                raise CancelledError
             if index == len(batch.seeds):
                 return
             if batch.outcomes[index, 0] == UNDECIDED:

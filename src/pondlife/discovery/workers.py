@@ -1,5 +1,6 @@
 """Where a search's tasks run, and how their results come back in order with a bounded number in flight."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -8,6 +9,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+import numpy as np
+
+from pondlife.core.arrays import Ints
 from pondlife.core.threads import thread_count
 from pondlife.discovery.results import Results
 
@@ -16,6 +20,12 @@ Task = TypeVar("Task", bound=Work)
 
 _TASKS_PER_THREAD = 8  # enough that one slow task at the head of the queue leaves no thread idle
 _WAIT_SECONDS = 0.1
+_this_thread = threading.local()
+
+
+def dismissal_flag() -> Ints:
+    """One number, which becomes 1 once nobody waits for this thread's task. A long kernel watches it."""
+    return getattr(_this_thread, "dismissed", np.zeros(1, np.int64))
 
 
 @dataclass(frozen=True)
@@ -47,10 +57,12 @@ class Workers:
 @contextmanager
 def local_workers(count: int | None) -> Iterator[Workers]:
     threads = count or thread_count()
-    executor = ThreadPoolExecutor(threads, thread_name_prefix="pondlife-search")
+    flag = np.zeros(1, np.int64)
+    executor = ThreadPoolExecutor(threads, "pondlife-search", setattr, (_this_thread, "dismissed", flag))
     try:
         yield Workers(
             lambda tasks: executor.submit(lambda: [task() for task in tasks]), lambda: _TASKS_PER_THREAD * threads
         )
     finally:
+        flag[0] = 1
         executor.shutdown(wait=False, cancel_futures=True)

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from pondlife.core.errors import PondlifeError
+from pondlife.core.errors import missing_extra
 
 _BT601 = 6  # FFmpeg's number for the matrix that it converts RGB with; players guess another if they are not told
 
@@ -15,9 +15,7 @@ class Mp4:
         try:
             import av
         except ImportError:
-            raise PondlifeError(
-                "MP4 needs the video extra: pip install 'pondlife[video]'. GIF and WebP animations need nothing more."
-            ) from None
+            raise missing_extra("MP4, unlike GIF and WebP,", "video") from None
         self._to_frame = av.VideoFrame.from_ndarray
         self._container = av.open(file, "w", format="mp4")
         self._stream = self._container.add_stream("libx264", fps, options={"crf": "18", "preset": "veryfast"})

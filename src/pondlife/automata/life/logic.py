@@ -4,14 +4,13 @@ A count is a tuple of bit planes, lowest first. Only `& | ^ ~` touch the words, 
 vectors and the GPU's scalars. Counts are totals: they include the cell itself, which makes the sums separable.
 """
 
-from typing import Any
-
 import numpy as np
 
 from pondlife.core.arrays import Words
+from pondlife.core.bitwise import add_bits, choose
 from pondlife.core.jit import inline_kernel
+from pondlife.core.vectors import Word
 
-Word = Any
 Planes = tuple[Word, ...]
 
 # A rule's table: the number of groups, then each group of four totals that the rule mentions at all. A group is three
@@ -33,12 +32,6 @@ def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) 
     table[: 1 + len(bits)] = [len(groups), *(-bit for bit in bits)]
     table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0), *offsets)]] = -1
     return table.view(np.uint64)
-
-
-@inline_kernel
-def add_bits(a: Word, b: Word, c: Word) -> Planes:
-    """A full adder. Each result is one three-input instruction."""
-    return a ^ b ^ c, (a & b) | (c & (a | b))
 
 
 @inline_kernel
@@ -72,11 +65,6 @@ def entry(table: Words, at: int) -> Word:
 def add_chosen(row: Planes, table: Words, at: int) -> Planes:
     """How many of a row's three sites are alive and in the neighbourhood, whose three words start at `at`."""
     return add_bits(row[0] & entry(table, at), row[1] & entry(table, at + 1), row[2] & entry(table, at + 2))
-
-
-@inline_kernel
-def choose(selector: Word, if_clear: Word, if_set: Word) -> Word:
-    return (selector & if_set) | (~selector & if_clear)
 
 
 @inline_kernel

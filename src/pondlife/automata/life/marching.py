@@ -10,8 +10,6 @@ import numpy as np
 from pondlife.automata.life.logic import (
     NEIGHBOURHOOD_AT,
     Planes,
-    Word,
-    add_bits,
     add_chosen,
     add_layers,
     add_rows,
@@ -19,7 +17,9 @@ from pondlife.automata.life.logic import (
     entry,
 )
 from pondlife.core.arrays import Words
+from pondlife.core.bitwise import add_bits
 from pondlife.core.jit import inline_kernel
+from pondlife.core.vectors import Word
 
 #: The first column, y and z, then one past the last of each.
 Region = tuple[int, int, int, int, int, int]

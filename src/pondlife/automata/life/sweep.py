@@ -13,19 +13,17 @@ from pondlife.automata.life.logic import (
     NEIGHBOURHOOD_AT,
     TABLE_WORDS,
     Planes,
-    Word,
-    add_bits,
     add_chosen,
     add_layers,
     add_rows,
     apply_rule,
-    choose,
 )
 from pondlife.automata.life.tiles import LINKS, ROWS, TILE_WORDS, Tiles
 from pondlife.core.arrays import Words
+from pondlife.core.bitwise import add_bits, choose
 from pondlife.core.jit import inline_kernel
 from pondlife.core.native import peek
-from pondlife.core.vectors import LANES, load, load_word, next_lanes, nonzero_lanes, previous_lanes, splat, store
+from pondlife.core.vectors import LANES, Word, load, load_word, next_lanes, nonzero_lanes, previous_lanes, splat, store
 
 Line = tuple[int, int, int]
 Lines = tuple[Line, Line, Line]

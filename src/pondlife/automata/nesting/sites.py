@@ -8,6 +8,7 @@ from typing import Any
 from pondlife.automata.nesting.board import COMPASS_SHIFT, LANE, NOWHERE, OCCUPIED, VIOLET, WALL, Board
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.core.arrays import Array, Bytes
+from pondlife.core.bitwise import add_bits
 from pondlife.core.jit import inline_kernel
 from pondlife.core.native import count_bits, highest_bit, lowest_bit, peek, poke
 from pondlife.core.vectors import Word, load, nonzero_bytes, store
@@ -111,11 +112,6 @@ def set_margin(state: Any, flags: Bytes, mirrored: bool) -> None:
 
 
 @inline_kernel
-def _add(first: Word, second: Word, third: Word) -> tuple[Word, Word]:
-    return first ^ second ^ third, (first & second) | (third & (first ^ second))
-
-
-@inline_kernel
 def _seen(flags: Bytes, start: int, skipping: int) -> Word:
     vector = load(flags, start)
     return vector & ~((vector >> _VIOLET_SHIFT) & (skipping * _EVERY_BYTE))
@@ -128,15 +124,15 @@ def neighbour_counts(flags: Bytes, start: int, pitch: int, skipping: int) -> tup
     If `skipping` is OCCUPIED instead of 0, violet cells do not count as occupants.
     """
     above, below = start - pitch, start + pitch
-    top, top_carry = _add(
+    top, top_carry = add_bits(
         _seen(flags, above - 1, skipping), _seen(flags, above, skipping), _seen(flags, above + 1, skipping)
     )
-    low, low_carry = _add(
+    low, low_carry = add_bits(
         _seen(flags, below - 1, skipping), _seen(flags, below, skipping), _seen(flags, below + 1, skipping)
     )
     left, right = _seen(flags, start - 1, skipping), _seen(flags, start + 1, skipping)
-    ones, carry = _add(top, low, left ^ right)
-    twos, fours = _add(top_carry, low_carry, left & right)
+    ones, carry = add_bits(top, low, left ^ right)
+    twos, fours = add_bits(top_carry, low_carry, left & right)
     return ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry
 
 
