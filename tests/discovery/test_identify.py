@@ -141,9 +141,9 @@ def test_a_census_of_a_very_wide_world():
 
 
 def test_a_glider_is_caught_beside_an_explosion():
-    world = pondlife.create("life", topology="unbounded", size=60, density=0.5)
-    world.paint(*(np.argwhere(drawn(GLIDER)) + 63).T)
-    assert escaping_gliders(world.cells(), parse_rule("Life", 2)).counts == {"xq4_153": 1}
+    world = pondlife.create("life3d", topology="unbounded", size=40, density=0.3)
+    world.paint(BAYS_GLIDER() + np.array([36, 0, 0])).paint(np.argwhere(np.ones((1, 2, 2))) - 20)
+    assert escaping_gliders(world.engine.field, parse_rule("4555", 3)).counts == {"3xq4_2f35je4yoiyvox": 1}
 
 
 def test_conway_soups_give_the_long_established_ranking():
@@ -174,3 +174,24 @@ def test_the_lifted_glider_keeps_up_and_the_gun_does_not():
     assert world.step().population != 2 * flat.step().population
     with pytest.raises(pondlife.PondlifeError, match="B3/S23"):
         pondlife.lift("life/maze")
+
+
+def test_a_census_finds_every_published_glider_in_every_phase(shared):
+    for known in json.loads((shared / "life3d" / "known-objects.json").read_text()):
+        world = solid(known["cells"], known["rule"])
+        expected = {pondlife.identify(world).code: 1}
+        for _ in range(known["period"] if known["kind"] == "glider" else 0):
+            census = pondlife.census(world.step())
+            assert (census.counts, census.unsettled) == (expected, 0), known["name"]
+
+
+def test_a_census_takes_a_lattice_of_blocks_apart():
+    assert pondlife.census(np.tile(drawn("OO. OO. ..."), (7, 7))).counts == {"xs4_33": 49}
+
+
+def test_an_opening_that_fills_its_torus_is_taken_as_drawn():
+    assert pondlife.identify(pondlife.create("life", cells=drawn(QUEEN_BEE_SHUTTLE))).period == 30
+
+
+def test_what_a_dead_world_gives_is_nothing():
+    assert pondlife.identify(pondlife.create("life", topology="unbounded", density=0).to_numpy()).kind == "none"

@@ -15,7 +15,6 @@ import pondlife
 from pondlife.automata.rules import parse_rule
 from pondlife.cli import execute
 from pondlife.core.streams import soup
-from pondlife.discovery.census import escaping_gliders
 from pondlife.discovery.funnel import shortcut_is_proven
 from pondlife.discovery.judge import Batch, Judge
 from pondlife.discovery.plans import VERDICTS, Plan, Procedure, RuleSpace, Trial, make_plan
@@ -144,13 +143,9 @@ def test_every_trial_and_find_replays(funnel, hunt):
         for entry in catalogue.gliders(limit=60):
             assert pondlife.identify(pondlife.load(entry.code, db=catalogue.path)).code == entry.code
             replayed = pondlife.load(entry.soup, db=catalogue.path).step(entry.generation)
-            assert entry.code in escaping(replayed) | pondlife.census(replayed).counts
+            assert entry.code in pondlife.census(replayed).counts
         for square in catalogue.rule_map():
             assert not square.soup or catalogue.recipe(square.soup).automaton.name == "life3d"
-
-
-def escaping(world):
-    return escaping_gliders(world.cells(), parse_rule(world.parameters["rule"], 3)).counts
 
 
 def test_the_plain_model_confirms_what_is_catalogued(funnel, hunt):
@@ -261,3 +256,15 @@ def test_stopping_does_not_wait_for_an_endless_trial(tmp_path):
     for thread in started:
         thread.join(120)
         assert not thread.is_alive()
+
+
+def test_a_catalogue_serves_as_a_path_and_its_entries_as_patterns(funnel):
+    entry = funnel.gliders()[0]
+    assert entry.code in funnel
+    assert "3xq4_a" not in funnel
+    assert pondlife.identify(entry).code == pondlife.identify(pondlife.load(entry.code, db=funnel)).code == entry.code
+
+
+def test_sqlites_special_name_is_an_ordinary_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert pondlife.search(rule="B9/S", soups=1, cube=40, db=":memory:").report().stages[0].trials == 4

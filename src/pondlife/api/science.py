@@ -9,6 +9,7 @@ from pondlife.api.world import World
 from pondlife.automata.life.lift import lifted_recipe, parting_generation
 from pondlife.core.errors import PondlifeError
 from pondlife.core.parameters import whole_number
+from pondlife.core.patterns import PointPattern
 from pondlife.core.run import MOST_STEPS
 from pondlife.core.space import UNBOUNDED
 from pondlife.discovery.identity import DEFAULT_GENERATIONS, Identity
@@ -26,8 +27,8 @@ class Lifted(NamedTuple):
 def identify(pattern: Any, /, rule: str | None = None, *, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """What `pattern` is, alone in empty space: a still life, an oscillator, a glider, or none of these.
 
-    `pattern` is a 2D or 3D array of cells, a world, or anything that `load` opens. The default rule is the world's or
-    file's own, and for an array B3/S23 in 2D and B5/S4,5 in 3D. A period above `generations` is not found.
+    `pattern` is a 2D or 3D array of cells, a world, a catalogue entry, or what `load` opens. The default rule is its
+    own, and for an array B3/S23 in 2D and B5/S4,5 in 3D. A period above `generations` is not found.
     """
     return identify_world(_as_world(pattern, rule), generations)
 
@@ -47,9 +48,15 @@ def lift(pattern: Any, /, *, generations: int = 1000) -> Lifted:
 def _as_world(pattern: Any, rule: str | None) -> World:
     if isinstance(pattern, World):
         return pattern if rule is None else pattern.copy().update(rule=rule)
+    if isinstance(pattern, Identity):
+        name = "life3d" if len(pattern.displacement) == 3 else "life"
+        return create(name, cells=PointPattern.alive(pattern.cells), rule=rule or pattern.rule, topology=UNBOUNDED)
     if not isinstance(pattern, np.ndarray | list | tuple):
         return load(pattern, rule=rule)
-    dimensions = np.asarray(pattern, object).ndim if not isinstance(pattern, np.ndarray) else pattern.ndim
+    shape = pattern.shape if isinstance(pattern, np.ndarray) else np.asarray(pattern, object).shape
+    dimensions = len(shape)
     if dimensions not in (2, 3):
         raise PondlifeError(f"A pattern is an array indexed [y, x] or [z, y, x], not one of {dimensions} dimensions.")
+    if 0 in shape:
+        pattern = np.zeros((1,) * dimensions)  # what a dead, unbounded world gives
     return create("life" if dimensions == 2 else "life3d", cells=pattern, rule=rule, topology=UNBOUNDED)

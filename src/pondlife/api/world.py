@@ -1,12 +1,14 @@
 """The world that users hold."""
 
 import io
+import os
 import warnings
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pondlife import formats
-from pondlife.core.errors import PondlifeWarning
+from pondlife.core.errors import PondlifeError, PondlifeWarning
 from pondlife.core.files import replacing
 from pondlife.core.run import Run
 from pondlife.core.space import Box
@@ -26,6 +28,14 @@ def warn(notes: Iterable[str]) -> None:
 class World(Run):
     """A running automaton. Make one with `pondlife.create` or `pondlife.load`."""
 
+    __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A world is pickled as its replay, for instance to pass it between processes."""
+        file = io.BytesIO()
+        self.save(file, "pond")
+        return _from_replay, (file.getvalue(),)
+
     def update(self, **keywords: Any) -> Self:
         """Change parameters or topology and keep the cells. A new size, soup or preset starts a new opening."""
         before = self.remarks
@@ -33,22 +43,26 @@ class World(Run):
         warn(remark for remark in self.remarks if remark not in before)
         return self
 
-    def save(self, path: Location, format: str | None = None) -> None:
+    def save(self, path: Location | BinaryIO, format: str | None = None) -> None:
         """Write the world in the format that the suffix picks, or in `format`. A failure leaves any old file whole.
 
-        A .pond replay holds everything. Any other format warns of what it drops.
+        A .pond replay holds everything. Any other format warns of what it drops. `path` may be an open binary file.
         """
-        name = formats.format_for(path, self, format)
-        with replacing(path) as file:
+        named = isinstance(path, str | os.PathLike)
+        if not named and (isinstance(path, io.TextIOBase) or not hasattr(path, "write") or format is None):
+            raise PondlifeError("save takes a path, or a file opened in binary mode together with a format.")
+        name = formats.format_for(cast(Location, path) if named else "", self, format)
+        with replacing(cast(Location, path)) if named else nullcontext(cast(BinaryIO, path)) as file:
             notes = formats.write(self, file, name)
         warn(notes)
 
     def share(self) -> str:
         """A code for the opening under the present settings, which `pondlife.load`, the command line and the lab open.
 
-        It holds neither steps nor painted cells. To share the cells as they are now, call `make_opening` first.
+        It holds what was painted before the first step, and nothing later. To share the cells as they are now, call
+        `make_opening` first.
         """
-        return share.encode(self.present_recipe())
+        return share.encode(self.shared_recipe())
 
     def picture(self, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> "Image":
         """A Pillow image of the cells in `box`: at most `side` pixels a side or, in 2D, `scale` pixels to a cell."""
@@ -74,3 +88,7 @@ class World(Run):
         file = io.BytesIO()
         formats.write(self, file, "picture")
         return file.getvalue()
+
+
+def _from_replay(data: bytes) -> World:
+    return World.from_record(formats.read(data))

@@ -73,7 +73,7 @@ def catalog(
         entries = shelf.objects(**chosen)
         print_objects(entries)
         total = shelf.count(**{name: value for name, value in chosen.items() if name not in ("order", "limit")})
-        hint = "Fly one with: pondlife lab CODE" if entries else "`pondlife search` finds some."
+        hint = "Fly one with: pondlife lab CODE" if total else "`pondlife search` finds some."
         say(f"{len(entries):,} of {counted(total, 'object')}. {hint}")
 
 

@@ -36,5 +36,6 @@ def identify(
     say(identity)
     if identity.code:
         say(
-            f"Rule:           {identity.rule}\nSmallest rule:  {identity.rule_min}\nLargest rule:   {identity.rule_max}"
+            f"Rule:           {identity.rule}, alone in empty space\n"
+            f"Smallest rule:  {identity.rule_min}\nLargest rule:   {identity.rule_max}"
         )

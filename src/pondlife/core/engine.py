@@ -83,6 +83,11 @@ class Engine(ABC):
     def bounds(self) -> Box | None:
         return self.pattern().bounds
 
+    @property
+    def rule_cycle(self) -> int:
+        """After how many generations the rule acts alike again."""
+        return 1
+
     def points(self) -> Ints:
         """The visible cells' coordinates, in row-major order."""
         return self.pattern().listed().points

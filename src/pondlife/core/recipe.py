@@ -1,7 +1,6 @@
 """A recipe is all that step 0 depends on. This module also reads `create`'s keywords into one."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -170,7 +169,7 @@ def _per_axis(automaton: Automaton, name: str, value: Any, separator: str) -> tu
     """One value for each axis, from one for all, a sequence, or text such as "160x120"."""
     if isinstance(value, str):
         value = re.split(separator, value.strip(" ()[]").lower())
-    values = tuple(value) if isinstance(value, Iterable) else (value,)
+    values = tuple(value) if np.iterable(value) else (value,)
     if len(values) not in (1, automaton.dimensions):
         raise PondlifeError(f"{automaton.name} takes one {name} or {automaton.dimensions}, not {len(values)}.")
     return values * (automaton.dimensions // len(values))

@@ -1,11 +1,10 @@
 """One run of one automaton: an engine, the recipe that it opened from, and the log of edits since."""
 
-import copy
 import hashlib
 import json
 import pkgutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -20,7 +19,7 @@ from pondlife.core.engine import Engine
 from pondlife.core.errors import PondlifeError, unknown
 from pondlife.core.explanation import Explanation, Phase
 from pondlife.core.gpu import CUDA
-from pondlife.core.parameters import whole_number
+from pondlife.core.parameters import LARGEST_SEED, whole_number
 from pondlife.core.patterns import bounding_box
 from pondlife.core.recipe import (
     DRAWN,
@@ -41,6 +40,8 @@ _importing = threading.Lock()  # two threads that first import Numba at once bre
 
 class Run:
     """Not safe to use from two threads at once; separate runs are independent."""
+
+    __slots__ = ("__weakref__", "edits", "engine", "recipe")  # so that `world.rule = ...` fails instead of idling
 
     def __init__(self, recipe: Recipe) -> None:
         self._open(recipe)
@@ -146,9 +147,9 @@ class Run:
             digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
         return digest.hexdigest()
 
-    def explain(self, *position: int) -> Explanation:
+    def explain(self, *position: int, **axes: int) -> Explanation:
         """What the next step does at x, y[, z], and why. The world is left untouched."""
-        points = self._read_points(position)
+        points = self._read_points(position, axes)
         if len(points) != 1:
             raise PondlifeError("explain takes the coordinates of one cell.")
         site = tuple(points[0].tolist())
@@ -181,14 +182,18 @@ class Run:
             done = engine.steps
         return self
 
-    def paint(self, *where: Any, state: Any = None) -> Self:
+    def paint(self, *where: Any, state: Any = None, **axes: Any) -> Self:
         """Set cells: `paint(x, y, state)` or `paint(x, y, z, state)`. Arrays paint many cells at once.
 
-        The state may be a brush's name, and is the automaton's first brush if omitted.
+        `paint(points, state)` takes rows of coordinates, as `cells` gives them. The state may be a brush's name, and is
+        the automaton's first brush if omitted.
         """
-        if state is None and len(where) == self.space.dimensions + 1:
+        count = self.space.dimensions
+        if len(where) == 1 or (len(where) == 2 and state is None and np.ndim(where[1]) < np.ndim(where[0])):
+            where = (*self._columns(where[0], len(where) == count), *where[1:])
+        if state is None and len(where) == count + 1:
             where, state = where[:-1], where[-1]
-        points = self._read_points(where)
+        points = self._read_points(where, axes)
         states = self._read_states(self.automaton.brushes[0].name if state is None else state, len(points))
         return self.apply(Paint(self.engine.steps, points, states))
 
@@ -199,9 +204,10 @@ class Run:
     def update(self, **keywords: Any) -> Self:
         """Change parameters, topology or device and keep the cells. A new size, soup or preset starts a new opening."""
         given = read_keywords(self.automaton, keywords)
-        if given.keys() & set(OPENING_KEYWORDS):
+        if reopening := given.keys() & set(OPENING_KEYWORDS):
             revised = revise_recipe(self.present_recipe(), given)
-            if given.keys() & set(OPENING_KEYWORDS) != {"size"} or revised.space.size != self.size:
+            idle = {"size"} if revised.space.size == self.size else set()
+            if reopening - idle - ({"soup_seed"} if revised.opening.layout == DRAWN else set()):
                 self._open(revised)
                 return self
         settings, space = read_rules(self.automaton, self.engine.settings, self.space, given)
@@ -220,7 +226,7 @@ class Run:
 
     def randomise(self, scope: str = EVERY_RULE, *, seed: int | None = None) -> dict[str, Any]:
         """Draw new values for all rules or one group, keeping the cells, or draw a new "opening". Returns them."""
-        random = Random(seed)
+        random = Random(None if seed is None else whole_number("seed", seed, 0, LARGEST_SEED))
         if (wanted := str(scope).lower()) not in self.scopes:
             raise unknown(f"{self.automaton.name} randomiser", scope, self.scopes)
         drawn: dict[str, Any] = self.automaton.randomised(self.engine.settings, wanted, random)
@@ -238,13 +244,24 @@ class Run:
 
     def make_opening(self) -> Self:
         """Start again from the visible cells, as step 0 of a new run."""
-        opening = replace(self.recipe.opening, layout=DRAWN, pattern=self.engine.drawing(), generation=0)
-        self._open(Recipe(self.automaton, self.space, self.engine.settings, opening, device=self.device))
+        self._open(self._drawn_recipe())
         return self
+
+    def _drawn_recipe(self) -> Recipe:
+        phase = self.generation % self.engine.rule_cycle
+        opening = replace(self.recipe.opening, layout=DRAWN, pattern=self.engine.drawing(), generation=phase)
+        return Recipe(self.automaton, self.space, self.engine.settings, opening, device=self.device)
 
     def present_recipe(self) -> Recipe:
         """The opening under the present parameters and topology."""
         return revise_recipe(self.recipe, {**self.engine.settings, "topology": self.space.edges})
+
+    def shared_recipe(self) -> Recipe:
+        """Like `present_recipe`, but with whatever was drawn before the first step."""
+        if all(edit.step or isinstance(edit, Change) for edit in self.edits):
+            return self.present_recipe()
+        drawn = Run(self.recipe).replay(self.edits, 0)._drawn_recipe()
+        return revise_recipe(drawn, {**self.engine.settings, "topology": self.space.edges})
 
     # Its past
 
@@ -277,9 +294,15 @@ class Run:
         return self
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.engine, twin.edits = self.engine.copy(), list(self.edits)
+        twin = object.__new__(type(self))
+        twin.engine, twin.recipe, twin.edits = self.engine.copy(), self.recipe, list(self.edits)
         return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
 
     def to_record(self) -> Record:
         return Record(self.recipe, tuple(self.edits), self.engine.steps, self.engine.snapshot())
@@ -297,8 +320,19 @@ class Run:
 
     # Reading arguments
 
-    def _read_points(self, axes: Sequence[Any]) -> Ints:
+    def _columns(self, first: Any, may_be_x: bool) -> list[Any]:
+        """An argument that stands alone before the state: rows of coordinates, one point, or else x."""
+        if np.shape(first)[-1:] != (self.space.dimensions,):
+            return [first]
+        if may_be_x and np.ndim(first) == 1:
+            raise PondlifeError("That could be one point or two. Give paint(x, y, state), or paint([[x, y]], state).")
+        return list(np.reshape(first, (-1, self.space.dimensions)).T)
+
+    def _read_points(self, axes: Sequence[Any], named: Mapping[str, Any]) -> Ints:
         names = "x, y, z"[: 3 * self.space.dimensions - 2]
+        if named:
+            wanted = names.split(", ")[len(axes) :]
+            axes = (*axes, *map(named.get, wanted)) if named.keys() == set(wanted) else ()
         try:
             columns = [column.ravel() for column in np.broadcast_arrays(*axes)]
         except ValueError:

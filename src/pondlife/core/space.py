@@ -74,10 +74,16 @@ class Space:
     @property
     def extent(self) -> Box:
         """Every place where a cell may be put."""
-        spans = [
-            (-COORDINATE_LIMIT, COORDINATE_LIMIT) if edge == UNBOUNDED else (0, side)
-            for side, edge in zip(self.size, self.edges, strict=True)
-        ]
+        return self._within(COORDINATE_LIMIT)
+
+    @property
+    def reach(self) -> Box:
+        """Every place to which a cell may travel."""
+        return self._within(2 * COORDINATE_LIMIT)
+
+    def _within(self, limit: int) -> Box:
+        pairs = zip(self.size, self.edges, strict=True)
+        spans = [(-limit, limit) if edge == UNBOUNDED else (0, side) for side, edge in pairs]
         return Box(tuple(low for low, _ in spans), tuple(high for _, high in spans))
 
     def holds(self, box: Box) -> bool:

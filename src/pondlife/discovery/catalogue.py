@@ -44,6 +44,19 @@ class Catalogue:
     def __repr__(self) -> str:
         return f"<Catalogue {str(self.path)!r}: {self.count(kind=GLIDER):,} gliders among {len(self):,} objects>"
 
+    def __fspath__(self) -> str:
+        """So that a catalogue serves wherever its path does, as in `load(code, db=catalogue)`."""
+        return str(self.path)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, code: object) -> bool:
+        with transaction(self.path) as database:
+            return bool(
+                database.execute("SELECT 1 FROM objects WHERE code = ?", [str(getattr(code, "code", code))]).fetchone()
+            )
+
     def __len__(self) -> int:
         return self.count()
 
@@ -168,9 +181,9 @@ class Catalogue:
         soup = {"density": row["density"], "soup_size": procedure.soup_size, "soup_seed": row["seed"]}
         return make_recipe(LIFE3D, {"rule": row["rule"], "topology": UNBOUNDED, "size": procedure.cube, **soup})
 
-    def merge(self, other: "Location | Catalogue") -> None:
+    def merge(self, other: Location) -> None:
         """Add another catalogue to this one. Trials of a plan that both have run count once."""
-        source = (other if isinstance(other, Catalogue) else Catalogue(other)).path
+        source = Catalogue(other).path
         if not source.exists():
             raise PondlifeError(f"There is no catalogue at {source}.")
         if not (self.path.exists() and self.path.samefile(source)):
@@ -180,7 +193,7 @@ class Catalogue:
         """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or a folder of RLE3; count them."""
         from pondlife.discovery.exports import export
 
-        return export(self.trials(**options) if trials else self.objects(**options), path)
+        return export(self.trials(**options) if trials else self.objects(**options), path, trials)
 
     def write_html(self, folder: Location, **options: Any) -> Path:
         """Write a gallery of objects, chosen as by `objects`, with a map of rule space. Returns its first page."""

@@ -1,23 +1,32 @@
 """Sorts what is left of a soup into objects, and counts them."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life.field import solid_points
+from pondlife.automata.life.field import Field, solid_points
 from pondlife.automata.rules import Rule
 from pondlife.core.arrays import Ints
 from pondlife.core.space import Point
-from pondlife.discovery.identity import GLIDER, Identity, describe, identify_cells, separate
+from pondlife.discovery.identity import Identity, describe, identify_cells, separate
 from pondlife.discovery.orbits import follow_alone, open_field
-from pondlife.discovery.probe import cluster
+from pondlife.discovery.probe import BLOCK, cluster, keep_marked
 
 LARGEST_OBJECT = 1000
 LONGEST_PERIOD = 256
 _WATCHED_GENERATIONS = 32
+_MOST_BLOCKS = 200
+
+
+class _Contents(NamedTuple):
+    objects: tuple[Identity, ...]
+    #: Cells of those objects that the group lacks. A spark that is about to die may lie far from the rest.
+    sparks: Ints
 
 
 @dataclass
@@ -47,19 +56,28 @@ def take_census(cells: Ints, rule: Rule) -> Census:
     of one object may be far apart just now. If they are not periodic together, each of their clusters is tried alone.
     """
     census = Census()
-    restless = _count_groups(census, cells, _path_groups(cells, rule), rule)
-    census.unsettled = len(_count_groups(census, restless, _clusters(restless), rule))
+    clusters = _clusters(cells)
+    small = cells[np.bincount(clusters)[clusters] <= LARGEST_OBJECT]
+    restless = _count_groups(census, small, _path_groups(small, rule), rule)
+    census.unsettled = len(cells) - len(small) + len(_count_groups(census, restless, _clusters(restless), rule))
     return census
 
 
-def escaping_gliders(cells: Ints, rule: Rule) -> Census:
-    """Only the gliders that stand clear of the rest at this moment: the census of an exploding soup."""
-    everything, gliders = Census(), Census()
-    _count_groups(everything, cells, _clusters(cells), rule)
-    for identity, count in everything:
-        if identity.kind == GLIDER:
-            gliders.add(identity, count)
-    return gliders
+def escaping_gliders(field: Field, rule: Rule) -> Census:
+    """Only the gliders that stand clear of the rest at this moment: the census of an exploding 3D soup.
+
+    The explosion itself is set aside in blocks of 4³ sites, far sooner than it could be cell by cell.
+    """
+    census = Census()
+    if box := field.bounds:
+        marks = field.grid(box, BLOCK)
+        occupied = np.flatnonzero(marks.view(bool))
+        groups = _clusters(2 * np.stack(np.unravel_index(occupied, marks.shape)[::-1], axis=1))
+        marks.flat[occupied[np.bincount(groups)[groups] > _MOST_BLOCKS]] = 0
+        cells = field.points()
+        cells = cells[: keep_marked(cells, box.start, marks)]
+        _count_groups(census, cells, _clusters(cells), rule, only_gliders=True)
+    return census
 
 
 def object_at(cells: Ints, rule: Rule, position: Point) -> tuple[Identity, Ints]:
@@ -67,17 +85,20 @@ def object_at(cells: Ints, rule: Rule, position: Point) -> tuple[Identity, Ints]
     distances = np.abs(cells - position).max(axis=1)
     cells, distances = cells[distances <= 48], distances[distances <= 48]
     members = cells
-    if len(cells):
-        groups = _path_groups(cells, rule)
-        if len(_objects_in(cells[groups == groups[distances.argmin()]], rule)) != 1:
-            groups = _clusters(cells)
+    for grouping in (_path_groups, lambda cells, _: _clusters(cells)) if len(cells) else ():
+        groups = grouping(cells, rule)
         members = cells[groups == groups[distances.argmin()]]
+        found = _objects_in_shape((members - members[0]).tobytes(), rule) if len(members) <= LARGEST_OBJECT else None
+        if found and len(found.objects) == 1:
+            sparks = [spark for spark in found.sparks + members[0] if _index_of(spark, cells) >= 0]
+            members = np.array([*members, *sparks])
+            break
     return identify_cells(members, rule, LONGEST_PERIOD), members
 
 
 def _clusters(cells: Ints) -> Ints:
     points = solid_points(cells)
-    if len(points) and np.ptp(points, axis=0).max() >= 1 << 20:
+    if len(points) and np.ptp(points - points[0]) >= 1 << 20:
         for axis in points.T:  # close up wide gaps, which keeps the order and the clusters
             values, ranks = np.unique(axis, return_inverse=True)
             axis[:] = np.r_[0, np.diff(values).clip(max=3).cumsum()][ranks]
@@ -106,9 +127,10 @@ def _positions(cells: Ints, among: Ints) -> Ints:
     return np.asarray(order[np.flatnonzero(order >= len(among)) - 1])
 
 
-def _count_groups(census: Census, cells: Ints, groups: Ints, rule: Rule) -> Ints:
+def _count_groups(census: Census, cells: Ints, groups: Ints, rule: Rule, only_gliders: bool = False) -> Ints:
     """Add the groups that are periodic to `census`, and return the other groups' cells."""
     restless = np.ones(len(cells), bool)
+    incomplete = []
     sizes = np.bincount(groups)
     order = np.flatnonzero(sizes[groups] <= LARGEST_OBJECT)
     order = order[np.lexsort([groups[order], sizes[groups[order]]])]
@@ -119,22 +141,40 @@ def _count_groups(census: Census, cells: Ints, groups: Ints, rule: Rule) -> Ints
         distinct, which, counts = np.unique(
             shapes.view(f"V{shapes[0].nbytes}").ravel(), return_inverse=True, return_counts=True
         )
-        contents = [_objects_in_shape(shape, rule) for shape in distinct.tolist()]
-        for objects, count in zip(contents, counts.tolist(), strict=True):
-            for identity in objects:
-                census.add(identity, count)
-        restless[members[np.array([bool(objects) for objects in contents])[which]]] = False
+        contents = [_objects_in_shape(shape, rule, only_gliders) for shape in distinct.tolist()]
+        whole = np.array([bool(found.objects) and not len(found.sparks) for found in contents])
+        for shape in np.flatnonzero(whole):
+            for identity in contents[shape].objects:
+                census.add(identity, int(counts[shape]))
+        restless[members[whole[which]]] = False
+        lacking = np.array([len(found.sparks) > 0 for found in contents])
+        incomplete += [(members[group], contents[which[group]]) for group in np.flatnonzero(lacking[which])]
+    for own, found in incomplete:
+        everyone = np.r_[own, [_index_of(spark, cells) for spark in found.sparks + cells[own[0]]]]
+        if everyone.min() >= 0 and restless[everyone].all():
+            restless[everyone] = False
+            for identity in found.objects:
+                census.add(identity, 1)
     return cells[restless]
 
 
-def _objects_in(cells: Ints, rule: Rule) -> tuple[Identity, ...]:
-    return _objects_in_shape((cells - cells[0]).tobytes(), rule) if len(cells) <= LARGEST_OBJECT else ()
+def _index_of(cell: Ints, cells: Ints) -> int:
+    """Where `cell` stands among row-major `cells`; -1 if it is not there."""
+    wanted = cell[::-1].tolist()
+    index = bisect_left(range(len(cells)), wanted, key=lambda at: cells[at, ::-1].tolist())
+    return index if index < len(cells) and cells[index, ::-1].tolist() == wanted else -1
 
 
 @lru_cache(maxsize=20_000)
-def _objects_in_shape(shape: bytes, rule: Rule) -> tuple[Identity, ...]:
+def _objects_in_shape(shape: bytes, rule: Rule, only_gliders: bool = False) -> _Contents:
     cells = np.frombuffer(shape, np.int64).reshape(-1, rule.dimensions)
-    fate = follow_alone(cells, rule, LONGEST_PERIOD, 4 * len(cells) + 100)
-    if fate.orbit is None or fate.generation:
-        return ()
-    return tuple(map(describe, separate(fate.orbit, rule)))
+    fate = follow_alone(cells, rule, LONGEST_PERIOD, 8 * len(cells) + 200)
+    if fate.orbit is None or (only_gliders and not any(fate.orbit.displacement)):
+        return _Contents((), cells[:0])
+    sparks = cells[:0]
+    if fate.generation:
+        own, needed = (set(map(tuple, each.tolist())) for each in (cells, fate.as_if_from_the_start()))
+        if not own < needed:
+            return _Contents((), sparks)
+        sparks = np.array(sorted(needed - own))
+    return _Contents(tuple(map(describe, separate(fate.orbit, rule))), sparks)

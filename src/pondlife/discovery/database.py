@@ -60,7 +60,9 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
     try:
         if writing:
             path.parent.mkdir(parents=True, exist_ok=True)
-        target = path if writing or (path.exists() and (path.is_dir() or path.stat().st_size)) else ":memory:"
+        target = (
+            path.absolute() if writing or (path.exists() and (path.is_dir() or path.stat().st_size)) else ":memory:"
+        )
         with closing(sqlite3.connect(target, _PATIENCE_SECONDS, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")

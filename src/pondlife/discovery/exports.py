@@ -19,15 +19,15 @@ _OBJECT_COLUMNS = "code kind period displacement speed population sightings rule
 _TRIAL_COLUMNS = "name rule density verdict generation population"  # the name holds the seed, which a sheet would round
 
 
-def export(entries: Sequence[Entry] | Sequence[TrialEntry], path: Location) -> int:
+def export(entries: Sequence[Entry] | Sequence[TrialEntry], path: Location, trials: bool) -> int:
     """Write to `path` by its suffix; without one, it is a folder with an RLE3 file per object."""
     target = Path(path)
     suffix, objects = target.suffix.lower(), [entry for entry in entries if isinstance(entry, Entry)]
     if suffix == ".json":
         _write(target, json.dumps([entry.to_dict() for entry in entries]).encode())
     elif suffix == ".csv":
-        _write(target, _as_csv(entries, (_OBJECT_COLUMNS if len(objects) == len(entries) else _TRIAL_COLUMNS).split()))
-    elif len(objects) < len(entries) or (suffix not in ("", ".rle3") and not target.is_dir()):
+        _write(target, _as_csv(entries, (_TRIAL_COLUMNS if trials else _OBJECT_COLUMNS).split()))
+    elif trials or (suffix not in ("", ".rle3") and not target.is_dir()):
         raise PondlifeError(f"Cannot export to {path}. Use .json or .csv; or for objects, .rle3 or a folder.")
     elif suffix == ".rle3":
         if len(objects) != 1:

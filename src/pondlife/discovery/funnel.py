@@ -1,8 +1,9 @@
 """The article's funnel as pieces of work. A trial's soup depends only on the plan and the trial's number."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import NamedTuple
 
 from pondlife.automata.rules import Rule, parse_rule
@@ -38,6 +39,7 @@ class TrialTask:
     device: str
 
     def __call__(self) -> Results:
+        began = monotonic()
         trials = [
             Trial(rule, density, (seed + soup) & LARGEST_SEED)
             for rule, density, seed, soups in self.series
@@ -49,9 +51,10 @@ class TrialTask:
 
             judge_on_gpu(self.procedure, batch, self.shortcut)
         examined = range(LATE_CHAOS + 1) if self.survey else (*SURVIVING, LATE_CHAOS)
-        for index, cells in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
+        for index, field in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
             (rule, density, seed), (verdict, generation, _) = trials[index], batch.outcomes[index].tolist()
-            for identity, times in (escaping_gliders if verdict == CHAOS else take_census)(cells, rule):
+            census = escaping_gliders(field, rule) if verdict == CHAOS else take_census(field.points(), rule)
+            for identity, times in census:
                 results.sight(Find(identity, seed, generation, density), times)
         names = {series.rule: str(series.rule) for series in self.series}
         for (rule, density, seed), (verdict, generation, alive) in zip(trials, batch.outcomes.tolist(), strict=True):
@@ -59,6 +62,7 @@ class TrialTask:
             results.count((names[rule], density, VERDICTS[verdict]), Tally(1, generation, final, final**2, seed))
             if self.last_stage and verdict in SURVIVING:
                 results.survivors.append(Survivor(names[rule], density, seed, VERDICTS[verdict], generation, alive))
+        results.seconds = monotonic() - began
         return results
 
 
@@ -88,9 +92,15 @@ def first_stage_pairs(plan: Plan, skipped: int) -> Iterator[tuple[str, float]]:
 
 
 def trial_tasks(
-    plan: Plan, stage: int, pairs: Iterable[tuple[str, float]], done: int, size: int, shortcut: bool, device: str
+    plan: Plan,
+    stage: int,
+    pairs: Iterable[tuple[str, float]],
+    done: int,
+    size: Callable[[], int],
+    shortcut: bool,
+    device: str,
 ) -> Iterator[TrialTask]:
-    """Tasks of `size` trials, from trial number `done` on. `pairs` starts at the rule and density of that trial."""
+    """Tasks of `size()` trials, from trial number `done` on. `pairs` starts at the rule and density of that trial."""
 
     def task() -> TrialTask:
         return TrialTask(plan.procedure, tuple(chosen), plan.stages == 1, stage == plan.stages, shortcut, device)
@@ -98,7 +108,7 @@ def trial_tasks(
     factors, soups = ((1.0,), plan.soups) if stage == 1 else (plan.factors, plan.repeats)
     first_seed, start = plan.first_seed(stage), done - done % soups_per_pair(plan, stage)
     chosen: list[Series] = []
-    room = size
+    room = size()
     for rule, density in pairs:
         for factor in factors:
             start += soups
@@ -110,6 +120,6 @@ def trial_tasks(
                 done, room = done + count, room - count
                 if not room:
                     yield task()
-                    chosen, room = [], size
+                    chosen, room = [], size()
     if chosen:
         yield task()

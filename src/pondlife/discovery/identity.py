@@ -65,7 +65,7 @@ class Identity:
 
     def __str__(self) -> str:
         if self.kind == NONE:
-            return f"No still life, oscillator or glider: in {self.rule}, {self.note}."
+            return f"No still life, oscillator or glider: alone in empty space under {self.rule}, {self.note}."
         what = {
             STILL: f"Still life of {self.population} cells",
             OSCILLATOR: f"Oscillator of period {self.period}, {self.population} cells at its lightest",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -82,7 +82,7 @@ class Influence:
         counts = np.zeros((int(shared.sum()), len(names)), np.float32)
         np.add.at(counts, (np.cumsum(shared)[self.pair_sites[pairs]] - 1, groups[self.pair_cells[pairs]]), 1)
         odd, owner, heir = self.odd[shared, None], owner[shared], heir[shared]
-        for splits in _splits(len(names)):
+        for splits in chain(_cuts(self.orbit.cells[names]), _splits(len(names))):
             holds = np.ones(splits.shape[1], bool)
             for side in (splits, ~splits):
                 members = np.pad(side, [(0, 1), (0, 0)])  # the last row is _NOBODY's
@@ -110,6 +110,15 @@ class Influence:
         """Join the cell given for each site, if any, with that site's neighbours."""
         partners = cells[self.pair_sites]
         join_pairs(groups, partners[partners >= 0], self.pair_cells[partners >= 0])
+
+
+def _cuts(places: Ints) -> Iterator[Array]:
+    """For groups too many to split in every way: those on one side of a plane, as evenly as can be, [group, way]."""
+    for axis in places.T if len(places) > _EXHAUSTIVE_GROUPS else ():
+        planes = np.unique(axis)[1:]
+        evenest = planes[np.argsort(np.abs(planes - np.median(axis)), kind="stable")[:64]]
+        if len(evenest):
+            yield axis[:, None] < evenest
 
 
 def _splits(groups: int) -> Iterator[Array]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life.field import ALONE
+from pondlife.automata.life.field import ALONE, Field
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
 from pondlife.automata.life.stepping import lead
 from pondlife.automata.life.tiles import COUNT, FIRST_TILE, ROWS, SEPARABLE, STEPS, Tiles, empty_pool, present_rows
@@ -25,6 +25,7 @@ from pondlife.discovery.probe import NO_BUDGET
 #: As a verdict to examine: chaos that broke out after the first judgement, in a soup that had grown quiet.
 LATE_CHAOS = UNSETTLED + 1
 
+_MOST_EXAMINED_CHAOS = 500_000  # cells; a larger explosion has swallowed whatever left it
 _TILES_BETWEEN_CHECKS = 200_000
 
 
@@ -147,6 +148,8 @@ def _run_trial(tiles: Tiles, scratch: Scratch, procedure: Procedure, shortcut: b
 
 @inline_kernel
 def _is_examined(outcome: Ints, procedure: Procedure, examined: int) -> bool:
+    if outcome[0] == CHAOS and outcome[2] > _MOST_EXAMINED_CHAOS:
+        return False
     late = outcome[0] == CHAOS and outcome[1] > procedure.interval
     return bool(examined >> (LATE_CHAOS if late else outcome[0]) & 1)
 
@@ -184,7 +187,7 @@ class Judge:
 
     def run(
         self, batch: Batch, examined: Sequence[int], shortcut: bool, dismissed: Ints | None = None
-    ) -> Iterator[tuple[int, Ints]]:
+    ) -> Iterator[tuple[int, Field]]:
         """Fill in the outcomes, yielding the number and last cells of each trial whose verdict is to be `examined`.
 
         Trials that already have an outcome are run only for their cells. Setting `dismissed[0]` cancels the rest.
@@ -202,5 +205,5 @@ class Judge:
             if batch.outcomes[index, 0] == UNDECIDED:
                 self._field.grow(len(tiles.awake))
             else:
-                yield index, self._field.points()
+                yield index, self._field
                 index += 1

@@ -65,6 +65,14 @@ class Fate:
     generation: int  # when the orbit was entered, or when the trace ended
     orbit: Orbit | None
     reason: str = ""  # why there is none
+    origin: Ints | None = None  # where the orbit's cells lie at `generation`
+
+    def as_if_from_the_start(self) -> Ints:
+        """Where the orbit's cells would have been at generation 0."""
+        assert self.orbit is not None
+        assert self.origin is not None
+        laps, phase = divmod(-self.generation, self.orbit.period)
+        return np.asarray(self.orbit.phases[phase] + self.origin + laps * np.array(self.orbit.displacement))
 
 
 def follow_alone(cells: Ints, rule: Rule, generations: int, largest: int) -> Fate:
@@ -75,7 +83,8 @@ def follow_alone(cells: Ints, rule: Rule, generations: int, largest: int) -> Fat
         tiles, probe = _workspace(rule, generations, room)
         generation, period = trace(tiles, probe, solid_points(cells), largest, 1 if even == odd else 2)
         if period > 0:
-            return Fate(generation, Orbit.traced(probe, generation, period, rule.dimensions))
+            origin = probe.trail[probe.starts[generation], :: 4 - rule.dimensions].copy()
+            return Fate(generation, Orbit.traced(probe, generation, period, rule.dimensions), "", origin)
         if period != OUT_OF_ROOM or len(probe.trail) == _MOST_TRAIL_CELLS:
             reasons = {DIED: "dies out at generation", GREW: f"has grown past {largest:,} cells by generation"}
             return Fate(generation, None, f"{reasons.get(period, 'has not repeated by generation')} {generation:,}")

@@ -120,13 +120,14 @@ _PROCEDURE_LIMITS = {
 }
 _FUNNEL_OPTIONS = ("density", "soups", "repeats", *_PROCEDURE_LIMITS)
 PLAN_OPTIONS = ("plan", "seed", "birth", "survival", "rule", *_FUNNEL_OPTIONS)
+_RUNNING_OPTIONS = ("minutes", "db", "workers", "scheduler", "device", "shortcut")  # they change no result
 
 
 def make_plan(**options: Any) -> Plan:
     """The plan for the command's options, any of which may be text as typed or None."""
     given = {name: value for name, value in options.items() if value is not None}
     for name in given.keys() - set(PLAN_OPTIONS):
-        raise unknown("search option", name, PLAN_OPTIONS)
+        raise unknown("search option", name, (*PLAN_OPTIONS, *_RUNNING_OPTIONS))
     plan = Plan(
         str(given.get("plan", FUNNEL)).strip().lower(), whole_number("seed", given.get("seed", 0), 0, LARGEST_SEED)
     )
@@ -140,8 +141,8 @@ def make_plan(**options: Any) -> Plan:
     if "density" in given:
         densities = {fraction("density", value) for value in _several(given["density"], r"[,\s]+")}
         plan = replace(plan, densities=tuple(sorted(densities)))
-    if not plan.densities or not len(plan.rules):
-        raise PondlifeError("A search needs at least one rule and one density.")
+    if not plan.densities:
+        raise PondlifeError("A search needs at least one density.")
     if "soups" in given or {"rule", "density"} <= given.keys():
         plan = replace(plan, soups=whole_number("soups", given.get("soups", 100), 1, MOST_TRIALS), factors=())
     if "repeats" in given:
@@ -165,6 +166,8 @@ def _read_rules(given: dict[str, Any]) -> RuleSpace:
         rules = [parse_rule(text, 3) for text in _several(given["rule"], ";")]
         space = RuleSpace(0, 0, tuple(sorted(set(map(str, rules)))))
         births = [rule.birth for rule in rules]
+        if not rules:
+            raise PondlifeError("A search needs at least one rule.")
     else:
         masks: dict[str, Any] = {
             name: _read_counts(name, given[name]) for name in ("birth", "survival") if name in given

@@ -16,6 +16,7 @@ from pondlife.core.vectors import LANES, count_vector_bits, load
 DIED, GREW, UNFINISHED, OUT_OF_ROOM = -1, -2, -3, -4
 
 NO_BUDGET = 1 << 62
+BLOCK = 4
 
 
 class Probe(NamedTuple):
@@ -148,3 +149,15 @@ def cluster(points: Ints, groups: Ints) -> None:
                 near += 1
     for index in range(count):
         groups[index] = groups[groups[index]]
+
+
+@kernel
+def keep_marked(points: Ints, origin: tuple[int, ...], marks: Bytes) -> int:
+    """Move to the front the points whose block is marked in a grid that starts at `origin`, and count them."""
+    kept = 0
+    for index in range(len(points)):
+        x, y, z = points[index, 0], points[index, 1], points[index, 2]
+        if marks[(z - origin[2]) // BLOCK, (y - origin[1]) // BLOCK, (x - origin[0]) // BLOCK]:
+            points[kept, 0], points[kept, 1], points[kept, 2] = x, y, z
+            kept += 1
+    return kept

@@ -44,6 +44,7 @@ class Find(NamedTuple):
 @dataclass
 class Results:
     trials: int = 0
+    seconds: float = 0  # that the task took
     tallies: dict[tuple[str, float, str], Tally] = field(default_factory=dict)  # by rule, density and verdict
     survivors: list[Survivor] = field(default_factory=list)
     finds: dict[str, Find] = field(default_factory=dict)  # the first of each code

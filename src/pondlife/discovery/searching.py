@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
+from pondlife.core.compiling import on_compile
 from pondlife.core.errors import PondlifeError, quote
 from pondlife.core.gpu import CPU, CUDA, find_gpu, read_device
 from pondlife.core.parameters import whole_number
@@ -27,9 +28,9 @@ if TYPE_CHECKING:
 DEFAULT_DEEP_MINUTES = 1.0
 
 _COMMIT_SECONDS = 0.4
-_TRIALS_PER_TASK = 32
+_TASK_SECONDS = 0.03
+_MOST_TRIALS_PER_TASK = 1024  # a GPU runs hundreds at once
 _TASKS_PER_PARCEL = 8  # sent to a cluster as one, since Dask spends some milliseconds on whatever it is sent
-_TASKS_PER_LAUNCH = 32  # a GPU runs hundreds of trials at once
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ class Search:
         self._shortcut = shortcut and shortcut_is_proven(self.plan)
         self._stopping = threading.Event()
         self._deadline = float("inf")
+        self._seconds_per_trial = _TASK_SECONDS
 
     def stop(self) -> None:
         """Have `run` commit what is done and return. A later search with the same options goes on from there."""
@@ -81,7 +83,8 @@ class Search:
     def run(self, on_progress: Callable[[Progress], object] = lambda progress: None) -> Catalogue:
         """Search, calling `on_progress` on this thread about twice a second."""
         self._on_progress = on_progress
-        with self._open_workers() as workers:
+        with self._open_workers() as workers, on_compile(self._hold_the_clock):
+            self._deadline = monotonic() + self._seconds
             self._ledger = Ledger(self.catalogue.path, self.plan)
             self.progress = Progress(gliders=self.catalogue.count(kind=GLIDER))
             if self.plan.name == DEEP:
@@ -90,6 +93,11 @@ class Search:
             else:
                 self.finished = all(self._run_stage(workers, stage) for stage in range(1, self.plan.stages + 1))
         return self.catalogue
+
+    def _hold_the_clock(self) -> None:
+        """Time spent compiling is not searching, so the clock starts again with the next result."""
+        if self.progress.seconds_left is None:
+            self._deadline = float("inf")
 
     def _open_workers(self) -> AbstractContextManager[Workers]:
         if self._scheduler is None:
@@ -118,15 +126,18 @@ class Search:
         while (done := ledger.done(stage)) < total and not self._must_stop:
             self.progress = Progress(stage, done, total, done / total, gliders=self.progress.gliders)
             pairs = first_stage_pairs(plan, done // each) if stage == 1 else ledger.passed(done // each)
-            tasks = trial_tasks(plan, stage, pairs, done, self._task_size(), self._shortcut, self._device)
-            self._work_through(workers, tasks, lambda task, results: None)
+            tasks = trial_tasks(plan, stage, pairs, done, self._task_size, self._shortcut, self._device)
+            self._work_through(workers, tasks, self._note_pace)
         return done >= total
 
     def _task_size(self) -> int:
-        """Trials that take a core some tens of milliseconds, so that stopping is prompt."""
-        volume = (self.plan.procedure.soup_size / 100) ** 3
-        size = max(1, min(1024, round(_TRIALS_PER_TASK / volume / (1 if self._shortcut else 4))))
-        return min(1024, size * _TASKS_PER_LAUNCH) if self._device == CUDA else size
+        """Trials for some tens of milliseconds, so that results keep coming however costly a trial is."""
+        if self._device == CUDA:
+            return _MOST_TRIALS_PER_TASK
+        return max(1, min(_MOST_TRIALS_PER_TASK, round(_TASK_SECONDS / self._seconds_per_trial)))
+
+    def _note_pace(self, task: object, results: Results) -> None:
+        self._seconds_per_trial += (results.seconds / results.trials - self._seconds_per_trial) / 3
 
     def _work_through(self, workers: Workers, tasks: Iterator[Task], learn: Callable[[Task, Results], None]) -> None:
         began = committed = monotonic()
@@ -135,7 +146,7 @@ class Search:
             with closing(workers.results(tasks)) as results:
                 for finished in results:
                     if finished:
-                        if self._deadline == float("inf"):  # time spent compiling is not searching
+                        if self._deadline == float("inf"):
                             self._deadline = monotonic() + self._seconds
                         learn(*finished)
                         unsaved.extend(finished[1])

@@ -40,6 +40,7 @@ def _in_empty_space(run: Run, middle: Point | None = None) -> tuple[Ints, Rule, 
     """The cells in row-major order, the rule, and each axis's length if it wraps.
 
     A torus is cut open opposite `middle`, or else through its widest gap, so that no object lies across the cut.
+    An opening is taken as it was drawn.
     """
     if not can_identify(run.automaton):
         raise PondlifeError(f"Objects are identified in Life and 3D Life, not in {run.automaton.title}.")
@@ -49,7 +50,7 @@ def _in_empty_space(run: Run, middle: Point | None = None) -> tuple[Ints, Rule, 
         run = run.copy().step()
     cells = run.cells()
     periods = np.array([side * (edge == TORUS) for side, edge in zip(run.size, run.space.edges, strict=True)])
-    for axis in np.flatnonzero(periods) if len(cells) else ():
+    for axis in np.flatnonzero(periods) if len(cells) and (middle or run.engine.steps) else ():
         used = np.unique(cells[:, axis])
         gaps = np.diff(used, prepend=used[-1] - periods[axis])
         start = used[gaps.argmax()] if middle is None else middle[axis] - periods[axis] // 2

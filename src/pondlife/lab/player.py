@@ -130,7 +130,7 @@ class Player:
     def _act(self, command: commands.Act) -> Reply:
         match command.type:
             case "share":
-                return Reply(text=share.encode(self.run.present_recipe()))
+                return Reply(text=share.encode(self.run.shared_recipe()))
             case "measure":
                 return Reply(region=self._region())
             case "identify":

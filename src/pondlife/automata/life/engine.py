@@ -46,6 +46,10 @@ class LifeEngine(Engine):
     def steps(self) -> int:
         return self.field.steps
 
+    @property
+    def rule_cycle(self) -> int:
+        return len({self._rule_at(steps, self.settings, self.space) for steps in (0, 1)})
+
     def advance(self, limit: int) -> None:
         self.field.advance(limit)
 
@@ -94,7 +98,7 @@ class LifeEngine(Engine):
             field.put_blocks(places, words)
         if not placed or not np.array_equal(field.blocks()[0], places):
             raise PondlifeError("The stored state is inconsistent: blocks of cells are misplaced, empty or repeated.")
-        if (bounds := field.bounds) and not self.space.holds(bounds):
+        if (bounds := field.bounds) and self.space.reach.overlap(bounds) != bounds:
             raise PondlifeError("The stored state is inconsistent: there are cells outside the world.")
         self.field = field
 

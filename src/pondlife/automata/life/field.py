@@ -208,7 +208,7 @@ class Field:
     @property
     def block_extent(self) -> Box:
         """The places at which a block may lie."""
-        return self._tile_box(self.space.extent)
+        return self._tile_box(self.space.reach)
 
     def blocks(self) -> tuple[Ints, Words]:
         """The occupied tiles in row-major order: their places, and 64 words for each."""
