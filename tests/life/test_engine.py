@@ -140,7 +140,7 @@ def test_a_glider_flies_far_in_flat_memory():
     moved = world.step(400_000).cells() - start
     assert sorted(np.abs(moved[0])) == [0, 100_000, 100_000]
     assert (moved == moved[0]).all()
-    assert len(world.engine.field.tiles.awake) <= 320
+    assert len(world.engine.field.tiles.places) <= 320
 
 
 def test_a_settled_world_takes_any_number_of_steps_at_once():

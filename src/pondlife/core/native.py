@@ -89,9 +89,9 @@ def highest_bit(code: Code, word: Operand) -> Any:
 
 
 @native(types.int64)
-def atomic_add(code: Code, array: Operand, index: Operand, amount: Operand) -> Any:
-    """Add to an element of an int64 array and return what it held. Other threads see earlier writes first."""
-    return code.builder.atomic_rmw("add", code.address(array, index), code.word(amount), "acq_rel")
+def atomic_max(code: Code, array: Operand, index: Operand, value: Operand) -> Any:
+    """Raise an element of an int64 array to at least `value`, and return what it held."""
+    return code.builder.atomic_rmw("max", code.address(array, index), code.word(value), "acq_rel")
 
 
 @native(types.int64)

@@ -196,14 +196,14 @@ class Judge:
         index, wanted = 0, sum(1 << verdict for verdict in examined)
         while True:
             tiles = self._field.tiles
-            scratch = Scratch(ALONE, self._soup, np.empty((len(tiles.awake), ROWS), np.uint64), dismissed)
+            scratch = Scratch(ALONE, self._soup, np.empty((len(tiles.places), ROWS), np.uint64), dismissed)
             index = _run_trials(tiles, scratch, self.procedure, batch, index, wanted, shortcut)
             if dismissed[0]:
                 raise CancelledError
             if index == len(batch.seeds):
                 return
             if batch.outcomes[index, 0] == UNDECIDED:
-                self._field.grow(len(tiles.awake))
+                self._field.grow(len(tiles.places))
             else:
                 yield index, self._field
                 index += 1

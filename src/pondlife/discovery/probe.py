@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life.stepping import FIRST_RANGE, SLOT_WORDS, lead
+from pondlife.automata.life.stepping import lead, new_team
 from pondlife.automata.life.tiles import COUNT, FIRST_TILE, ROWS, Tiles, empty_pool, present_rows
 from pondlife.automata.life.transfer import get_points, put_points
 from pondlife.core.arrays import Bytes, Ints, Words
@@ -35,9 +35,9 @@ def new_probe(tiles: Tiles, generations: int, cells: int) -> Probe:
         np.zeros((cells, 3), np.int64),
         np.zeros(generations + 2, np.int64),
         np.zeros(generations + 1, np.uint64),
-        np.zeros(len(tiles.awake), np.int64),
+        np.zeros(len(tiles.places), np.int64),
         np.ones(cells, np.uint8),
-        np.zeros((FIRST_RANGE + 1, SLOT_WORDS), np.int64),
+        new_team(1),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from pondlife.automata.life import transfer
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
-from pondlife.automata.life.stepping import DISMISSED, FIRST_RANGE, SLOT_WORDS, TILES_PER_THREAD, follow, lead
+from pondlife.automata.life.stepping import DISMISSED, TILES_PER_THREAD, follow, lead, new_team
 from pondlife.automata.life.tiles import (
     COUNT,
     EDGES,
@@ -17,6 +18,7 @@ from pondlife.automata.life.tiles import (
     ENDS,
     FIRST_TILE,
     GOES_ON,
+    IN_ORDER,
     JUST_EDITED,
     LAST_WORK,
     SEPARABLE,
@@ -33,15 +35,17 @@ from pondlife.automata.life.tiles import (
 )
 from pondlife.automata.rules.rule import MOORE, Rule
 from pondlife.core.arrays import Bytes, Ints, Words
+from pondlife.core.errors import PondlifeError
 from pondlife.core.memory import reserving
 from pondlife.core.patterns import GridPattern, Pattern, empty_grid
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Space, times
 from pondlife.core.threads import shared_pool, thread_count
 
-ALONE = np.zeros((FIRST_RANGE + 1, SLOT_WORDS), np.int64)
+ALONE = new_team(1)
 
 _EDGE_CODES = {TORUS: WRAPS, BOUNDED: ENDS, UNBOUNDED: GOES_ON}
 _TILES_PER_CALL = 200_000  # per thread: some 15 ms
+_TILES_IN_CACHE = 8192
 _SPARE_TILES = 190
 
 
@@ -88,35 +92,42 @@ class Field:
 
     def advance(self, limit: int) -> None:
         """Take from 1 to `limit` steps."""
-        state = self.tiles.state
-        first = state[STEPS]
+        first = self.tiles.state[STEPS]
         while True:
+            state = self.tiles.state
             size = min(self.threads, int(state[COUNT if state[EDITED] else LAST_WORK]) // TILES_PER_THREAD)
             if size > 1:
                 has_room = self._advance_as_team(size, limit)
             else:
                 has_room = lead(self.tiles, ALONE, limit, _TILES_PER_CALL // (1 if self.threads == 1 else 8))
-            if has_room or state[STEPS] > first:
+            if has_room or self.steps > first:
                 return
             self.grow()
-            state = self.tiles.state
 
     def _advance_as_team(self, size: int, limit: int) -> bool:
-        tiles, team = self.tiles, np.zeros((FIRST_RANGE + size, SLOT_WORDS), np.int64)
+        state = self.tiles.state
+        if state[EDITED]:
+            limit = min(limit, 8)  # an opening soon grows a fringe of tiles
+        elif 16 * (state[COUNT] - state[IN_ORDER]) > state[COUNT] and limit > 64:
+            with suppress(PondlifeError):  # tiles out of order make threads share more, but do no other harm
+                self.grow()
+        # Where the tiles outgrow the caches anyway, smaller parts let quick cores relieve slow ones.
+        each = min(8, 1 + int(state[LAST_WORK]) // (size * _TILES_IN_CACHE))
+        tiles, team = self.tiles, new_team(size * each)
         lead(tiles, ALONE, 0, 0)  # compile before any follower starts to spin
         try:
             for member in range(1, size):
-                shared_pool().submit(follow, tiles, team, member)
+                shared_pool().submit(follow, tiles, team, member * each)
             return lead(tiles, team, limit, _TILES_PER_CALL * size)
         finally:
-            team[DISMISSED] = 1
+            team[0, 0] = DISMISSED
 
     # The pool
 
     def grow(self, extra: int = 0) -> None:
         """Move to a new pool, without the tiles that are empty and asleep, and with room to spare."""
         tiles, count = self.tiles, self.tiles.state[COUNT]
-        needed = tiles.words[:count].any(axis=(1, 2)) | (tiles.awake[:count] > 0) | (tiles.wanted[:count] > 0)
+        needed = tiles.words[:count].any(axis=(1, 2)) | tiles.awake[:, :count].any(axis=0) | (tiles.wanted[:count] > 0)
         order = self._in_order(needed)
         capacity = len(order) + extra + max(len(order) + _SPARE_TILES, extra // 2)
         if self.space.finite:
@@ -126,11 +137,12 @@ class Field:
             grown = new_tiles(capacity, tiles.state, tiles.rule)
         if len(order):
             move_tiles(tiles, grown, order)
+        grown.state[IN_ORDER] = grown.state[COUNT]
         self.tiles = grown
 
     def _make_room(self, extra: int) -> None:
         most = self._tile_box(self.space.frame).volume + FIRST_TILE if self.space.finite else math.inf
-        if min(self.tiles.state[COUNT] + extra, most) > len(self.tiles.awake):
+        if min(self.tiles.state[COUNT] + extra, most) > len(self.tiles.places):
             self.grow(extra)
 
     def _tile_box(self, box: Box) -> Box:
@@ -150,10 +162,10 @@ class Field:
     def copy(self) -> Self:
         twin = type(self)(self.space)
         count = self.tiles.state[COUNT]
-        with reserving(len(self.tiles.awake) * TILE_BYTES, "A copy of this world"):
-            twin.tiles = new_tiles(len(self.tiles.awake) - FIRST_TILE, self.tiles.state, self.tiles.rule.copy())
+        with reserving(len(self.tiles.places) * TILE_BYTES, "A copy of this world"):
+            twin.tiles = new_tiles(len(self.tiles.places) - FIRST_TILE, self.tiles.state, self.tiles.rule.copy())
         for name, mine, theirs in zip(Tiles._fields, self.tiles, twin.tiles, strict=True):
-            used = slice(None if name in ("state", "rule", "table") else count)
+            used = slice(None if name in ("state", "rule", "awake", "table") else count)
             theirs[used] = mine[used]
         twin.threads = self.threads
         return twin
@@ -173,6 +185,7 @@ class Field:
         self.reserve(box)
         self.tiles.state[EDITED] = JUST_EDITED
         transfer.put_rows(self.tiles, np.ascontiguousarray(rows.T if len(box.size) == 2 else rows), solid(box.start))
+        self.tiles.state[IN_ORDER] = self.tiles.state[COUNT]
 
     def reserve(self, box: Box) -> None:
         """Make room for cells all over `box`, or refuse."""

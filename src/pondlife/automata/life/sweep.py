@@ -18,7 +18,7 @@ from pondlife.automata.life.logic import (
     add_rows,
     apply_rule,
 )
-from pondlife.automata.life.tiles import LINKS, ROWS, TILE_WORDS, Tiles
+from pondlife.automata.life.tiles import EXTENTS, LINKS, ROWS, SHIFTS, TILE_WORDS, Tiles
 from pondlife.core.arrays import Words
 from pondlife.core.bitwise import add_bits, choose
 from pondlife.core.jit import inline_kernel
@@ -28,6 +28,12 @@ from pondlife.core.vectors import LANES, Word, load, load_word, next_lanes, nonz
 Line = tuple[int, int, int]
 Lines = tuple[Line, Line, Line]
 Cut = tuple[int, int, Word]
+
+# Sweeps are inlined with one of these as a constant, so LLVM drops what each does not need.
+WHOLE = 0  # all neighbours count, and neither the tile nor those before it are cut short
+CUT_SHORT = 1  # all neighbours count
+CHOSEN = 2  # any neighbourhood, any tile
+
 #: Which cells differ from two generations ago: a bit for each row, and all planes ORed together.
 Changes = tuple[int, Word]
 
@@ -48,12 +54,13 @@ def _moved(line: Line, rows: int) -> Line:
 
 
 @inline_kernel
-def _column(words: Words, lines: Lines, row: int, side: int, last_lanes: Word) -> Planes:
+def _column(words: Words, lines: Lines, row: int, side: int, last_lanes: Word, way: int) -> Planes:
     """Eight rows of the west, own or east tile, as seen from the rows south of them, level with them, and north."""
     north, level, south = lines
     rows = load(words, level[side] + row)
     before, after = splat(load_word(words, north[side] + row)), splat(load_word(words, south[side] + row))
-    return previous_lanes(before, rows), rows, choose(last_lanes, next_lanes(rows, rows), after)
+    following = next_lanes(rows, after) if way == WHOLE else choose(last_lanes, next_lanes(rows, rows), after)
+    return previous_lanes(before, rows), rows, following
 
 
 @inline_kernel
@@ -63,12 +70,12 @@ def _row(west: Word, own: Word, east: Word, cut: Cut) -> Planes:
 
 
 @inline_kernel
-def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, separable: bool) -> Any:
+def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, way: int) -> Any:
     """A plane's 3 × 3 totals as they count for the next plane, for itself, and for the one before."""
     words, table = tiles.words, tiles.rule
-    west, own = _column(words, lines, row, 0, cut[2]), _column(words, lines, row, 1, cut[2])
-    east = _column(words, lines, row, 2, cut[2])
-    if separable:
+    west, own = _column(words, lines, row, 0, cut[2], way), _column(words, lines, row, 1, cut[2], way)
+    east = _column(words, lines, row, 2, cut[2], way)
+    if way != CHOSEN:
         west, own, east = add_bits(*west), add_bits(*own), add_bits(*east)
         return _thrice(_row(west[0], own[0], east[0], cut), _row(west[1], own[1], east[1], cut))
     rows = _row(west[0], own[0], east[0], cut), _row(west[1], own[1], east[1], cut), _row(west[2], own[2], east[2], cut)
@@ -100,56 +107,68 @@ def _finish_plane(tiles: Tiles, tile: int, parity: int, row: int, total: Planes,
 
 
 @inline_kernel
-def _cut_at(tiles: Tiles, tile: int, rows: int) -> tuple[Cut, Word]:
-    """The cut of a plane with this many rows, and a mask of its cells."""
-    width = peek(tiles.extents, 6 * tile)
-    cut = peek(tiles.extents, 6 * tile + 3) - 1, width - 1, ~load(_FIRST_LANES, LANES + 1 - rows)
-    return cut, load(_FIRST_LANES, LANES - rows) >> (64 - width)
+def _extent(tiles: Tiles, tile: int, which: int, whole: int, way: int) -> int:
+    return whole if way == WHOLE else int(peek(tiles.extents, EXTENTS * tile + which))
 
 
 @inline_kernel
-def _layer(tiles: Tiles, tile: int, layer: int, row: int) -> Lines:
+def _cut_at(tiles: Tiles, tile: int, rows: int, way: int) -> tuple[Cut, Word]:
+    """The cut of a plane with this many rows, and a mask of its cells."""
+    width = _extent(tiles, tile, 0, 64, way)
+    cut = _extent(tiles, tile, 3, 64, way) - 1, width - 1, ~load(_FIRST_LANES, LANES + 1 - rows)
+    return cut, splat(-1) if way == WHOLE else load(_FIRST_LANES, LANES - rows) >> (64 - width)
+
+
+@inline_kernel
+def _layer(tiles: Tiles, tile: int, layer: int, row: int, way: int) -> Lines:
     """The lines at `row` of the tile below (0), this tile (1) or the one above (2)."""
-    north = _line(tiles, tile, 9 * layer, row + peek(tiles.extents, 6 * tile + 4) - 1)
+    north = _line(tiles, tile, 9 * layer, row + _extent(tiles, tile, 4, LANES, way) - 1)
     return north, _line(tiles, tile, 9 * layer + 3, row), _line(tiles, tile, 9 * layer + 6, row)
 
 
 @inline_kernel
-def sweep_solid(tiles: Tiles, tile: int, parity: int, first: int, last: int, separable: bool) -> Changes:
+def _sweep_solid(tiles: Tiles, tile: int, parity: int, first: int, last: int, way: int) -> Changes:
     """Step a 3D tile's planes from `first` to `last`, keeping the counts of the two before in registers."""
-    cut, inside = _cut_at(tiles, tile, peek(tiles.extents, 6 * tile + 1))
-    half, top = parity * ROWS, peek(tiles.extents, 6 * tile + 2) - 1
-    under = first - 1 if first else peek(tiles.extents, 6 * tile + 5) - 1
-    below = _count_plane(tiles, _layer(tiles, tile, min(first, 1), half), LANES * under, cut, separable)[0]
-    lines = _layer(tiles, tile, 1, half)
-    next_below, level, _ = _count_plane(tiles, lines, LANES * first, cut, separable)
+    cut, inside = _cut_at(tiles, tile, _extent(tiles, tile, 1, LANES, way), way)
+    half, top = parity * ROWS, _extent(tiles, tile, 2, 8, way) - 1
+    under = first - 1 if first else _extent(tiles, tile, 5, 8, way) - 1
+    below = _count_plane(tiles, _layer(tiles, tile, min(first, 1), half, way), LANES * under, cut, way)[0]
+    lines = _layer(tiles, tile, 1, half, way)
+    next_below, level, _ = _count_plane(tiles, lines, LANES * first, cut, way)
     changes = 0, splat(0)
     for row in range(LANES * first, LANES * min(last + 1, top), LANES):
-        counts = _count_plane(tiles, lines, row + LANES, cut, separable)
+        counts = _count_plane(tiles, lines, row + LANES, cut, way)
         changes = _finish_plane(tiles, tile, parity, row, add_layers(below, level, counts[2]), inside, changes)
         below, next_below, level = next_below, counts[0], counts[1]
     if last == top:
-        above = _count_plane(tiles, _layer(tiles, tile, 2, half), 0, cut, separable)[2]
+        above = _count_plane(tiles, _layer(tiles, tile, 2, half, way), 0, cut, way)[2]
         changes = _finish_plane(tiles, tile, parity, LANES * top, add_layers(below, level, above), inside, changes)
     return changes
 
 
 @inline_kernel
-def sweep_flat(tiles: Tiles, tile: int, parity: int, first: int, last: int, separable: bool) -> Changes:
+def _sweep_flat(tiles: Tiles, tile: int, parity: int, first: int, last: int, way: int) -> Changes:
     """Step a 2D tile's bands of eight rows from `first` to `last`."""
-    half, height = parity * ROWS, peek(tiles.extents, 6 * tile + 2)
+    half, height = parity * ROWS, _extent(tiles, tile, 2, ROWS, way)
     top = (height - 1) // LANES
     level = _line(tiles, tile, 12, half)
-    north = _moved(level, -1) if first else _line(tiles, tile, 3, half + peek(tiles.extents, 6 * tile + 5) - 1)
-    cut, inside = _cut_at(tiles, tile, LANES)
+    north = _moved(level, -1) if first else _line(tiles, tile, 3, half + _extent(tiles, tile, 5, ROWS, way) - 1)
+    cut, inside = _cut_at(tiles, tile, LANES, way)
     changes = 0, splat(0)
     for row in range(LANES * first, LANES * min(last + 1, top), LANES):
-        total = _count_plane(tiles, (north, level, _moved(level, LANES)), row, cut, separable)[1]
+        total = _count_plane(tiles, (north, level, _moved(level, LANES)), row, cut, way)[1]
         changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
         north = _moved(level, -1)
     if last == top:
         row = LANES * top
-        cut, inside = _cut_at(tiles, tile, height - row)
-        total = _count_plane(tiles, (north, level, _line(tiles, tile, 21, half - row)), row, cut, separable)[1]
+        cut, inside = _cut_at(tiles, tile, height - row, way)
+        total = _count_plane(tiles, (north, level, _line(tiles, tile, 21, half - row)), row, cut, way)[1]
         changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
     return changes
+
+
+@inline_kernel
+def sweep(tiles: Tiles, tile: int, parity: int, first: int, last: int, way: int) -> Changes:
+    if peek(tiles.state, SHIFTS + 1):
+        return _sweep_solid(tiles, tile, parity, first, last, way)
+    return _sweep_flat(tiles, tile, parity, first, last, way)

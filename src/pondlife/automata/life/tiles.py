@@ -23,6 +23,7 @@ ROWS = 64
 TILE_WORDS = 2 * ROWS
 LINKS, SELF = 27, 13  # a link's number is 9 z + 3 y + x, each from 0 to 2
 ALL_PLANES = 255
+EXTENTS, IS_CUT = 8, 6  # bytes in a row of `Tiles.extents`, and the one that says whether any extent is short
 TILE_BYTES = 8 * TILE_WORDS + 4 * LINKS + 64
 
 WRAPS, ENDS, GOES_ON = 0, 1, 2
@@ -37,7 +38,8 @@ SEPARABLE = 5  # whether the neighbourhood is the whole block
 SHIFTS = 6  # per axis, log2 of a tile's side
 SIDES = 9
 EDGES = 12
-STATE_SLOTS = 15
+IN_ORDER = 15  # how many tiles were laid out in row-major order; later ones follow them
+STATE_SLOTS = 16
 
 JUST_EDITED = 2
 
@@ -49,9 +51,8 @@ class Tiles(NamedTuple):
     links: Array  # int32 [tile, link]
     places: Ints  # [tile, axis], in tiles
     extents: Bytes  # [tile]: its size in cells along each axis, then that of the tile before it along each
-    awake: Bytes  # [tile]: a bit for each plane to step next
+    awake: Bytes  # [generation & 1, tile]: a bit for each plane to step from that generation
     wanted: Ints  # [tile]: a bit for each absent neighbour that it has woken
-    work: Ints  # this generation's tiles, each shifted left by 8 over its planes
     table: Array  # int32: an open-addressed hash table from place to tile
 
 
@@ -66,9 +67,8 @@ def new_tiles(capacity: int, state: Ints, rule: Words) -> Tiles:
         aligned_zeros((capacity, 2, ROWS), np.uint64),
         np.zeros((capacity, LINKS), np.int32),
         np.zeros((capacity, 3), np.int64),
-        np.zeros((capacity, 6), np.uint8),
-        aligned_zeros((capacity,), np.uint8),
-        np.zeros(capacity, np.int64),
+        np.zeros((capacity, EXTENTS), np.uint8),
+        aligned_zeros((2, capacity), np.uint8),
         np.zeros(capacity, np.int64),
         np.zeros(1 << (2 * capacity).bit_length(), np.int32),
     )
@@ -78,6 +78,12 @@ def new_tiles(capacity: int, state: Ints, rule: Words) -> Tiles:
 def present_rows(tiles: Tiles, tile: int) -> int:
     """Where a tile's present generation starts in `words`."""
     return int(tile * TILE_WORDS + (tiles.state[STEPS] & 1) * ROWS)
+
+
+@inline_kernel
+def flags_at(tiles: Tiles, steps: int) -> int:
+    """Where the flags for stepping from a generation start in `awake`."""
+    return (steps & 1) * len(tiles.places)
 
 
 @inline_kernel
@@ -114,18 +120,19 @@ def tile_for(tiles: Tiles, x: int, y: int, z: int) -> int:
     """The tile at a place, created empty and awake if need be; ABSENT if the pool is full."""
     slot = _slot(tiles, x, y, z)
     state = tiles.state
-    if tiles.table[slot] != ABSENT or state[COUNT] == len(tiles.awake):
+    if tiles.table[slot] != ABSENT or state[COUNT] == len(tiles.places):
         return int(tiles.table[slot])
     tile: int = state[COUNT]
     state[COUNT] += 1
     tiles.table[slot] = tile
+    tiles.extents[tile, IS_CUT] = False
     for axis, place in enumerate((x, y, z)):
-        tiles.places[tile, axis] = place
-        tiles.extents[tile, axis] = _extent(state, axis, place)
-        tiles.extents[tile, 3 + axis] = _extent(state, axis, beside(state, axis, place, -1)[0])
+        own, before = _extent(state, axis, place), _extent(state, axis, beside(state, axis, place, -1)[0])
+        tiles.places[tile, axis], tiles.extents[tile, axis], tiles.extents[tile, 3 + axis] = place, own, before
+        tiles.extents[tile, IS_CUT] |= min(own, before) < 1 << state[SHIFTS + axis]
     for at in range(tile * TILE_WORDS, (tile + 1) * TILE_WORDS, LANES):
         store(tiles.words, at, splat(0))
-    tiles.awake[tile], tiles.wanted[tile] = ALL_PLANES, 0
+    tiles.awake[state[STEPS] & 1, tile] = ALL_PLANES
     link = 0
     for step_z in range(-1, 2):
         next_z, inside_z = beside(state, 2, z, step_z)
@@ -144,7 +151,7 @@ def tile_for(tiles: Tiles, x: int, y: int, z: int) -> int:
 @kernel
 def empty_pool(tiles: Tiles) -> None:
     """Drop every tile, and count steps from 0 again."""
-    tiles.awake[: tiles.state[COUNT]] = 0
+    tiles.awake[tiles.state[STEPS] & 1, : tiles.state[COUNT]] = 0
     tiles.wanted[: tiles.state[COUNT]] = 0
     tiles.table[:] = ABSENT
     tiles.state[COUNT], tiles.state[STEPS], tiles.state[EDITED] = FIRST_TILE, 0, JUST_EDITED
@@ -161,8 +168,9 @@ def create_all(tiles: Tiles, across: int, down: int, deep: int) -> None:
 @kernel
 def move_tiles(old: Tiles, new: Tiles, order: Ints) -> None:
     """Copy the tiles in `order` to an empty pool, which has room for them."""
+    parity = old.state[STEPS] & 1
     for source in order:
         tile = tile_for(new, old.places[source, 0], old.places[source, 1], old.places[source, 2])
-        new.awake[tile], new.wanted[tile] = old.awake[source], old.wanted[source]
+        new.awake[parity, tile], new.wanted[tile] = old.awake[parity, source], old.wanted[source]
         for row in range(0, TILE_WORDS, LANES):
             store(new.words, tile * TILE_WORDS + row, load(old.words, source * TILE_WORDS + row))
