@@ -119,17 +119,19 @@ class Catalogue:
             f"SELECT rule, verdict, sum(trials), seed, max(CASE verdict {promise} ELSE 0 END) FROM tallies GROUP BY 1"
         )
         found = f"""
-            SELECT sightings.rule, count(DISTINCT code), code, max(sightings.rule = objects.rule) AS first
-            FROM sightings JOIN objects USING (code) WHERE kind = '{GLIDER}' GROUP BY 1"""
+            SELECT rule, count(DISTINCT code), min(code) FROM sightings
+            WHERE +code IN (SELECT code FROM objects WHERE kind = '{GLIDER}') GROUP BY 1"""
+        first_found = f"SELECT rule, min(code) FROM objects WHERE kind = '{GLIDER}' GROUP BY 1"
         with transaction(self.path) as database:
             gliders = {row[0]: row for row in database.execute(found)}
+            firsts = dict(map(tuple, database.execute(first_found)))
             rows = database.execute(tried).fetchall()
         entries = []
         for rule, verdict, trials, seed, rank in rows:
             soup, count = TRIAL_PREFIX + seed if rank else "", 0
             if rule in gliders:
-                _, count, code, first = gliders[rule]
-                soup = SOUP_PREFIX + code if first else soup or code
+                _, count, code = gliders[rule]
+                soup = SOUP_PREFIX + firsts[rule] if rule in firsts else soup or code
             entries.append(RuleEntry(rule, GLIDER if count else verdict, count, trials, soup))
         return entries
 

@@ -49,7 +49,7 @@ class Census:
         return "\n".join(lines + [f"{self.unsettled:>7,} cells in no object"] * (self.unsettled > 0 or not lines))
 
 
-def take_census(cells: Ints, rule: Rule) -> Census:
+def take_census(cells: Ints, rule: Rule, only_gliders: bool = False) -> Census:
     """The objects among row-major `cells` in empty space.
 
     Cells whose paths come within reach of each other over the next generations are examined together, since parts
@@ -58,8 +58,9 @@ def take_census(cells: Ints, rule: Rule) -> Census:
     census = Census()
     clusters = _clusters(cells)
     small = cells[np.bincount(clusters)[clusters] <= LARGEST_OBJECT]
-    restless = _count_groups(census, small, _path_groups(small, rule), rule)
-    census.unsettled = len(cells) - len(small) + len(_count_groups(census, restless, _clusters(restless), rule))
+    restless = _count_groups(census, small, _path_groups(small, rule), rule, only_gliders)
+    restless = _count_groups(census, restless, _clusters(restless), rule, only_gliders)
+    census.unsettled = len(cells) - len(small) + len(restless)
     return census
 
 

@@ -15,6 +15,8 @@ from pondlife.discovery.plans import CHAOS, SURVIVING, VERDICTS, Plan, Procedure
 from pondlife.discovery.results import Find, Results, Survivor, Tally
 from pondlife.discovery.workers import dismissal_flag
 
+# More cells than this are a slow crystal, whose thousands of still lifes the funnel does not name.
+_MOST_CELLS_OF_ASH = 2000
 _judges = threading.local()
 
 
@@ -52,8 +54,11 @@ class TrialTask:
             judge_on_gpu(self.procedure, batch, self.shortcut)
         examined = range(LATE_CHAOS + 1) if self.survey else (*SURVIVING, LATE_CHAOS)
         for index, field in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
-            (rule, density, seed), (verdict, generation, _) = trials[index], batch.outcomes[index].tolist()
-            census = escaping_gliders(field, rule) if verdict == CHAOS else take_census(field.points(), rule)
+            (rule, density, seed), (verdict, generation, alive) = trials[index], batch.outcomes[index].tolist()
+            if verdict == CHAOS:
+                census = escaping_gliders(field, rule)
+            else:
+                census = take_census(field.points(), rule, not self.survey and alive > _MOST_CELLS_OF_ASH)
             for identity, times in census:
                 results.sight(Find(identity, seed, generation, density), times)
         names = {series.rule: str(series.rule) for series in self.series}

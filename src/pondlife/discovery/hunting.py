@@ -28,6 +28,7 @@ _MOST_CELLS = 4096
 _TRACED_GENERATIONS = 100
 _WORK = 400_000  # tile steps in a task: some 30 ms
 _MOST_CATCHES = 512
+_CLEARANCE = 6
 _NO_GLIDER = -1
 
 # A catch's columns.
@@ -162,6 +163,11 @@ def _new_net() -> Net:
     )
 
 
+def _stands_clear(cluster: Ints, cells: Ints) -> bool:
+    near = (cells >= cluster.min(axis=0) - _CLEARANCE) & (cells <= cluster.max(axis=0) + _CLEARANCE)
+    return bool(near.all(axis=1).sum() == len(cluster))
+
+
 # What each signature has turned out to be in each rule; None for ships that merely fly side by side.
 _verdicts: dict[tuple[int, Rule], Identity | None] = {}
 _MOST_VERDICTS = 50_000
@@ -179,15 +185,20 @@ class HuntTask:
         probe, net = new_probe(lone, _TRACED_GENERATIONS, 30 * _MOST_CELLS), _new_net()
         bed = self._bed()
         soups = _hunt(pond, lone, probe, bed, net, self.seed, self.rule.birth_counts[0] if self.rule.birth else 1)
+
+        def cells_of(seed: int, generation: int) -> Ints:
+            _plant(pond, bed, net, seed)
+            lead(pond, probe.team, generation, NO_BUDGET)
+            return net.cells[: list_cells(pond, probe.order, net.cells)]
+
         results = Results(soups)
         results.count((str(self.rule), 0.0, HUNTED), Tally(soups, int(net.totals[2]), 0, 0, self.seed))
         for catch in net.catches[: net.totals[0]].tolist():
             cells, seed, generation = net.caught_cells[catch[_START] : catch[_STOP]], self.seed + catch[_SOUP], 0
             if identity := self._identify(catch[_SIGNATURE], cells):
-                # A cluster that had yet to become a glider might not have in its soup, so it is a soup of its own.
-                if not catch[_SETTLING]:
-                    _plant(pond, bed, net, seed)
-                    cells, generation = net.cells[: list_cells(pond, probe.order, net.cells)], catch[_GENERATION]
+                # A cluster that had yet to settle, or had company, might fare otherwise in its soup; it is its own.
+                if not catch[_SETTLING] and _stands_clear(cells, cells_of(seed, catch[_GENERATION])):
+                    cells, generation = cells_of(seed, 0), catch[_GENERATION]
                 soup = cells - cells.min(axis=0)
                 results.sight(Find(identity, seed, generation + catch[_SETTLING], None, soup), catch[_SIGHTINGS])
         return results

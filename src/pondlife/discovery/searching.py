@@ -140,7 +140,7 @@ class Search:
         self._seconds_per_trial += (results.seconds / results.trials - self._seconds_per_trial) / 3
 
     def _work_through(self, workers: Workers, tasks: Iterator[Task], learn: Callable[[Task, Results], None]) -> None:
-        began = committed = monotonic()
+        began = committed = reported = monotonic()
         first, unsaved = self.progress.trials, Results()
         try:
             with closing(workers.results(tasks)) as results:
@@ -152,8 +152,9 @@ class Search:
                         unsaved.extend(finished[1])
                     if self._must_stop:
                         break
-                    if monotonic() - committed >= _COMMIT_SECONDS:
-                        (batch, unsaved), (since, committed) = (unsaved, Results()), (committed, monotonic())
+                    if monotonic() - reported >= _COMMIT_SECONDS:
+                        batch, unsaved, since, reported = unsaved, Results(), committed, monotonic()
+                        committed = reported if batch.trials else committed
                         if not self._commit(batch, committed - since, began, first):
                             return
         except PondlifeError:
