@@ -49,6 +49,7 @@ _FLAG_OF_KIND = (0, OCCUPIED, CARRYING, ARRIVED, VIOLET)
 class NestingEngine(GridEngine):
     CELL: ClassVar[np.dtype]  # a record
     LISTS: ClassVar[int]  # how many the kernel works in
+    FIRST_POOL: ClassVar[int] = 1  # records for each cell of the opening
     COMPASS_BITS: ClassVar[int]
     EVIDENCE: ClassVar[int]  # the flags that only show what the last step did
 
@@ -57,7 +58,8 @@ class NestingEngine(GridEngine):
         self.board = self._empty_board()
         self.configure(self.settings, self.space)
         opening = self._opening(recipe).to_grid(self.space.frame)
-        self._reserve(int(np.count_nonzero(opening)))
+        # Room for the first steps' births too, which saves moving the pool twice at once.
+        self._reserve(min(self.FIRST_POOL * int(np.count_nonzero(opening)), opening.size))
         forest.paint(self.board, self._sites_of(opening), opening[opening != 0])
 
     def _opening(self, recipe: Recipe) -> Pattern:

@@ -18,11 +18,11 @@ from pondlife.core.streams import mix
 #: A kernel returns to Python after this much work, where a unit is roughly what one visible cell costs in a step.
 WORK_PER_CALL = 1_000_000
 
-_LOOKAHEAD = 8
+_LOOKAHEAD = 24
 
 
 @native(types.void)
-def _prefetch(code: Code, array: Operand, index: Operand) -> None:
+def prefetch(code: Code, array: Operand, index: Operand) -> None:
     address = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
     code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in every cache, as data
 
@@ -30,7 +30,7 @@ def _prefetch(code: Code, array: Operand, index: Operand) -> None:
 @inline_kernel
 def anticipate(board: Board, sites: Array, place: int, count: int) -> None:
     """Start to fetch the record of a cell a little further down a list. A large world's records outgrow the caches."""
-    _prefetch(board.cells, peek(board.handles, peek(sites, min(place + _LOOKAHEAD, count - 1))))
+    prefetch(board.cells, peek(board.handles, peek(sites, min(place + _LOOKAHEAD, count - 1))))
 
 
 @inline_kernel
@@ -41,7 +41,8 @@ def create(board: Board, sites: Array, count: int, flags: int) -> None:
     top, first_id, now, back, bits = state.spare - 1, state.last_id + 1, state.steps, -state.turns, state.compass_bits
     for place in range(count):
         site, handle = peek(sites, place), board.free[np.uint64(top - place)]
-        _prefetch(cells, peek(board.free, max(0, top - place - 2 * _LOOKAHEAD)))
+        prefetch(cells, peek(board.free, max(0, top - place - _LOOKAHEAD)))
+        prefetch(board.created, peek(sites, min(place + _LOOKAHEAD, count - 1)))
         index = site - 2 * (site * reciprocal >> RECIPROCAL_BITS) - width - 1  # as if there were no margin
         earlier = peek(board.created, site)
         draw: Any = np.int64(mix(mix(seed ^ np.uint64(index)) ^ np.uint64(earlier)))
@@ -74,6 +75,8 @@ def free_contents(board: Board, start: int) -> None:
     state = board.state[0]
     spare = state.spare
     while start < spare:
+        prefetch(board.cells, peek(board.free, min(start + _LOOKAHEAD, spare - 1)))
+        prefetch(board.cells, board.cells[board.free[min(start + _LOOKAHEAD // 2, spare - 1)]].first)
         child = board.cells[board.free[start]].first
         while child:
             poke(board.free, spare, child)
@@ -122,6 +125,7 @@ def offer_leaves(board: Board, sites: Array, count: int, host_minimum: int, host
             host = beside(board, site, lowest_bit(neighbours))
             company = count_bits(around(board, host, OCCUPIED))
             if company >= host_minimum:
+                prefetch(board.cells, peek(board.handles, site))
                 listed = offer(board.claims, host, lowest_bit(neighbours), hosts, listed)
             else:
                 note(board, SPURNED, site, host, company)

@@ -19,6 +19,7 @@ from pondlife.core.space import Point
 class PocketEngine(NestingEngine):
     CELL = step.CELL
     LISTS = step.LISTS
+    FIRST_POOL = 3
     COMPASS_BITS = HEADING
     EVIDENCE = ARRIVED
 

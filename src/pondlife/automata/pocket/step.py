@@ -35,6 +35,7 @@ from pondlife.automata.nesting.forest import (
     free_contents,
     hide,
     offer_leaves,
+    prefetch,
     remove,
     show,
 )
@@ -153,7 +154,9 @@ def _commit_life(board: Board, births: int, deaths: int, carrier_deaths: int) ->
     remove(board, board.lists[1], deaths)
     clear_everywhere(flags, ARRIVED | MARKED)
     now = state.steps
-    for place in range(list_having(state, flags, VIOLET, neutral)):
+    count = list_having(state, flags, VIOLET, neutral)
+    for place in range(count):
+        anticipate(board, neutral, place, count)
         site = peek(neutral, place)
         poke(flags, site, peek(flags, site) ^ VIOLET * (board.cells[board.handles[site]].stamp <= now))
     create(board, board.lists[0], births, OCCUPIED)
@@ -199,12 +202,14 @@ def _ingest(board: Board) -> None:
 def _deploy(board: Board, rules: Any) -> None:
     state, cells, flags = board.state[0], board.cells, board.flags
     hosts, targets, reserves = board.lists[0], board.lists[1], board.lists[2]
-    claims = 0
-    for place in range(list_having(state, flags, CARRYING, hosts)):
+    claims, count = 0, list_having(state, flags, CARRYING, hosts)
+    for place in range(count):
+        anticipate(board, hosts, place, count)
         site = peek(hosts, place)
         host, target = cells[board.handles[site]], beside(board, site, peek(flags, site) >> COMPASS_SHIFT)
         older: Any = np.int64(host.slots ^ host.fresh)
         host.fresh = 0
+        prefetch(cells, host.first)
         note(board, CLAIMED, site, target, older)
         poke(hosts, claims, site)
         poke(targets, claims, target)
