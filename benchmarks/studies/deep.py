@@ -17,10 +17,12 @@ from pondlife.automata.rules import parse_rule
 from pondlife.discovery.codes import orientations
 from pondlife.discovery.identity import identify_cells
 from pondlife.discovery.plans import RuleSpace
+from tests.reference.life import offsets
 from tests.reference.objects import is_confirmed, splits
 
 WHOLE = None  # marks the end of a shape in a trie
 STRIDES = [1, 1 << 12, 1 << 24]
+TOUCHING = (np.array(offsets(3)) @ STRIDES).tolist()
 
 
 def heading(glider):
@@ -34,26 +36,35 @@ def forward_turns(glider):
     return turns[(glider.displacement @ turns == sorted(map(abs, glider.displacement))).all(axis=1)]
 
 
-def holds_a_shape(trie, keys):
+def holds_a_shape(trie, keys, apart):
     present = set(keys)
-    waiting = [(trie, first) for first in keys]
-    for node, first in waiting:
-        if WHOLE in node:
+    waiting = [(trie, first, (first,)) for first in keys]
+    for node, first, taken in waiting:
+        if WHOLE in node and not (
+            apart and {key + step for key in taken for step in TOUCHING} & (present - set(taken))
+        ):
             return True
-        offsets = node if len(node) < len(keys) else [key - first for key in keys]
-        waiting += [(node[offset], first) for offset in offsets if offset in node and first + offset in present]
+        steps = node.keys() - {WHOLE} if len(node) < len(keys) else [key - first for key in keys]
+        waiting += [
+            (node[offset], first, (*taken, first + offset))
+            for offset in steps
+            if offset in node and first + offset in present
+        ]
     return False
 
 
-def count_elementary(gliders):
-    """Gliders no phase of which includes, cell for cell, the lightest phase of a lighter one flying the same way."""
+def count_elementary(gliders, apart):
+    """Gliders no phase of which includes the lightest phase of a lighter one flying the same way.
+
+    With `apart`, those cells must touch no others. Without, six or seven cells are often included by chance.
+    """
     by_population, tries, count = defaultdict(list), defaultdict(dict), 0
     for glider in gliders:
         by_population[glider.population].append(glider)
     for _, equals in sorted(by_population.items()):
         for glider in equals:
             views = ((phase @ turn @ STRIDES).tolist() for phase in glider.phases() for turn in forward_turns(glider))
-            count += not any(holds_a_shape(tries[heading(glider)], keys) for keys in views)
+            count += not any(holds_a_shape(tries[heading(glider)], keys, apart) for keys in views)
         for glider in equals:
             node, keys = tries[heading(glider)], np.sort(glider.cells @ forward_turns(glider)[0] @ STRIDES)
             for offset in (keys[1:] - keys[0]).tolist():
@@ -84,7 +95,8 @@ def main() -> None:
     sample = Random(0).sample(gliders, min(200, len(gliders)))
     split = sum(splits(glider.cells.tolist(), glider.rule, glider.period, 5) for glider in sample)
     print(f"{split} of a sample of {len(sample)} fall into independent islands under the plain model", flush=True)
-    print(f"{count_elementary(gliders):,} contain no smaller catalogued glider")
+    print(f"{count_elementary(gliders, True):,} contain no smaller catalogued glider as a separate piece", flush=True)
+    print(f"{count_elementary(gliders, False):,} contain none even as a subset of their cells")
 
 
 if __name__ == "__main__":

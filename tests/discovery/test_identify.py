@@ -13,7 +13,7 @@ from pondlife.discovery.census import escaping_gliders
 from pondlife.discovery.codes import orientations
 from pondlife.discovery.identity import speed_of
 from pondlife.discovery.worlds import identify_at
-from tests.reference.objects import is_confirmed
+from tests.reference.objects import is_confirmed, splits
 
 GLIDER = ".O. ..O OOO"
 PENTADECATHLON = "..O....O.. OO.OOOO.OO ..O....O.."
@@ -80,7 +80,7 @@ def test_speeds(period, displacement, speed):
         (drawn("OO O."), None, "not periodic until generation 1"),
         (drawn(".OO OO. .O."), None, "has not repeated"),
         ([[1, 1]], "B1/S012345678", "has grown"),
-        (np.hstack([drawn(GLIDER), np.zeros((3, 4)), drawn(GLIDER)]), None, "2 gliders that merely fly side by side"),
+        (np.hstack([drawn(GLIDER), np.zeros((3, 4)), drawn(GLIDER)]), None, "gliders that merely fly side by side"),
     ],
 )
 def test_other_patterns_are_none_of_these(cells, rule, note):
@@ -195,3 +195,11 @@ def test_an_opening_that_fills_its_torus_is_taken_as_drawn():
 
 def test_what_a_dead_world_gives_is_nothing():
     assert pondlife.identify(pondlife.create("life", topology="unbounded", density=0).to_numpy()).kind == "none"
+
+
+def test_ships_side_by_side_are_told_apart_however_many_sparks_they_throw():
+    digits = "010 110 020 120 450 550 460 560 101 111 211 121 221 131 441 541 351 451 551 651"
+    cells = [[int(digit, 36) for digit in cell] for cell in digits.split()]
+    assert splits(cells, "B5,7,8/S8,9", 9)
+    assert pondlife.identify(solid(cells, "B5,7,8/S8,9")).kind == "none"
+    assert list(pondlife.census(solid(cells, "B5,7,8/S8,9")).counts.values()) == [2]

@@ -95,7 +95,7 @@ def identify_cells(cells: Ints, rule: Rule, generations: int = DEFAULT_GENERATIO
             influence = Influence(fate.orbit, rule)
             if not any(fate.orbit.displacement) or influence.independent_part() is None:
                 return describe(influence)
-            note = f"it is {len(separate(fate.orbit, rule))} gliders that merely fly side by side"
+            note = "it is gliders that merely fly side by side"
     displacement = (0,) * rule.dimensions
     return Identity(kind=NONE, rule=str(rule), displacement=displacement, population=len(cells), note=note, cells=cells)
 

@@ -1,21 +1,18 @@
 """Which cells of an orbit count at which sites. That tells the rules it needs, and whether it falls into parts."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, combinations, islice
 
 import numpy as np
 
 from pondlife.automata.rules import Rule
 from pondlife.automata.rules.rule import mask_of
 from pondlife.core.arrays import Array, Ints
+from pondlife.core.jit import inline_kernel, kernel
 from pondlife.core.memory import reserving
 from pondlife.discovery.orbits import Orbit, shown_rules
 from pondlife.discovery.probe import join_pairs
 
-#: Every way to split this many groups is tried. With more, touching cells are first taken to belong together.
-_EXHAUSTIVE_GROUPS = 13
-_MOST_SPLITS = 1 << (_EXHAUSTIVE_GROUPS - 1)
+_MOST_GUESSES = 2_000_000
 _NOBODY = -1
 
 
@@ -70,27 +67,21 @@ class Influence:
         groups = self._inseparable_groups(outcomes)
         if not groups.any():
             return None
-        names, groups = np.unique(groups, return_inverse=True)
-        # Only a site that two groups reach can tell a split from the whole.
-        owner = np.where(self.before >= 0, groups[self.before], _NOBODY)
-        lowest, highest = np.where(owner >= 0, owner, len(names)), owner.copy()
-        np.minimum.at(lowest, self.pair_sites, groups[self.pair_cells])
-        np.maximum.at(highest, self.pair_sites, groups[self.pair_cells])
-        heir = np.where(self.after >= 0, groups[self.after], _NOBODY)
-        shared = (lowest != highest) | ((heir != _NOBODY) & (heir != lowest))
-        pairs = shared[self.pair_sites]
-        counts = np.zeros((int(shared.sum()), len(names)), np.float32)
-        np.add.at(counts, (np.cumsum(shared)[self.pair_sites[pairs]] - 1, groups[self.pair_cells[pairs]]), 1)
-        odd, owner, heir = self.odd[shared, None], owner[shared], heir[shared]
-        for splits in chain(_cuts(self.orbit.cells[names]), _splits(len(names))):
-            holds = np.ones(splits.shape[1], bool)
-            for side in (splits, ~splits):
-                members = np.pad(side, [(0, 1), (0, 0)])  # the last row is _NOBODY's
-                results = outcomes[odd, members[owner].astype(int), (counts @ side).astype(int)]
-                holds &= (results == members[heir]).all(axis=0)
-            if holds.any():
-                return np.asarray(splits[:, holds.argmax()][groups])
-        return None
+        # The largest groups are decided first, since they force the sparks that they give birth to.
+        _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+        groups = np.argsort(np.argsort(-sizes, kind="stable"))[groups]
+        owner, heir = (np.where(cells >= 0, groups[cells], _NOBODY) for cells in (self.before, self.after))
+        neighbours = groups[self.pair_cells[np.argsort(self.pair_sites, kind="stable")]]
+        stops = np.cumsum(self.counts)
+        last = np.maximum(owner, heir)
+        np.maximum.at(last, self.pair_sites, groups[self.pair_cells])
+        first = np.minimum(*(np.where(some >= 0, some, len(sizes)) for some in (owner, heir)))
+        np.minimum.at(first, self.pair_sites, groups[self.pair_cells])
+        shared = np.flatnonzero(first != last)  # a site that one group has to itself cannot tell
+        sites = np.stack([stops - self.counts, stops, owner, heir, self.odd], axis=1)[shared[np.argsort(last[shared])]]
+        sides = np.zeros(len(sizes), np.int64)
+        decided = np.cumsum(np.bincount(last[shared], minlength=len(sizes)))
+        return sides[groups] == 1 if _find_split(sides, decided, sites, neighbours, outcomes) else None
 
     def _inseparable_groups(self, outcomes: Array) -> Ints:
         """Each cell's group. A cell that lives on the fewest neighbours that would do needs every one of them."""
@@ -100,10 +91,9 @@ class Influence:
         fewest = outcomes.argmax(axis=2)[self.odd, (self.before >= 0).astype(int)]
         self._join_neighbours(groups, np.where(self.counts == fewest, self.after, _NOBODY))
         # Touching still lifes and oscillators are one object by custom, whether or not they need each other.
-        for cells in (self.before, self.after):
-            crowded = np.count_nonzero(groups == np.arange(len(groups))) > _EXHAUSTIVE_GROUPS
-            if crowded or not any(self.orbit.displacement):
-                self._join_neighbours(groups, cells)
+        if not any(self.orbit.displacement):
+            self._join_neighbours(groups, self.before)
+            self._join_neighbours(groups, self.after)
         return groups
 
     def _join_neighbours(self, groups: Ints, cells: Ints) -> None:
@@ -112,22 +102,40 @@ class Influence:
         join_pairs(groups, partners[partners >= 0], self.pair_cells[partners >= 0])
 
 
-def _cuts(places: Ints) -> Iterator[Array]:
-    """For groups too many to split in every way: those on one side of a plane, as evenly as can be, [group, way]."""
-    for axis in places.T if len(places) > _EXHAUSTIVE_GROUPS else ():
-        planes = np.unique(axis)[1:]
-        evenest = planes[np.argsort(np.abs(planes - np.median(axis)), kind="stable")[:64]]
-        if len(evenest):
-            yield axis[:, None] < evenest
+@inline_kernel
+def _fares_alike(sides: Ints, site: Ints, neighbours: Ints, outcomes: Array) -> bool:
+    """Whether each side, left alone, does at this site just its own share of what the whole does."""
+    start, stop, owner, heir, odd = site
+    ones = 0
+    for at in range(start, stop):
+        ones += sides[neighbours[at]]
+    for side in range(2):
+        alive = 1 if owner != _NOBODY and sides[owner] == side else 0
+        if outcomes[odd, alive, ones if side else stop - start - ones] != (heir != _NOBODY and sides[heir] == side):
+            return False
+    return True
 
 
-def _splits(groups: int) -> Iterator[Array]:
-    """Ways to set some groups apart, fewest first, in batches of [group, way]."""
-    ways = (chosen for size in range(1, groups // 2 + 1) for chosen in combinations(range(groups), size))
-    for _ in range(_MOST_SPLITS // 128):
-        if not (batch := list(islice(ways, 128))):
-            return
-        splits = np.zeros((groups, len(batch)), bool)
-        for way, chosen in enumerate(batch):
-            splits[chosen, way] = True
-        yield splits
+@kernel
+def _find_split(sides: Ints, decided: Ints, sites: Ints, neighbours: Ints, outcomes: Array) -> bool:
+    """Put each group on side 0 or 1, by backtracking, so that both sides go on alone. The first is on side 0.
+
+    Once group g has its side, so have all that reach `sites[: decided[g]]`.
+    """
+    group, sides[1] = 1, -1
+    for _ in range(_MOST_GUESSES):
+        sides[group] += 1
+        if sides[group] > 1:
+            group -= 1
+            if group == 0:
+                break
+            continue
+        site = decided[group - 1]
+        while site < decided[group] and _fares_alike(sides, sites[site], neighbours, outcomes):
+            site += 1
+        if site == decided[group] and group + 1 < len(sides):
+            group += 1
+            sides[group] = -1
+        elif site == decided[group] and sides.sum() > 0:
+            return True
+    return False
