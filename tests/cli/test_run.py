@@ -141,7 +141,7 @@ def test_one_failed_save_spares_the_others(cli):
 def test_warnings_are_plain_notes(cli):
     outcome = cli("run pocket --set size=16 --set density=0.3 --out a.rle --json")
     assert (outcome.status, outcome.json["automaton"]) == (0, "pocket")
-    assert "Note: The RLE drops" in outcome.err
+    assert "Note: A .rle file drops" in outcome.err
     assert "Warning" not in outcome.err
 
 

@@ -294,8 +294,14 @@ class Run:
         return self
 
     def copy(self) -> Self:
+        twin = self.alias()
+        twin.engine, twin.edits = self.engine.copy(), list(self.edits)
+        return twin
+
+    def alias(self) -> Self:
+        """A run that shares this one's engine and log, until either opens anew."""
         twin = object.__new__(type(self))
-        twin.engine, twin.recipe, twin.edits = self.engine.copy(), self.recipe, list(self.edits)
+        twin.engine, twin.recipe, twin.edits = self.engine, self.recipe, self.edits
         return twin
 
     def __copy__(self) -> Self:

@@ -1,6 +1,5 @@
 """One tab's world and what each command does to it. Only its session's thread touches it."""
 
-import copy
 import secrets
 import time
 from collections.abc import Callable
@@ -160,7 +159,7 @@ class Player:
 
     def _edit(self, action: Callable[[Run], object], stroke: str | None = None) -> None:
         """Carry out either an edit, which the timeline logs, or a new opening, which starts another timeline."""
-        twin = copy.copy(self.run)  # shares the engine and the log until it opens anew
+        twin = self.run.alias()
         action(twin)
         if twin.engine is self.run.engine:
             self.timeline.note_edit(stroke)

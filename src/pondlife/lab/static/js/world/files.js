@@ -138,7 +138,7 @@ export async function shareDialog(model) {
     h(
       "p",
       { class: "about" },
-      "The link holds the opening and the present rules. To share what you have drawn since, make it the opening first, or save a replay.",
+      "The link holds step 0 and the present rules. To share what you have drawn since, make it the opening first, or save a replay.",
     ),
     h("div", { class: "row" }, link, button("Copy", copy, { icon: "link", look: "primary" })),
     outcome,
