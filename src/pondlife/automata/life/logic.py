@@ -1,7 +1,7 @@
 """Counting neighbours and applying a rule, one bit per cell.
 
-A count is a tuple of bit planes, lowest first. Only `& | ^ ~` touch the words, so the same functions serve the CPU's
-vectors and the GPU's scalars. Counts are totals: they include the cell itself, which makes the sums separable.
+A count is a tuple of bit planes, lowest first. The same functions serve the CPU's vectors and the GPU's plain words.
+Counts are totals: they include the cell itself, which makes the sums separable.
 """
 
 import numpy as np

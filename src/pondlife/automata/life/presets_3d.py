@@ -4,6 +4,8 @@ from pondlife.core.automaton import Preset
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import UNBOUNDED
 
+_OURS = "From Pondlife's own search"
+
 
 def glider(name: str, title: str, summary: str, credit: str, rule: str, cells: str) -> Preset:
     """`cells` are words of three base-36 digits: x, y and z."""
@@ -63,5 +65,53 @@ PRESETS_3D = (
         "Andrew Trevorrow, 2018",
         "B5,8/S4,7",
         "013 020 101 102 110 111 112 113 120 121 122 123 131 132",
+    ),
+    glider(
+        "featherweight",
+        "Featherweight",
+        "Six cells at its lightest, moving one site in four generations.",
+        _OURS,
+        "B5/S4,5,9",
+        "120 101 111 021 221 122",
+    ),
+    glider(
+        "period-6",
+        "Period-6 glider",
+        "Seven cells that move two sites in six generations.",
+        _OURS,
+        "B5,9/S4,5,9",
+        "000 210 201 111 211 121 112",
+    ),
+    glider(
+        "knightship",
+        "Knightship",
+        "Nine cells that make a knight's move, two sites by one, in seven generations.",
+        _OURS,
+        "B5,9/S5,6,8,9,10",
+        "110 101 011 111 211 131 102 112 122",
+    ),
+    glider(
+        "corner-cutter",
+        "Corner cutter",
+        "Eight cells that move along all three axes at once, every three generations.",
+        _OURS,
+        "B5,8/S7",
+        "100 110 120 001 101 011 111 121",
+    ),
+    glider(
+        "pufferfish",
+        "Pufferfish",
+        "Swells from 8 cells to 114 and back, moving seven sites in 17 generations.",
+        _OURS,
+        "B5,8/S5,6,7,8,9",
+        "110 111 103 013 113 213 123 114",
+    ),
+    glider(
+        "snail",
+        "Snail",
+        "Nine cells that take 24 generations over one diagonal step.",
+        _OURS,
+        "B5,6,7,8,9/S9,10",
+        "000 010 020 101 201 211 002 012 022",
     ),
 )
