@@ -203,3 +203,12 @@ def test_ships_side_by_side_are_told_apart_however_many_sparks_they_throw():
     assert splits(cells, "B5,7,8/S8,9", 9)
     assert pondlife.identify(solid(cells, "B5,7,8/S8,9")).kind == "none"
     assert list(pondlife.census(solid(cells, "B5,7,8/S8,9")).counts.values()) == [2]
+
+
+def test_what_cannot_be_proved_whole_is_not_called_a_glider(monkeypatch):
+    monkeypatch.setattr("pondlife.discovery.influence._MOST_GUESSES", 1)
+    digits = "010 110 020 120 450 550 460 560 101 111 211 121 221 131 441 541 351 451 551 651"
+    ships = solid([[int(digit, 36) for digit in cell[::-1]] for cell in digits.split()], "B5,7,8/S8,9")
+    with pytest.raises(pondlife.PondlifeError, match="tangled"):
+        pondlife.identify(ships)
+    assert (pondlife.census(ships).counts, pondlife.census(ships).unsettled) == ({}, 20)

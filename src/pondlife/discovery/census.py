@@ -14,6 +14,7 @@ from pondlife.automata.rules import Rule
 from pondlife.core.arrays import Ints
 from pondlife.core.space import Point
 from pondlife.discovery.identity import Identity, describe, identify_cells, separate
+from pondlife.discovery.influence import TangledError
 from pondlife.discovery.orbits import follow_alone, open_field
 from pondlife.discovery.probe import BLOCK, cluster, keep_marked
 
@@ -178,4 +179,7 @@ def _objects_in_shape(shape: bytes, rule: Rule, only_gliders: bool = False) -> _
         if not own < needed:
             return _Contents((), sparks)
         sparks = np.array(sorted(needed - own))
-    return _Contents(tuple(map(describe, separate(fate.orbit, rule))), sparks)
+    try:
+        return _Contents(tuple(map(describe, separate(fate.orbit, rule))), sparks)
+    except TangledError:
+        return _Contents((), cells[:0])

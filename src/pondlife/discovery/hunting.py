@@ -1,5 +1,6 @@
 """The deep plan's piece of work: run small soups in one rule, and try every small cluster that they shed alone."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from pondlife.core.arrays import Bytes, Ints, Words
 from pondlife.core.jit import inline_kernel, kernel
 from pondlife.core.streams import mix
 from pondlife.discovery.identity import Identity, describe
-from pondlife.discovery.influence import Influence
+from pondlife.discovery.influence import Influence, TangledError
 from pondlife.discovery.orbits import follow_alone, open_field
 from pondlife.discovery.probe import NO_BUDGET, Probe, cluster, list_cells, new_probe, site_key, trace
 from pondlife.discovery.results import Find, Results, Tally
@@ -217,7 +218,8 @@ class HuntTask:
             if len(_verdicts) > _MOST_VERDICTS:
                 _verdicts.clear()
         orbit = follow_alone(cells, self.rule, _TRACED_GENERATIONS, _MOST_CELLS).orbit
-        influence = orbit and Influence(orbit, self.rule)
-        identity = describe(influence) if influence and influence.independent_part() is None else None
+        influence, identity = orbit and Influence(orbit, self.rule), None
+        with suppress(TangledError):
+            identity = describe(influence) if influence and influence.independent_part() is None else None
         _verdicts[signature, self.rule] = identity
         return identity

@@ -7,6 +7,7 @@ import numpy as np
 from pondlife.automata.rules import Rule
 from pondlife.automata.rules.rule import mask_of
 from pondlife.core.arrays import Array, Ints
+from pondlife.core.errors import PondlifeError
 from pondlife.core.jit import inline_kernel, kernel
 from pondlife.core.memory import reserving
 from pondlife.discovery.orbits import Orbit, shown_rules
@@ -14,6 +15,11 @@ from pondlife.discovery.probe import join_pairs
 
 _MOST_GUESSES = 2_000_000
 _NOBODY = -1
+_WHOLE, _SPLIT, _UNDECIDED = range(3)
+
+
+class TangledError(PondlifeError):
+    """An orbit could be proved neither one object nor several."""
 
 
 class Influence:
@@ -67,9 +73,8 @@ class Influence:
         groups = self._inseparable_groups(outcomes)
         if not groups.any():
             return None
-        # The largest groups are decided first, since they force the sparks that they give birth to.
         _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-        groups = np.argsort(np.argsort(-sizes, kind="stable"))[groups]
+        groups = self._ranks(groups, sizes)[groups]
         owner, heir = (np.where(cells >= 0, groups[cells], _NOBODY) for cells in (self.before, self.after))
         neighbours = groups[self.pair_cells[np.argsort(self.pair_sites, kind="stable")]]
         stops = np.cumsum(self.counts)
@@ -81,7 +86,20 @@ class Influence:
         sites = np.stack([stops - self.counts, stops, owner, heir, self.odd], axis=1)[shared[np.argsort(last[shared])]]
         sides = np.zeros(len(sizes), np.int64)
         decided = np.cumsum(np.bincount(last[shared], minlength=len(sizes)))
-        return sides[groups] == 1 if _find_split(sides, decided, sites, neighbours, outcomes) else None
+        verdict = _find_split(sides, decided, sites, neighbours, outcomes, _MOST_GUESSES)
+        if verdict == _UNDECIDED:
+            raise TangledError("This pattern repeats, but has too many tangled parts to prove that it is one object.")
+        return sides[groups] == 1 if verdict == _SPLIT else None
+
+    def _ranks(self, groups: Ints, sizes: Ints) -> Ints:
+        """The order in which to give groups their sides: in time, from the phase that has the fewest.
+
+        Only those of that phase are then guesses, since one phase forces the next.
+        """
+        present = np.zeros((self.orbit.period, len(sizes)), bool)
+        present[self.orbit.times, groups] = True
+        born = np.roll(present, -present.sum(axis=1).argmin(), axis=0).argmax(axis=0)
+        return np.argsort(np.lexsort((-sizes, born)))
 
     def _inseparable_groups(self, outcomes: Array) -> Ints:
         """Each cell's group. A cell that lives on the fewest neighbours that would do needs every one of them."""
@@ -117,18 +135,18 @@ def _fares_alike(sides: Ints, site: Ints, neighbours: Ints, outcomes: Array) -> 
 
 
 @kernel
-def _find_split(sides: Ints, decided: Ints, sites: Ints, neighbours: Ints, outcomes: Array) -> bool:
+def _find_split(sides: Ints, decided: Ints, sites: Ints, neighbours: Ints, outcomes: Array, guesses: int) -> int:
     """Put each group on side 0 or 1, by backtracking, so that both sides go on alone. The first is on side 0.
 
     Once group g has its side, so have all that reach `sites[: decided[g]]`.
     """
     group, sides[1] = 1, -1
-    for _ in range(_MOST_GUESSES):
+    for _ in range(guesses):
         sides[group] += 1
         if sides[group] > 1:
             group -= 1
             if group == 0:
-                break
+                return _WHOLE
             continue
         site = decided[group - 1]
         while site < decided[group] and _fares_alike(sides, sites[site], neighbours, outcomes):
@@ -137,5 +155,5 @@ def _find_split(sides: Ints, decided: Ints, sites: Ints, neighbours: Ints, outco
             group += 1
             sides[group] = -1
         elif site == decided[group] and sides.sum() > 0:
-            return True
-    return False
+            return _SPLIT
+    return _UNDECIDED
