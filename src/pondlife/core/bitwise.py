@@ -24,7 +24,7 @@ def _three_input(logic: Logic) -> Logic:
         return code.call("llvm.x86.avx512.pternlog.q.512", vectors[0].type, *vectors, truth_table)
 
     def pick(a: Any, b: Any, c: Any) -> Logic:
-        if a is VECTOR and "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]:
+        if VECTOR in (a, b, c) and "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]:
             return lambda a, b, c: instruction(a, b, c)
         return logic
 
@@ -40,7 +40,13 @@ def choose(a: Word, b: Word, c: Word) -> Word:
 
 @_three_input
 def majority(a: Word, b: Word, c: Word) -> Word:
-    return (a & b) | (c & (a | b))
+    return (a & b) | (c & (a ^ b))  # an adder has `a ^ b` already
+
+
+@_three_input
+def flip(a: Word, b: Word, c: Word) -> Word:
+    """`a`, inverted where both `b` and `c` are set."""
+    return (b & c) ^ a
 
 
 @inline_kernel

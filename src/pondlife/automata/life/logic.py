@@ -7,14 +7,15 @@ Counts are totals: they include the cell itself, which makes the sums separable.
 import numpy as np
 
 from pondlife.core.arrays import Words
-from pondlife.core.bitwise import add_bits, choose
+from pondlife.core.bitwise import add_bits, flip
 from pondlife.core.jit import inline_kernel
 from pondlife.core.vectors import Word
 
 Planes = tuple[Word, ...]
 
 # A rule's table: the number of groups, then each group of four totals that the rule mentions at all. A group is three
-# words that select it by the total's high bits, then for each total the outcomes for a dead and a live cell.
+# words that select it by the total's high bits, then the eight coefficients of the outcome as a polynomial, modulo 2,
+# in the cell's state and the total's two low bits. That takes a third fewer operations than choosing among outcomes.
 GROUP_WORDS = 11
 NEIGHBOURHOOD_AT = 1 + 7 * GROUP_WORDS  # 27 words, [z][y][x]: which sites of the 3 × 3 × 3 block count
 TABLE_WORDS = NEIGHBOURHOOD_AT + 27
@@ -27,7 +28,8 @@ def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) 
     bits = []
     for group in groups:
         bits += [~group >> bit & 1 for bit in range(3)]
-        bits += [outcomes >> total & 1 for total in range(4 * group, 4 * group + 4) for outcomes in by_total]
+        outcomes = [mask >> total & 1 for total in range(4 * group, 4 * group + 4) for mask in by_total]
+        bits += [sum(outcomes[part] for part in range(8) if part & term == part) % 2 for term in range(8)]
     table = np.zeros(TABLE_WORDS, np.int64)
     table[: 1 + len(bits)] = [len(groups), *(-bit for bit in bits)]
     table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0), *offsets)]] = -1
@@ -68,9 +70,9 @@ def add_chosen(row: Planes, table: Words, at: int) -> Planes:
 
 
 @inline_kernel
-def _outcome_of_pair(alive: Word, odd: Word, table: Words, at: int) -> Word:
-    if_even = choose(alive, entry(table, at), entry(table, at + 1))
-    return choose(odd, if_even, choose(alive, entry(table, at + 2), entry(table, at + 3)))
+def _four_terms(alive: Word, odd: Word, table: Words, at: int) -> Word:
+    without_odd = flip(entry(table, at), alive, entry(table, at + 1))
+    return flip(without_odd, odd, flip(entry(table, at + 2), alive, entry(table, at + 3)))
 
 
 @inline_kernel
@@ -81,7 +83,7 @@ def apply_rule(alive: Word, total: Planes, table: Words, start: int) -> Word:
     end = at + GROUP_WORDS * np.int64(entry(table, start))
     while at < end:
         selected = (total[2] ^ entry(table, at)) & (total[3] ^ entry(table, at + 1)) & (total[4] ^ entry(table, at + 2))
-        low, high = _outcome_of_pair(alive, total[0], table, at + 3), _outcome_of_pair(alive, total[0], table, at + 7)
-        result = result | (selected & choose(total[1], low, high))
+        low, high = _four_terms(alive, total[0], table, at + 3), _four_terms(alive, total[0], table, at + 7)
+        result = result | (selected & flip(low, total[1], high))
         at += GROUP_WORDS
     return result

@@ -37,6 +37,8 @@ CHOSEN = 2  # any neighbourhood, any tile
 #: Which cells differ from two generations ago: a bit for each row, and all planes ORed together.
 Changes = tuple[int, Word]
 
+_HIGH_HALF = -1 << 32  # choosing by halves is one instruction on any vector unit
+
 # Eight words from index 8 - n have ones in their first n lanes.
 _FIRST_LANES = np.repeat(np.array([-1, 0]), LANES).astype(np.uint64)
 
@@ -54,31 +56,43 @@ def _moved(line: Line, rows: int) -> Line:
 
 
 @inline_kernel
-def _column(words: Words, lines: Lines, row: int, side: int, last_lanes: Word, way: int) -> Planes:
-    """Eight rows of the west, own or east tile, as seen from the rows south of them, level with them, and north."""
+def _fetch(words: Words, lines: Lines, row: int, side: int) -> Planes:
+    """Eight rows of the west, own or east tile, between the row north of them and the row south, in every lane."""
     north, level, south = lines
-    rows = load(words, level[side] + row)
     before, after = splat(load_word(words, north[side] + row)), splat(load_word(words, south[side] + row))
+    return before, load(words, level[side] + row), after
+
+
+@inline_kernel
+def _flank(west: Word, east: Word, cut: Cut) -> Word:
+    """Only one cell of each counts here, so they share a word: the west's last on top, the east's first below."""
+    return choose(splat(_HIGH_HALF), east, west << (63 - cut[0]))
+
+
+@inline_kernel
+def _column(before: Word, rows: Word, after: Word, last_lanes: Word, way: int) -> Planes:
+    """Eight rows as seen from the rows south of them, level with them, and north."""
     following = next_lanes(rows, after) if way == WHOLE else choose(last_lanes, next_lanes(rows, rows), after)
     return previous_lanes(before, rows), rows, following
 
 
 @inline_kernel
-def _row(west: Word, own: Word, east: Word, cut: Cut) -> Planes:
+def _row(own: Word, flank: Word, cut: Cut) -> Planes:
     """Each cell's western neighbour, itself and its eastern neighbour."""
-    return (own << 1) | (west >> cut[0]), own, (own >> 1) | (east << cut[1])
+    return (own << 1) | (flank >> 63), own, (own >> 1) | (flank << cut[1])
 
 
 @inline_kernel
 def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, way: int) -> Any:
     """A plane's 3 × 3 totals as they count for the next plane, for itself, and for the one before."""
     words, table = tiles.words, tiles.rule
-    west, own = _column(words, lines, row, 0, cut[2], way), _column(words, lines, row, 1, cut[2], way)
-    east = _column(words, lines, row, 2, cut[2], way)
+    west, own, east = _fetch(words, lines, row, 0), _fetch(words, lines, row, 1), _fetch(words, lines, row, 2)
+    flank = _flank(west[0], east[0], cut), _flank(west[1], east[1], cut), _flank(west[2], east[2], cut)
+    own, flank = _column(own[0], own[1], own[2], cut[2], way), _column(flank[0], flank[1], flank[2], cut[2], way)
     if way != CHOSEN:
-        west, own, east = add_bits(*west), add_bits(*own), add_bits(*east)
-        return _thrice(_row(west[0], own[0], east[0], cut), _row(west[1], own[1], east[1], cut))
-    rows = _row(west[0], own[0], east[0], cut), _row(west[1], own[1], east[1], cut), _row(west[2], own[2], east[2], cut)
+        own_sum, flank_sum = add_bits(*own), add_bits(*flank)
+        return _thrice(_row(own_sum[0], flank_sum[0], cut), _row(own_sum[1], flank_sum[1], cut))
+    rows = _row(own[0], flank[0], cut), _row(own[1], flank[1], cut), _row(own[2], flank[2], cut)
     return _count_chosen(rows, table, 0), _count_chosen(rows, table, 1), _count_chosen(rows, table, 2)
 
 
