@@ -1,7 +1,8 @@
 """Counting neighbours and applying a rule, one bit per cell.
 
 A count is a tuple of bit planes, lowest first. The same functions serve the CPU's vectors and the GPU's plain words.
-Counts are totals: they include the cell itself, which makes the sums separable.
+In 3D, counts are totals: they include the cell itself, which makes the sums separable. In 2D leaving it out costs
+nothing, and puts all of B3/S23 in one group of the table.
 """
 
 import numpy as np
@@ -23,7 +24,8 @@ TABLE_WORDS = NEIGHBOURHOOD_AT + 27
 
 def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) -> Words:
     """A rule as data: words that are all ones or all zeros. `offsets` are the neighbours' x, y[, z]."""
-    by_total = (birth, survival << 1)
+    itself = len(offsets[0]) == 3
+    by_total = (birth, survival << itself)
     groups = [group for group in range(7) if (by_total[0] | by_total[1]) >> 4 * group & 15]
     bits = []
     for group in groups:
@@ -32,7 +34,7 @@ def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) 
         bits += [sum(outcomes[part] for part in range(8) if part & term == part) % 2 for term in range(8)]
     table = np.zeros(TABLE_WORDS, np.int64)
     table[: 1 + len(bits)] = [len(groups), *(-bit for bit in bits)]
-    table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0), *offsets)]] = -1
+    table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0),) * itself + offsets]] = -1
     return table.view(np.uint64)
 
 

@@ -83,23 +83,20 @@ def _row(own: Word, flank: Word, cut: Cut) -> Planes:
 
 
 @inline_kernel
-def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, way: int) -> Any:
+def _count_plane(tiles: Tiles, lines: Lines, row: int, cut: Cut, way: int, flat: bool) -> Any:
     """A plane's 3 × 3 totals as they count for the next plane, for itself, and for the one before."""
     words, table = tiles.words, tiles.rule
     west, own, east = _fetch(words, lines, row, 0), _fetch(words, lines, row, 1), _fetch(words, lines, row, 2)
     flank = _flank(west[0], east[0], cut), _flank(west[1], east[1], cut), _flank(west[2], east[2], cut)
     own, flank = _column(own[0], own[1], own[2], cut[2], way), _column(flank[0], flank[1], flank[2], cut[2], way)
     if way != CHOSEN:
-        own_sum, flank_sum = add_bits(*own), add_bits(*flank)
-        return _thrice(_row(own_sum[0], flank_sum[0], cut), _row(own_sum[1], flank_sum[1], cut))
+        own_sum, flank_sum = add_bits(own[0], own[2], own[1]), add_bits(*flank)
+        ones, twos = _row(own_sum[0], flank_sum[0], cut), _row(own_sum[1], flank_sum[1], cut)
+        middle = (own[0] ^ own[2], own[0] & own[2]) if flat else own_sum
+        total = add_rows((ones[0], twos[0]), middle, (ones[2], twos[2]))
+        return total, total, total
     rows = _row(own[0], flank[0], cut), _row(own[1], flank[1], cut), _row(own[2], flank[2], cut)
     return _count_chosen(rows, table, 0), _count_chosen(rows, table, 1), _count_chosen(rows, table, 2)
-
-
-@inline_kernel
-def _thrice(ones: Planes, twos: Planes) -> Any:
-    total = add_rows((ones[0], twos[0]), (ones[1], twos[1]), (ones[2], twos[2]))
-    return total, total, total
 
 
 @inline_kernel
@@ -146,16 +143,16 @@ def _sweep_solid(tiles: Tiles, tile: int, parity: int, first: int, last: int, wa
     cut, inside = _cut_at(tiles, tile, _extent(tiles, tile, 1, LANES, way), way)
     half, top = parity * ROWS, _extent(tiles, tile, 2, 8, way) - 1
     under = first - 1 if first else _extent(tiles, tile, 5, 8, way) - 1
-    below = _count_plane(tiles, _layer(tiles, tile, min(first, 1), half, way), LANES * under, cut, way)[0]
+    below = _count_plane(tiles, _layer(tiles, tile, min(first, 1), half, way), LANES * under, cut, way, False)[0]
     lines = _layer(tiles, tile, 1, half, way)
-    next_below, level, _ = _count_plane(tiles, lines, LANES * first, cut, way)
+    next_below, level, _ = _count_plane(tiles, lines, LANES * first, cut, way, False)
     changes = 0, splat(0)
     for row in range(LANES * first, LANES * min(last + 1, top), LANES):
-        counts = _count_plane(tiles, lines, row + LANES, cut, way)
+        counts = _count_plane(tiles, lines, row + LANES, cut, way, False)
         changes = _finish_plane(tiles, tile, parity, row, add_layers(below, level, counts[2]), inside, changes)
         below, next_below, level = next_below, counts[0], counts[1]
     if last == top:
-        above = _count_plane(tiles, _layer(tiles, tile, 2, half, way), 0, cut, way)[2]
+        above = _count_plane(tiles, _layer(tiles, tile, 2, half, way), 0, cut, way, False)[2]
         changes = _finish_plane(tiles, tile, parity, LANES * top, add_layers(below, level, above), inside, changes)
     return changes
 
@@ -170,13 +167,13 @@ def _sweep_flat(tiles: Tiles, tile: int, parity: int, first: int, last: int, way
     cut, inside = _cut_at(tiles, tile, LANES, way)
     changes = 0, splat(0)
     for row in range(LANES * first, LANES * min(last + 1, top), LANES):
-        total = _count_plane(tiles, (north, level, _moved(level, LANES)), row, cut, way)[1]
+        total = _count_plane(tiles, (north, level, _moved(level, LANES)), row, cut, way, True)[1]
         changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
         north = _moved(level, -1)
     if last == top:
         row = LANES * top
         cut, inside = _cut_at(tiles, tile, height - row, way)
-        total = _count_plane(tiles, (north, level, _line(tiles, tile, 21, half - row)), row, cut, way)[1]
+        total = _count_plane(tiles, (north, level, _line(tiles, tile, 21, half - row)), row, cut, way, True)[1]
         changes = _finish_plane(tiles, tile, parity, row, (*total, splat(0)), inside, changes)
     return changes
 
