@@ -17,12 +17,10 @@ from pondlife.automata.rules import parse_rule
 from pondlife.discovery.codes import orientations
 from pondlife.discovery.identity import identify_cells
 from pondlife.discovery.plans import RuleSpace
-from tests.reference.life import offsets
-from tests.reference.objects import is_confirmed, splits
+from tests.reference.objects import is_confirmed, islands, splits
 
 WHOLE = None  # marks the end of a shape in a trie
 STRIDES = [1, 1 << 12, 1 << 24]
-TOUCHING = (np.array(offsets(3)) @ STRIDES).tolist()
 
 
 def heading(glider):
@@ -36,20 +34,23 @@ def forward_turns(glider):
     return turns[(glider.displacement @ turns == sorted(map(abs, glider.displacement))).all(axis=1)]
 
 
-def holds_a_shape(trie, keys, apart):
-    present = set(keys)
-    waiting = [(trie, first, (first,)) for first in keys]
-    for node, first, taken in waiting:
-        if WHOLE in node and not (
-            apart and {key + step for key in taken for step in TOUCHING} & (present - set(taken))
-        ):
+def pieces(phase, turns, apart):
+    """For each turn, the shape of each island (or else of each cell) by its first cell's place, as one number."""
+    parts = [list(part) for part in islands(set(map(tuple, phase.tolist())))] if apart else phase[:, None]
+    parts = [np.sort(np.array(part) @ turns @ STRIDES) for part in parts]
+    return [
+        {int(part[turn, 0]): (part[turn] - part[turn, 0]).tobytes() for part in parts} for turn in range(len(turns))
+    ]
+
+
+def holds_a_shape(trie, shapes):
+    waiting = [(trie[0, shape], first) for first, shape in shapes.items() if (0, shape) in trie]
+    while waiting:
+        node, first = waiting.pop()
+        if WHOLE in node:
             return True
-        steps = node.keys() - {WHOLE} if len(node) < len(keys) else [key - first for key in keys]
-        waiting += [
-            (node[offset], first, (*taken, first + offset))
-            for offset in steps
-            if offset in node and first + offset in present
-        ]
+        steps = node if len(node) < len(shapes) else [(place - first, shape) for place, shape in shapes.items()]
+        waiting += [(node[step], first) for step in steps if step in node and shapes.get(first + step[0]) == step[1]]
     return False
 
 
@@ -63,12 +64,13 @@ def count_elementary(gliders, apart):
         by_population[glider.population].append(glider)
     for _, equals in sorted(by_population.items()):
         for glider in equals:
-            views = ((phase @ turn @ STRIDES).tolist() for phase in glider.phases() for turn in forward_turns(glider))
-            count += not any(holds_a_shape(tries[heading(glider)], keys, apart) for keys in views)
+            trie, turns = tries[heading(glider)], forward_turns(glider)
+            views = (shapes for phase in glider.phases() for shapes in pieces(phase, turns, apart))
+            count += not any(holds_a_shape(trie, shapes) for shapes in views)
         for glider in equals:
-            node, keys = tries[heading(glider)], np.sort(glider.cells @ forward_turns(glider)[0] @ STRIDES)
-            for offset in (keys[1:] - keys[0]).tolist():
-                node = node.setdefault(offset, {})
+            node, (shapes,) = tries[heading(glider)], pieces(glider.cells, forward_turns(glider)[:1], apart)
+            for place in sorted(shapes):
+                node = node.setdefault((place - min(shapes), shapes[place]), {})
             node[WHOLE] = {}
     return count
 
@@ -92,7 +94,8 @@ def main() -> None:
         print(f"{len(flying) - len(missed)} of the {len(flying)} published gliders that fly in these rules. Missed:")
         print(*(f"    {one} ({one.rule_min})" for one in missed), sep="\n", flush=True)
     print(f"{sum(map(is_confirmed, gliders)):,} confirmed by the plain model", flush=True)
-    sample = Random(0).sample(gliders, min(200, len(gliders)))
+    brief = [glider for glider in gliders if glider.period <= 12]  # the plain test's time grows with its square
+    sample = Random(0).sample(brief, min(200, len(brief)))
     split = sum(splits(glider.cells.tolist(), glider.rule, glider.period, 5) for glider in sample)
     print(f"{split} of a sample of {len(sample)} fall into independent islands under the plain model", flush=True)
     print(f"{count_elementary(gliders, True):,} contain no smaller catalogued glider as a separate piece", flush=True)
