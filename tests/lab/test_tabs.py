@@ -1,6 +1,7 @@
 """Each tab has its own world, and finds it again."""
 
 import os
+import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -110,6 +111,21 @@ def test_open_worlds_are_limited_and_idle_ones_make_room(lab, join, monkeypatch)
     leaving.close()
     wait_until(lambda: first.outbox is None)
     assert join().world not in (first.name, second.name)
+
+
+def test_twenty_tabs_play_on_when_half_of_them_vanish(lab, join):
+    tabs = [join(acknowledging=number % 4 > 0, max_queue=None) for number in range(20)]
+    for tab in tabs:
+        tab.do("create", automaton="amoeba")
+        tab.do("play", playing=True)
+    assert len({tab.world for tab in tabs}) == 20
+    for tab in tabs[::2]:
+        tab.socket.socket.shutdown(socket.SHUT_RDWR)  # with no closing handshake
+    wait_until(lambda: all(lab.worlds[tab.world].outbox is None for tab in tabs[::2]))
+    for tab in tabs[1::2]:
+        goal = lab.run(tab.world).generation + 2
+        tab.until("frame", lambda frame, goal=goal: frame["steps"] >= goal)
+    assert join(tabs[0].world).world == tabs[0].world
 
 
 def test_new_tabs_open_the_source_that_the_lab_was_given():
