@@ -100,7 +100,8 @@ def test_a_billion_trials_keep_few_tasks_in_flight_and_leave_none(client, small_
 
 
 def test_the_deep_plan_runs(client, tmp_path):
-    assert pondlife.search("deep", rule="B5/S4,5", minutes=0.02, scheduler=client, db=tmp_path / "db").count() > 0
+    options = {"rule": "B5/S4,5", "minutes": 0.02, "scheduler": client, "db": tmp_path / "db"}
+    assert any(pondlife.search("deep", **options).count() for _ in range(100))  # the workers may have to compile
 
 
 def test_a_killed_coordinator_resumes(cluster, client, expected, tmp_path):

@@ -63,7 +63,7 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
         target = (
             path.absolute() if writing or (path.exists() and (path.is_dir() or path.stat().st_size)) else ":memory:"
         )
-        with closing(sqlite3.connect(target, _PATIENCE_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(target, timeout=_PATIENCE_SECONDS, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             _check_schema(database, path)
