@@ -57,7 +57,8 @@ def test_a_kernel_is_cached_until_its_callee_is_edited(package, tmp_path):
     assert start(package, tmp_path / "cache") == "220 compiled"
 
 
-def test_without_a_writable_cache_a_kernel_compiles_and_stores_nothing(package, tmp_path):
+def test_without_a_writable_cache_a_kernel_compiles_and_stores_nothing(package, tmp_path, capfd):
     (tmp_path / "file").touch()  # not even root can make a folder inside a file
     assert start(package, tmp_path / "file" / "cache") == "22 compiled"
     assert not list(tmp_path.rglob("*.nbi"))
+    assert "Set PONDLIFE_CACHE_DIR" in capfd.readouterr().err

@@ -10,7 +10,7 @@ from pondlife.cli.output import note
 from pondlife.core.compiling import on_compile
 from pondlife.core.errors import PondlifeWarning
 
-COMPILING = "Compiling kernels for this machine. This happens once; later runs start at once."
+COMPILING = "Compiling kernels for this machine. Once they are cached, runs start at once."
 
 
 @contextmanager

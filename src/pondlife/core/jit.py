@@ -4,6 +4,7 @@ import hashlib
 import re
 import tempfile
 import threading
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,7 @@ from numba.core.runtime.nrt import rtsys
 from numba.core.types import unliteral
 
 from pondlife.core import compiling
+from pondlife.core.errors import PondlifeWarning
 from pondlife.core.folders import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -85,6 +87,8 @@ def _cache_folder(source: Path) -> Path | None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
+        advice = "so kernels compile at every start. Set PONDLIFE_CACHE_DIR to a folder that can be."
+        warnings.warn(f"{cache_folder()} cannot be written, {advice}", PondlifeWarning, stacklevel=1)
         return None
     return folder
 

@@ -70,8 +70,10 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
             yield database
             database.execute("COMMIT" if writing else "ROLLBACK")
     except (sqlite3.Error, OSError) as error:
-        kept = " What was committed to it is safe." if writing and path.is_file() else ""
-        raise PondlifeError(f"Cannot {'write' if writing else 'read'} the catalogue {path}: {error}.{kept}") from None
+        if not writing:
+            raise PondlifeError(f"Cannot read the catalogue {path}: {error}.") from None
+        advice = "What was committed to it is safe." if path.is_file() else "Name another file with --db."
+        raise PondlifeError(f"Cannot write the catalogue {path}: {error}. {advice}") from None
 
 
 def _check_schema(database: sqlite3.Connection, path: Path) -> None:
