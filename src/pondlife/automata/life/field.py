@@ -164,9 +164,9 @@ class Field:
         count = self.tiles.state[COUNT]
         with reserving(len(self.tiles.places) * TILE_BYTES, "A copy of this world"):
             twin.tiles = new_tiles(len(self.tiles.places) - FIRST_TILE, self.tiles.state, self.tiles.rule.copy())
-        for name, mine, theirs in zip(Tiles._fields, self.tiles, twin.tiles, strict=True):
+        for name in Tiles._fields:
             used = slice(None if name in ("state", "rule", "awake", "table") else count)
-            theirs[used] = mine[used]
+            getattr(twin.tiles, name)[used] = getattr(self.tiles, name)[used]
         twin.threads = self.threads
         return twin
 
