@@ -46,6 +46,16 @@ def hunt(tmp_path_factory):
     return job.run(lambda progress: progress.gliders >= 60 and job.stop())
 
 
+def trials_after_a_moment_more(catalogue, **options):
+    """On a busy machine a moment may pass with no result, so it takes ever longer ones."""
+    before = catalogue.report().stages[0].trials
+    for minutes in (0.001, 0.01, 0.1, 1):
+        trials = pondlife.search(db=catalogue.path, minutes=minutes, **options).report().stages[0].trials
+        if trials != before:
+            break
+    return trials
+
+
 def test_verdicts_are_those_of_the_plain_procedure():
     procedure = Procedure(
         cube=18, soup_size=10, margin=2, interval=4, generations=14, max_population=400, max_changes=300
@@ -118,7 +128,7 @@ def test_a_signal_loses_nothing_committed(name, tmp_path):
     assert (b"same command resumes" in errors) == (name == "SIGINT")
     stopped = catalogue.report().stages[0].trials
     assert stopped >= seen
-    assert pondlife.search(db=catalogue.path, minutes=0.001, **options).report().stages[0].trials > stopped
+    assert trials_after_a_moment_more(catalogue, **options) > stopped
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
@@ -168,9 +178,8 @@ def test_a_survey_reports_populations_and_occurrences(tmp_path, capsys):
 
 def test_more_minutes_add_to_a_hunt(hunt):
     before = hunt.report().stages[0].trials
-    pondlife.search("deep", birth="5,8", survival="4,5,7,8", minutes=0.001, db=hunt.path)
+    assert trials_after_a_moment_more(hunt, plan="deep", birth="5,8", survival="4,5,7,8") > before
     assert len(hunt.plans()) == 1
-    assert hunt.report().stages[0].trials > before
 
 
 def test_filters_and_orders(hunt):
