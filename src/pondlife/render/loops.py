@@ -61,8 +61,9 @@ def _flat_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.
     shrink = int(np.ceil(span / side))
     for phase, offset in zip(cells, travel, strict=True):
         corner, inset = np.divmod(np.rint((middle + offset) * zoom / shrink - side / 2).astype(int), zoom)
-        grid = _grid(phase // shrink, Box.at(tuple(corner), (side // zoom + 2,) * 2))
-        yield draw_cells(grid, _COLOURS, zoom).crop((*inset, *(inset + side))).convert("RGB")
+        grid = _grid(phase // shrink, Box.at(tuple(corner.tolist()), (side // zoom + 2,) * 2))
+        left, top = inset.tolist()
+        yield draw_cells(grid, _COLOURS, zoom).crop((left, top, left + side, top + side)).convert("RGB")
 
 
 def _solid_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.Image]:
