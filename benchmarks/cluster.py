@@ -13,9 +13,9 @@ import psutil
 
 import pondlife
 from benchmarks.harness import Case, Peer, Plan, Sample, Side, unavailable
-from pondlife.core.threads import thread_count
-from tests.cluster.contents import contents
-from tests.cluster.loopback import Loopback
+from pondlife.system.threads import thread_count
+from tests.discovery.runner.contents import contents
+from tests.discovery.runner.loopback import Loopback
 
 
 def cases(plan: Plan) -> Iterator[Case]:

@@ -10,8 +10,8 @@ import pondlife
 from benchmarks.harness import Case, Peer, Plan, Side, timing, unavailable
 from benchmarks.life3d import CHAOTIC
 from benchmarks.peers import sides, worker
-from pondlife.core.gpu import find_gpu
-from tests.cluster.contents import contents
+from pondlife.kernels.gpu import find_gpu
+from tests.discovery.runner.contents import contents
 
 _GOAL = 5e12  # cell updates a second, on an H100
 

@@ -11,9 +11,9 @@ import numpy as np
 import pondlife
 from benchmarks.harness import PONDLIFE, Case, Peer, Plan, Sample, Side, calling, run_process
 from benchmarks.peers import sides
-from pondlife.discovery.ledger import Ledger
-from pondlife.discovery.plans import make_plan
-from pondlife.discovery.results import Find, Results
+from pondlife.discovery.catalogue.ledger import Ledger
+from pondlife.discovery.strategies.plans import make_plan
+from pondlife.discovery.strategies.results import Find, Results
 
 PROCEDURE_GENERATIONS = 3_080_000
 # From an independent, dense run of the article's procedure. Counts vary a little with the soups.

@@ -15,7 +15,7 @@ from PIL import Image
 import pondlife
 from pondlife import automata
 from pondlife.cli import execute
-from pondlife.lab.declarations import declarations
+from pondlife.lab.server.declarations import declarations
 
 DOCS = Path(__file__).parents[1] / "docs"
 GUIDE = (DOCS / "adding-an-automaton.md").read_text(encoding="utf-8")

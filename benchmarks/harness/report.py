@@ -12,7 +12,7 @@ from llvmlite import binding
 
 from benchmarks.harness.cases import Plan
 from benchmarks.harness.measuring import Measurement, Outcome
-from pondlife.core.threads import thread_count
+from pondlife.system.threads import thread_count
 
 _COLUMNS = ("Work", "Side", "Time", "Runs", "Whole process", "Peak memory", "Our speed", "Target", "Result")
 _MISSED = "**missed**"

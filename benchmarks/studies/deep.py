@@ -13,10 +13,10 @@ from random import Random
 import numpy as np
 
 import pondlife
-from pondlife.automata.rules import parse_rule
-from pondlife.discovery.codes import orientations
-from pondlife.discovery.identity import identify_cells
-from pondlife.discovery.plans import RuleSpace
+from pondlife.discovery.objects.codes import orientations
+from pondlife.discovery.objects.identity import identify_cells
+from pondlife.discovery.strategies.plans import RuleSpace
+from pondlife.rules import parse_rule
 from tests.reference.objects import is_confirmed, islands, splits
 
 WHOLE = None  # marks the end of a shape in a trie

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 import pondlife
-from pondlife.core.vectors import LANES, load, store
+from pondlife.kernels.vectors import LANES, load, store
 
 #: Two-input operations and lane moves for one vector of cells in B4/S4,5: 43 to count a plane, which is done for ten
 #: planes to step eight; 32 to add three planes; 21 for the rule; and 3 to notice changes.

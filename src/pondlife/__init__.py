@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pondlife.core.errors import PondlifeError, PondlifeWarning
+from pondlife.system.errors import PondlifeError, PondlifeWarning
 
 if TYPE_CHECKING:
     from pondlife.api.science import census, identify, lift

@@ -16,7 +16,7 @@ def test_version(cli):
 
 def test_no_command_opens_the_lab(cli, monkeypatch):
     calls = []
-    monkeypatch.setattr("pondlife.lab.serve.serve", lambda **options: calls.append(options))
+    monkeypatch.setattr("pondlife.lab.server.serve.serve", lambda **options: calls.append(options))
     assert cli("").status == cli("lab").status == 0
     assert calls == [calls[0]] * 2
 

@@ -5,8 +5,9 @@ import pytest
 
 from pondlife import PondlifeError
 from pondlife.automata import all_automata
-from pondlife.core.errors import quote, unknown
-from pondlife.core.parameters import Switch, fraction, whole_number
+from pondlife.core.parameters import Switch, fraction
+from pondlife.system.errors import quote, unknown
+from pondlife.system.numbers import whole_number
 
 each_parameter = pytest.mark.parametrize(
     "parameter",

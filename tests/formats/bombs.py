@@ -13,7 +13,7 @@ import zlib
 import numpy as np
 
 import pondlife
-from pondlife.formats import recipes
+from pondlife.formats.replays import recipes
 from tests.formats.helpers import saved, share_code, tampered
 
 MOST_CPU_SECONDS = 5

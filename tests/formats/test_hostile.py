@@ -10,12 +10,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from tests.formats.test_text import GLIDERS
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.formats import recipes
+from pondlife.formats.replays import recipes
 from tests.formats.helpers import AUTOMATA, edited_world, quietly, saved, share_code, tampered
-from tests.formats.test_text import GLIDERS
 
 ROUNDS = int(os.environ.get("PONDLIFE_FUZZ_ROUNDS", "150"))
 SPLINTERS = [

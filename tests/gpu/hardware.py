@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from pondlife import PondlifeError
-from pondlife.core.gpu import find_gpu
+from pondlife.kernels.gpu import find_gpu
 
 if __name__ == "__main__":
     try:

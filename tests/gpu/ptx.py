@@ -9,12 +9,12 @@ import numba
 import numpy as np
 from numba import cuda
 
-from pondlife.automata.life import gpu_grid
-from pondlife.automata.rules import Rule
-from pondlife.core.gpu import LAUNCH_BOUNDS
-from pondlife.discovery import gpu_trials
-from pondlife.discovery.judge import Batch
-from pondlife.discovery.plans import Procedure, Trial
+from pondlife.automata.life.gpu import grid as gpu_grid
+from pondlife.discovery.strategies.funnel import gpu_trials
+from pondlife.discovery.strategies.funnel.judge import Batch
+from pondlife.discovery.strategies.plans import Procedure, Trial
+from pondlife.kernels.gpu import LAUNCH_BOUNDS
+from pondlife.rules import Rule
 
 H100 = (9, 0)
 

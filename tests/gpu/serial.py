@@ -9,10 +9,10 @@ from types import ModuleType
 import numba
 import numpy as np
 
-from pondlife.automata.rules import parse_rule
-from pondlife.core import gpu
-from pondlife.discovery.judge import Batch, Judge
-from pondlife.discovery.plans import VERDICTS, Procedure, Trial
+from pondlife.discovery.strategies.funnel.judge import Batch, Judge
+from pondlife.discovery.strategies.plans import VERDICTS, Procedure, Trial
+from pondlife.kernels import gpu
+from pondlife.rules import parse_rule
 
 
 @numba.njit
@@ -51,7 +51,7 @@ def main():
         shared=module(array=np.empty),
         atomic=module(add=atomic(np.add), min=atomic(np.minimum), max=atomic(np.maximum)),
     )
-    from pondlife.discovery.gpu_trials import arena_for, run_trials
+    from pondlife.discovery.strategies.funnel.gpu_trials import arena_for, run_trials
 
     rules = ("B5/S4,5", "B5,9/S4,5,9", "B6/S5-7", "B5,6/S4-8", "B7/S4-8", "B9/S9,10", "B3/S2,3H", "B3/S3,4F")
     trials = [Trial(parse_rule(rule, 3), density, 2**64 - 1) for rule in rules for density in (0.03, 0.24)]

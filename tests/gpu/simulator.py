@@ -16,9 +16,10 @@ from numba.extending import is_jitted
 _jit = cuda.jit
 cuda.jit = lambda *function, device=False, **tuning: _jit(*function, device=device)  # it rejects launch_bounds
 
-from pondlife.automata.life import gpu_grid
-from pondlife.core import gpu
-from pondlife.discovery import gpu_trials, searching
+from pondlife.automata.life.gpu import grid as gpu_grid
+from pondlife.discovery.runner import search as searching
+from pondlife.discovery.strategies.funnel import gpu_trials
+from pondlife.kernels import gpu
 
 
 def uncompiled(helper):

@@ -5,20 +5,20 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.automata.rules import parse_rule
 from pondlife.cli import execute
-from pondlife.core import gpu
-from pondlife.discovery.judge import Batch, Judge
-from pondlife.discovery.plans import CHAOS, UNDECIDED, VERDICTS, Procedure, Trial
-from tests.cluster.contents import contents
+from pondlife.discovery.strategies.funnel.judge import Batch, Judge
+from pondlife.discovery.strategies.plans import CHAOS, UNDECIDED, VERDICTS, Procedure, Trial
+from pondlife.kernels import gpu
+from pondlife.rules import parse_rule
+from tests.discovery.runner.contents import contents
 
 try:
     DEVICE = gpu.find_gpu()
 except PondlifeError:
     pytest.skip("needs a GPU; the simulator runs these instead", allow_module_level=True)
 
-from pondlife.automata.life import gpu_grid
-from pondlife.discovery import gpu_trials
+from pondlife.automata.life.gpu import grid as gpu_grid
+from pondlife.discovery.strategies.funnel import gpu_trials
 
 hardware_only = pytest.mark.skipif(DEVICE.name == "simulator", reason="too large for the simulator")
 

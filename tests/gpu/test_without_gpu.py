@@ -12,7 +12,7 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.core import gpu
+from pondlife.kernels import gpu
 from tests.conftest import require
 
 ROOT = Path(__file__).parents[2]

@@ -10,8 +10,8 @@ from urllib.parse import urlencode
 import numpy as np
 from websockets.sync.client import connect
 
-from pondlife.lab.app import make_app
-from pondlife.lab.serve import listen, make_server
+from pondlife.lab.server.app import make_app
+from pondlife.lab.server.serve import listen, make_server
 
 PATIENCE = 180  # seconds; a first run compiles
 

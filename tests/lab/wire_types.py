@@ -7,13 +7,15 @@ from typing import get_args
 from pydantic.json_schema import models_json_schema
 
 from pondlife import lab
-from pondlife.lab import commands, declarations, findings, reels, updates
+from pondlife.lab.search import messages
+from pondlife.lab.server import declarations, thumbnails
+from pondlife.lab.world import commands, updates
 
 PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
 TO_SERVER = [*UNIONS["Command"]]
-TO_PAGE = [*UNIONS["Notice"], updates.Frame, declarations.Declarations, reels.FlatReel]
-TO_PAGE += [findings.SearchStatus, findings.RuleMap, findings.Specimens]
+TO_PAGE = [*UNIONS["Notice"], updates.Frame, declarations.Declarations, thumbnails.FlatReel]
+TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.Specimens]
 
 
 def spell(schema):

@@ -5,15 +5,15 @@ from itertools import product
 import numpy as np
 
 from pondlife.automata.wireworld import EMPTY, HEAD, TAIL, WIRE, composition
-from pondlife.core.arrays import Bytes, Ints
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
-from pondlife.core.errors import PondlifeError
 from pondlife.core.explanation import Forecast, Mark
-from pondlife.core.jit import kernel
-from pondlife.core.memory import reserving
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Point, times
 from pondlife.core.streams import opening_pattern
+from pondlife.kernels.jit import kernel
+from pondlife.system.arrays import Bytes, Ints
+from pondlife.system.errors import PondlifeError
+from pondlife.system.memory import reserving
 
 
 @kernel

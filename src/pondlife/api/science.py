@@ -7,16 +7,16 @@ import numpy as np
 from pondlife.api.sources import create, load
 from pondlife.api.world import World
 from pondlife.automata.life.lift import lifted_recipe, parting_generation
-from pondlife.core.errors import PondlifeError
-from pondlife.core.parameters import whole_number
 from pondlife.core.patterns import PointPattern
 from pondlife.core.run import MOST_STEPS
 from pondlife.core.space import UNBOUNDED
-from pondlife.discovery.identity import DEFAULT_GENERATIONS, Identity
-from pondlife.discovery.worlds import census_of, identify_world
+from pondlife.discovery.objects.identity import DEFAULT_GENERATIONS, Identity
+from pondlife.discovery.objects.worlds import census_of, identify_world
+from pondlife.system.errors import PondlifeError
+from pondlife.system.numbers import whole_number
 
 if TYPE_CHECKING:
-    from pondlife.discovery.census import Census
+    from pondlife.discovery.objects.census import Census
 
 
 class Lifted(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from pondlife.discovery.catalogue import Catalogue
-from pondlife.discovery.searching import Progress, Search
+from pondlife.discovery.catalogue.queries import Catalogue
+from pondlife.discovery.runner.search import Progress, Search
 
 __all__ = ["Catalogue", "search"]
 

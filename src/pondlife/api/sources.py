@@ -13,11 +13,11 @@ from pondlife.api.world import World, warn
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Keywords
 from pondlife.core.edits import Record
-from pondlife.core.errors import PondlifeError, quote, unknown
-from pondlife.core.memory import reserving
 from pondlife.core.recipe import make_recipe, revise_recipe
-from pondlife.discovery.names import is_catalogue_name, recipe_for
-from pondlife.formats import share
+from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
+from pondlife.formats.replays import share
+from pondlife.system.errors import PondlifeError, quote, unknown
+from pondlife.system.memory import reserving
 
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
 

@@ -8,12 +8,13 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pondlife import formats
-from pondlife.core.errors import PondlifeError, PondlifeWarning
-from pondlife.core.files import replacing
 from pondlife.core.run import Run
 from pondlife.core.space import Box
-from pondlife.formats import recording, share
-from pondlife.formats.recording import Location
+from pondlife.formats.media import recording
+from pondlife.formats.media.recording import Location
+from pondlife.formats.replays import share
+from pondlife.system.errors import PondlifeError, PondlifeWarning
+from pondlife.system.files import replacing
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -3,7 +3,7 @@
 import pkgutil
 
 from pondlife.core.automaton import Automaton
-from pondlife.core.errors import unknown
+from pondlife.system.errors import unknown
 
 REGISTRY = {
     "pocket": "pondlife.automata.pocket:POCKET",

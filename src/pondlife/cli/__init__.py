@@ -19,7 +19,7 @@ from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
 from pondlife.cli.run import run
 from pondlife.cli.search import search
-from pondlife.core.errors import PondlifeError
+from pondlife.system.errors import PondlifeError
 
 # Plain help: Rich's would double the time that it takes.
 app = typer.Typer(

@@ -8,11 +8,11 @@ import typer
 
 from pondlife.cli.options import AsJson, Catalogue
 from pondlife.cli.output import note, print_json, print_table, say
-from pondlife.core.errors import PondlifeError
-from pondlife.core.words import counted
+from pondlife.system.errors import PondlifeError
+from pondlife.system.words import counted
 
 if TYPE_CHECKING:
-    from pondlife.discovery.entries import Entry
+    from pondlife.discovery.catalogue.entries import Entry
 
 _ROWS_SHOWN = 50
 
@@ -39,7 +39,7 @@ def catalog(
     as_json: AsJson = False,
 ) -> None:
     """List, filter, export and merge what searches have found."""
-    from pondlife.discovery.catalogue import Catalogue as Shelf
+    from pondlife.discovery.catalogue.queries import Catalogue as Shelf
 
     shelf = Shelf(db)
     given = {"kind": kind, "period": period, "speed": speed, "max_population": max_population, "order": order}

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from pondlife import formats
 from pondlife.api.world import World
-from pondlife.core.errors import PondlifeError, quote
-from pondlife.core.files import replacing
 from pondlife.core.recipe import OPENING_KEYWORDS, read_keywords
-from pondlife.formats.recording import RECORDING_FORMATS
+from pondlife.formats.media.recording import RECORDING_FORMATS
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.files import replacing
 
 _REPLAY, _PICTURE, _RECORDING = "pond", "picture", "recording"
 

@@ -7,8 +7,8 @@ import typer
 from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_steps
 from pondlife.cli.output import print_json, say
 from pondlife.cli.progress import ProgressBar
-from pondlife.core.errors import PondlifeError, quote
-from pondlife.core.parameters import whole_number
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.numbers import whole_number
 
 
 def explain(

@@ -22,7 +22,7 @@ def lab(
 ) -> None:
     """Open the lab in a browser: play, draw, inspect, rewind and search."""
     from pondlife.api.sources import load
-    from pondlife.lab.serve import serve
+    from pondlife.lab.server.serve import serve
 
     first = None if source is None else load(source, db=db).to_record()
     serve(first=first, host=host, port=port, catalogue=db, browser=not no_browser)

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from pondlife.cli.output import note
-from pondlife.core.compiling import on_compile
-from pondlife.core.errors import PondlifeWarning
+from pondlife.kernels.compiling import on_compile
+from pondlife.system.errors import PondlifeWarning
 
 COMPILING = "Compiling kernels for this machine. Once they are cached, runs start at once."
 

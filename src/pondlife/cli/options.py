@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pondlife.core.errors import PondlifeError, quote
-from pondlife.core.parameters import whole_number
 from pondlife.core.space import COORDINATE_LIMIT
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.numbers import whole_number
 
 if TYPE_CHECKING:
     from pondlife.api.world import World

@@ -9,9 +9,9 @@ from pondlife.cli.interrupts import deferring_interrupts
 from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_assignments, read_steps
 from pondlife.cli.output import note, print_json, say
 from pondlife.cli.progress import ProgressBar
-from pondlife.core.errors import PondlifeError
 from pondlife.core.space import times
-from pondlife.core.words import counted
+from pondlife.system.errors import PondlifeError
+from pondlife.system.words import counted
 
 if TYPE_CHECKING:
     from pondlife.api.world import World
@@ -46,7 +46,7 @@ def run(
     world = open_source(source, assignments, db)
 
     from pondlife.cli.destinations import Destinations
-    from pondlife.formats.recording import record
+    from pondlife.formats.media.recording import record
 
     destinations = Destinations(out or [], world, count, side)
     destinations.protect(source, read_assignments(assignments))

@@ -9,11 +9,11 @@ from pondlife.cli.interrupts import Interruption, deferring_interrupts
 from pondlife.cli.options import AsJson, Catalogue
 from pondlife.cli.output import note, print_heading, print_json, print_table, say
 from pondlife.cli.progress import ProgressBar
-from pondlife.core.words import counted
+from pondlife.system.words import counted
 
 if TYPE_CHECKING:
-    from pondlife.discovery.entries import Report
-    from pondlife.discovery.searching import Progress, Search
+    from pondlife.discovery.catalogue.entries import Report
+    from pondlife.discovery.runner.search import Progress, Search
 
 _FINDS_PER_REPORT = 3
 _OBJECTS_SHOWN = 20
@@ -49,7 +49,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search 3D Life for gliders. Stop at any time; the same command resumes."""
-    from pondlife.discovery.searching import Search
+    from pondlife.discovery.runner.search import Search
 
     options = {
         name: value for name, value in context.params.items() if name != "as_json" and value not in (None, (), [])

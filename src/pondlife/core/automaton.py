@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from pondlife.core.errors import unknown
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
+from pondlife.system.errors import unknown
 
 Colour = tuple[int, int, int]
 Keywords = Mapping[str, Any]

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pondlife.core.arrays import Array, Bytes, Ints
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import Recipe
+from pondlife.system.arrays import Array, Bytes, Ints
 
 
 @dataclass(frozen=True, eq=False)

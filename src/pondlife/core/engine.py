@@ -7,13 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from pondlife.core.arrays import Array, Bytes, Ints
-from pondlife.core.errors import PondlifeError
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
+from pondlife.system.arrays import Array, Bytes, Ints
+from pondlife.system.errors import PondlifeError
 
 #: All state that affects the future, as integer arrays in a canonical form: equal worlds give equal arrays, whatever
 #: their history or machine. Replays store it and digests hash it, so its layout is part of the replay format.

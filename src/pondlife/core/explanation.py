@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from pondlife.core.arrays import Bytes
 from pondlife.core.space import Point
+from pondlife.system.arrays import Bytes
 
 #: Front ends style marks and arrows by role alone.
 Role = Literal["counted", "skipped", "member", "blocked", "ingest", "move", "release", "birth", "death"]

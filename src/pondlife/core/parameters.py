@@ -1,14 +1,13 @@
 """Declared parameters. Validation, `--set`, the lab's panel, randomisers and the manual all derive from them."""
 
-import operator
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from pondlife.core.errors import PondlifeError, quote
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.numbers import whole_number
 
 Value = bool | int | str
 Settings = Mapping[str, Any]
@@ -25,20 +24,6 @@ _SWITCH_WORDS = {
     "no": False,
     "0": False,
 }
-
-
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    """`value` as an int from `low` to `high`, whether it came as a number or as text."""
-    try:
-        if isinstance(value, str):
-            number = int(re.sub(r"(?<=\d),(?=\d{3}\b)", "", value))
-        else:
-            number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
-    except (TypeError, ValueError):
-        number = None
-    if number is None or not low <= number <= high:
-        raise PondlifeError(f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}.")
-    return number
 
 
 def fraction(name: str, value: Any) -> float:

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pondlife.core.arrays import Bytes, Ints
-from pondlife.core.memory import reserving
 from pondlife.core.space import Box, Point, times
+from pondlife.system.arrays import Bytes, Ints
+from pondlife.system.memory import reserving
 
 
 class Pattern(ABC):

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.errors import PondlifeError, quote, unknown
-from pondlife.core.gpu import CPU, CUDA, read_device
-from pondlife.core.parameters import LARGEST_SEED, Settings, fraction, whole_number
+from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import COORDINATE_LIMIT, TORUS, UNBOUNDED, Box, Point, Space, times
+from pondlife.kernels.gpu import CPU, CUDA, read_device
+from pondlife.system.errors import PondlifeError, quote, unknown
+from pondlife.system.numbers import whole_number
 
 SOUP, DRAWN = "soup", "drawn"
 

@@ -12,14 +12,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from pondlife.core.arrays import Array, Bytes, Ints
 from pondlife.core.automaton import EVERY_RULE, Automaton
 from pondlife.core.edits import Change, Clear, Edit, Paint, Record
 from pondlife.core.engine import Engine
-from pondlife.core.errors import PondlifeError, unknown
 from pondlife.core.explanation import Explanation, Phase
-from pondlife.core.gpu import CUDA
-from pondlife.core.parameters import LARGEST_SEED, whole_number
+from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.patterns import bounding_box
 from pondlife.core.recipe import (
     DRAWN,
@@ -31,6 +28,10 @@ from pondlife.core.recipe import (
     revise_recipe,
 )
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space
+from pondlife.kernels.gpu import CUDA
+from pondlife.system.arrays import Array, Bytes, Ints
+from pondlife.system.errors import PondlifeError, unknown
+from pondlife.system.numbers import whole_number
 
 MOST_STEPS = COORDINATE_LIMIT
 NEW_OPENING = "opening"

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from pondlife.core.arrays import Bytes, Words
-from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.memory import reserving
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point, times
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.system.arrays import Bytes, Words
+from pondlife.system.memory import reserving
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_FACTOR = np.uint64(0xBF58476D1CE4E5B9)

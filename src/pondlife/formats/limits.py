@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pondlife.core.errors import PondlifeError, quote
+from pondlife.system.errors import PondlifeError, quote
 
 MOST_TEXT_BYTES = 128 << 20  # of a text format, and of anything once gzip is undone
 MOST_CELLS = 100_000_000  # live ones, in a text format

@@ -8,16 +8,16 @@ from types import MappingProxyType
 
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.edits import Record
-from pondlife.core.errors import PondlifeError, quote
-from pondlife.core.memory import reserving
 from pondlife.core.recipe import Recipe, revise_recipe
 from pondlife.core.run import Run
-from pondlife.formats import share
-from pondlife.formats.drawing import choose_automaton, open_drawing
-from pondlife.formats.life106 import PAIR
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_text_size, decoding
-from pondlife.formats.plaintext import ROW
-from pondlife.formats.text import decode_text, line_pattern
+from pondlife.formats.patterns.drawing import choose_automaton, open_drawing
+from pondlife.formats.patterns.life106 import PAIR
+from pondlife.formats.patterns.plaintext import ROW
+from pondlife.formats.patterns.text import decode_text, line_pattern
+from pondlife.formats.replays import share
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.memory import reserving
 
 _READABLE = "RLE, RLE3, plaintext, Life 1.05 and 1.06, macrocell, .npy, PNG and WebP stages, .pond and share codes"
 
@@ -67,17 +67,17 @@ def _gunzip(data: bytes) -> bytes:
 
 def _open(data: bytes, keywords: Keywords) -> Record | Recipe:
     if data.startswith(b"PK\x03\x04"):
-        from pondlife.formats import pond
+        from pondlife.formats.replays import pond
 
         record = pond.read(data)
         changes = _changes(record.recipe.automaton, keywords)
         return Run.from_record(record).update(**changes).to_record() if changes else record
     if data.startswith(b"\x93NUMPY"):
-        from pondlife.formats import npy
+        from pondlife.formats.patterns import npy
 
         return npy.read(data, keywords)
     if data.startswith(b"\x89PNG") or (data.startswith(b"RIFF") and data.startswith(b"WEBP", 8)):
-        from pondlife.formats import stage
+        from pondlife.formats.patterns import stage
 
         return stage.read(data, keywords)
     text = decode_text(data)
@@ -88,7 +88,7 @@ def _open(data: bytes, keywords: Keywords) -> Record | Recipe:
     for signature, what in _FOREIGN.items():
         if re.match(signature, data):
             raise PondlifeError(f"This is {what}. Pondlife reads {_READABLE}.")
-    return open_drawing(import_module(f"pondlife.formats.{_text_format(text)}").read(text), keywords)
+    return open_drawing(import_module(f"pondlife.formats.patterns.{_text_format(text)}").read(text), keywords)
 
 
 def _changes(own: Automaton, keywords: Keywords) -> Keywords:

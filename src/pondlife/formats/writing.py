@@ -8,12 +8,12 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from pondlife.core.automaton import Automaton
-from pondlife.core.errors import PondlifeError, quote
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
-from pondlife.formats.drawing import PLAIN_AUTOMATA
 from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_WEBP_PIXELS
-from pondlife.formats.recording import RECORDING_FORMATS
+from pondlife.formats.media.recording import RECORDING_FORMATS
+from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA
+from pondlife.system.errors import PondlifeError, quote
 
 _MOST_RLE_STATES = 25
 _SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond"}
@@ -76,18 +76,20 @@ def _unstaged(automaton: Automaton) -> bool:
 
 
 _FORMATS = (
-    Format("pond", ".pond", "Replay", "application/zip", "pond:write"),
-    Format("rle", ".rle", "RLE", "text/plain", "rle:write", _flat(_MOST_RLE_STATES), _rle_drops),
-    Format("rle3", ".rle3", "RLE3", "text/plain", "rle3:write", lambda it: _solid(it) and "rule" in it.defaults),
-    Format("cells", ".cells", "Plaintext", "text/plain", "plaintext:write", _flat(2), _plaintext_drops),
-    Format("npy", ".npy", "NumPy array", "application/octet-stream", "npy:write", drops=_array_drops),
-    Format("webp", ".webp", "WebP stage", "image/webp", "stage:write_webp", _staged, _stage_drops),
-    Format("png", ".png", "PNG stage", "image/png", "stage:write_png", _staged, _stage_drops),
-    Format("picture", ".png", "PNG picture", "image/png", "pictures:write_png", _staged),
-    Format("png", ".png", "PNG picture", "image/png", "pictures:write_png", _unstaged),
-    Format("webp", ".webp", "WebP picture", "image/webp", "pictures:write_webp", _unstaged),
-    Format("obj", ".obj", "OBJ mesh", "model/obj", "mesh:write_obj", _solid),
-    Format("stl", ".stl", "STL mesh", "model/stl", "mesh:write_stl", _solid),
+    Format("pond", ".pond", "Replay", "application/zip", "replays.pond:write"),
+    Format("rle", ".rle", "RLE", "text/plain", "patterns.rle:write", _flat(_MOST_RLE_STATES), _rle_drops),
+    Format(
+        "rle3", ".rle3", "RLE3", "text/plain", "patterns.rle3:write", lambda it: _solid(it) and "rule" in it.defaults
+    ),
+    Format("cells", ".cells", "Plaintext", "text/plain", "patterns.plaintext:write", _flat(2), _plaintext_drops),
+    Format("npy", ".npy", "NumPy array", "application/octet-stream", "patterns.npy:write", drops=_array_drops),
+    Format("webp", ".webp", "WebP stage", "image/webp", "patterns.stage:write_webp", _staged, _stage_drops),
+    Format("png", ".png", "PNG stage", "image/png", "patterns.stage:write_png", _staged, _stage_drops),
+    Format("picture", ".png", "PNG picture", "image/png", "media.pictures:write_png", _staged),
+    Format("png", ".png", "PNG picture", "image/png", "media.pictures:write_png", _unstaged),
+    Format("webp", ".webp", "WebP picture", "image/webp", "media.pictures:write_webp", _unstaged),
+    Format("obj", ".obj", "OBJ mesh", "model/obj", "media.mesh:write_obj", _solid),
+    Format("stl", ".stl", "STL mesh", "model/stl", "media.mesh:write_stl", _solid),
 )
 
 

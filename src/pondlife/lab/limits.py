@@ -1,7 +1,7 @@
 """What the lab accepts. Each limit is stated in the manual and in the message that enforces it."""
 
-from pondlife.core.errors import PondlifeError
 from pondlife.core.recipe import Recipe
+from pondlife.system.errors import PondlifeError
 
 UPLOAD_BYTES = 64 << 20
 MESSAGE_BYTES = 1 << 20

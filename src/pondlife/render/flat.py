@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from pondlife.core.arrays import Bytes
 from pondlife.core.automaton import Colour
 from pondlife.core.engine import Engine
 from pondlife.core.space import Box, Point
 from pondlife.render.framing import around
+from pondlife.system.arrays import Bytes
 
 BACKGROUND = (11, 16, 23)  # of loops and 3D pictures; a 2D world has its legend's
 

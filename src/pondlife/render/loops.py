@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pondlife.core.arrays import Array, Bytes, Ints
-from pondlife.core.errors import PondlifeError
 from pondlife.core.patterns import PointPattern, bounding_box
 from pondlife.core.space import Box
 from pondlife.render.flat import BACKGROUND, draw_cells
 from pondlife.render.pictures import read_side
+from pondlife.system.arrays import Array, Bytes, Ints
+from pondlife.system.errors import PondlifeError
 
 _COLOURS = (BACKGROUND, (94, 224, 200))
 _PHASE_MILLISECONDS = 200

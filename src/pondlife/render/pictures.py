@@ -3,14 +3,14 @@
 from PIL import Image
 
 from pondlife.core.engine import Engine
-from pondlife.core.errors import PondlifeError, quote
-from pondlife.core.memory import reserving
-from pondlife.core.parameters import whole_number
 from pondlife.core.run import Run
 from pondlife.core.space import COORDINATE_LIMIT, Box, times
 from pondlife.render import flat
 from pondlife.render.flat import Scale
 from pondlife.render.framing import Follower, around, padded, whole_where_finite
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.memory import reserving
+from pondlife.system.numbers import whole_number
 
 SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # of a picture, in pixels
 

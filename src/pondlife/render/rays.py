@@ -8,8 +8,8 @@ smooth edges. Lengths are in cells, z is up, and colours are linear light from 0
 import math
 from typing import NamedTuple
 
-from pondlife.core.arrays import Array, Bytes
-from pondlife.core.jit import inline_kernel, kernel
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.system.arrays import Array, Bytes
 
 Vector = tuple[float, float, float]
 

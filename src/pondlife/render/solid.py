@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pondlife.core.arrays import Array, Bytes
 from pondlife.core.automaton import Colour
 from pondlife.core.engine import Engine
 from pondlife.core.space import Box
-from pondlife.core.threads import shared_pool, thread_count
 from pondlife.render.flat import BACKGROUND
 from pondlife.render.rays import Scene, Vector, Voxels, mark_bricks, sketch_rows, smooth_rows
+from pondlife.system.arrays import Array, Bytes
+from pondlife.system.threads import shared_pool, thread_count
 
 _MOST_CUBES = 320  # along a side; beyond that a cube would be smaller than a pixel
 _FEW_CELLS = 2000

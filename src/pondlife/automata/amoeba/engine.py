@@ -9,15 +9,15 @@ from pondlife.automata.amoeba import kernels
 from pondlife.automata.amoeba.forecast import forecast
 from pondlife.automata.amoeba.openings import opening_grid
 from pondlife.automata.amoeba.rule import STATES
-from pondlife.core.arrays import Bytes, Ints, aligned_zeros
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
-from pondlife.core.errors import PondlifeError
 from pondlife.core.explanation import Forecast
-from pondlife.core.memory import reserving
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Box, Point, Space, times
+from pondlife.system.arrays import Bytes, Ints, aligned_zeros
+from pondlife.system.errors import PondlifeError
+from pondlife.system.memory import reserving
 
 
 class AmoebaEngine(GridEngine):

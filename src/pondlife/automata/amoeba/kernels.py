@@ -22,10 +22,10 @@ from pondlife.automata.amoeba.tile import (
     kind_planes,
     next_planes,
 )
-from pondlife.core.arrays import Bytes, Ints
-from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.native import lowest_bit
-from pondlife.core.vectors import LANES, Word, count_vector_bits, load, nonzero_bytes, nonzero_lanes, splat, store
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.native import lowest_bit
+from pondlife.kernels.vectors import LANES, Word, count_vector_bits, load, nonzero_bytes, nonzero_lanes, splat, store
+from pondlife.system.arrays import Bytes, Ints
 
 SPAN = 62  # cells across a strip, and tiles down a band
 SLACK = 64  # bytes that a vector may reach beyond the last cell of a byte grid

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, VIRUS, WALL
-from pondlife.core.arrays import Bytes
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.patterns import empty_grid
 from pondlife.core.recipe import SOUP, Recipe
 from pondlife.core.space import Box, Point
 from pondlife.core.streams import GOLDEN, soup
+from pondlife.system.arrays import Bytes
 
 
 def opening_grid(recipe: Recipe) -> Bytes:

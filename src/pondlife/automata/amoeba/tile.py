@@ -15,8 +15,8 @@ from numba.core import types
 
 from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, STATES, VIRUS, WALL, Cell, next_state
 from pondlife.automata.amoeba.sliced import DIGITS, Number, Truth, add_three
-from pondlife.core.native import I32, I64, Code, Operand, native
-from pondlife.core.vectors import LANES, VECTOR
+from pondlife.kernels.native import I32, I64, Code, Operand, native
+from pondlife.kernels.vectors import LANES, VECTOR
 
 PLANES = DIGITS
 CHANGING_PLANES = 3  # the fourth holds the walls

@@ -10,9 +10,9 @@ from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.evidence import BORN, CLAIMED, EXPIRED, note
 from pondlife.automata.nesting.forest import free_contents
 from pondlife.automata.nesting.sites import beside, compass_at, contest, list_having
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import peek, poke
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import peek, poke
+from pondlife.system.arrays import Array
 
 
 @inline_kernel

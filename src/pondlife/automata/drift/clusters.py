@@ -11,10 +11,10 @@ import numpy as np
 from pondlife.automata.nesting.board import LANE, OCCUPIED, Board
 from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.sites import beside, compass_at, having, list_bits, span
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import lowest_bit, peek, poke
-from pondlife.core.vectors import load
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import lowest_bit, peek, poke
+from pondlife.kernels.vectors import load
+from pondlife.system.arrays import Array
 
 STAYS = 8  # in place of a direction
 

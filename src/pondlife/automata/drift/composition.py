@@ -2,7 +2,7 @@
 
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, Space
-from pondlife.core.words import counted
+from pondlife.system.words import counted
 
 
 def composition(settings: Settings, space: Space) -> list[str]:

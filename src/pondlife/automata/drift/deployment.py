@@ -28,9 +28,9 @@ from pondlife.automata.nesting.sites import (
     sense_of,
     turned,
 )
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import peek, poke
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import peek, poke
+from pondlife.system.arrays import Array
 
 # `guides` holds, by site, a host's guiding compass plus this for each child that it has released.
 _ONE_RELEASE = 16

@@ -12,12 +12,12 @@ from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.automata.nesting.engine import NestingEngine
 from pondlife.automata.nesting.roster import Roster, require
 from pondlife.automata.nesting.walk import walk
-from pondlife.core.arrays import Array, Bytes
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.patterns import Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point
+from pondlife.system.arrays import Array, Bytes
 
 _UNLIMITED = 1 << 40  # more than a world has cells
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pondlife.automata.nesting.board import CELL_FIELDS
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel
+from pondlife.kernels.jit import inline_kernel
+from pondlife.system.arrays import Array
 
 #: A cell's `stamp` is the step at which it was made or last swallowed, and gives both its clocks: its age is the
 #: number of steps since, and while it is hidden it has been trapped for one step more than that.

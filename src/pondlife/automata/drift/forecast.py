@@ -9,9 +9,9 @@ from pondlife.automata.nesting import evidence
 from pondlife.automata.nesting.board import COMPASS_SHIFT, OCCUPIED, VIOLET
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, DIRECTIONS, HEADING, OFFSETS
 from pondlife.automata.nesting.story import Event, Story
-from pondlife.core.arrays import Array
 from pondlife.core.explanation import Arrow, Tree
-from pondlife.core.words import counted, listed
+from pondlife.system.arrays import Array
+from pondlife.system.words import counted, listed
 
 # A forecast is for reading, so what it lists has limits.
 _TREE_DEPTH, _TREE_WIDTH, _TREE_LINES = 4, 6, 32

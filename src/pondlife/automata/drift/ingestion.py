@@ -16,9 +16,9 @@ from pondlife.automata.nesting.evidence import (
 )
 from pondlife.automata.nesting.forest import anticipate, hide, offer, offer_leaves
 from pondlife.automata.nesting.sites import around, beside, compass_at, first_direction, list_having, list_leaves
-from pondlife.core.arrays import Array, Bytes
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import lowest_bit, peek, poke
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import lowest_bit, peek, poke
+from pondlife.system.arrays import Array, Bytes
 
 # Bits of `board.marks`, which keep a site from being listed twice.
 _LISTED = OCCUPIED

@@ -20,9 +20,9 @@ from pondlife.automata.nesting.evidence import (
     record,
 )
 from pondlife.automata.nesting.sites import beside, compass_at, contest
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import peek, poke
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import peek, poke
+from pondlife.system.arrays import Array
 
 _NO_CLUSTER = -1
 

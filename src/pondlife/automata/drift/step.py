@@ -9,8 +9,8 @@ from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.evidence import AGING, end_phase
 from pondlife.automata.nesting.forest import WORK_PER_CALL, create
 from pondlife.automata.nesting.sites import clear_everywhere
-from pondlife.core.arrays import Array
-from pondlife.core.jit import kernel
+from pondlife.kernels.jit import kernel
+from pondlife.system.arrays import Array
 
 _WORK_PER_SWALLOW = 8
 

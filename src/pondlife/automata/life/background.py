@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from pondlife.automata.rules import Rule
-from pondlife.automata.rules.rule import mask_of
-from pondlife.core.errors import PondlifeError
 from pondlife.core.space import Space
+from pondlife.rules import Rule
+from pondlife.rules.rule import mask_of
+from pondlife.system.errors import PondlifeError
 
 
 def shown_rule(rule: Rule, space: Space, generation: int) -> Rule:

@@ -6,12 +6,12 @@ from typing import Any
 from pondlife.automata.life.background import background_remarks
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
-from pondlife.automata.rules import RuleParameter, parse_rule, split_grid
-from pondlife.automata.rules.rule import NEIGHBOURHOODS
 from pondlife.core.automaton import Automaton, Brush, Colour, Keywords, Kind
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
-from pondlife.core.words import listed
+from pondlife.rules import RuleParameter, parse_rule, split_grid
+from pondlife.rules.rule import NEIGHBOURHOODS
+from pondlife.system.words import listed
 
 _DEFAULT_SIDES = {2: 256, 3: 64}
 
@@ -50,7 +50,7 @@ def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particular
     help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
-        cuda_engine="pondlife.automata.life.gpu_engine:GpuLifeEngine",
+        cuda_engine="pondlife.automata.life.gpu.engine:GpuLifeEngine",
         dimensions=dimensions,
         parameters=(
             RuleParameter(name="rule", label="Rule", help=help_line, group="rule", dimensions=dimensions, **rule),

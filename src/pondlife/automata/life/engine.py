@@ -6,18 +6,18 @@ from typing import Self
 import numpy as np
 
 from pondlife.automata.life.background import shown_rule
-from pondlife.automata.life.field import Field
 from pondlife.automata.life.forecast import forecast
-from pondlife.automata.rules import Rule, parse_rule
-from pondlife.core.arrays import Bytes, Ints
+from pondlife.automata.life.tiled.field import Field
 from pondlife.core.engine import Engine, Snapshot, stored_array
-from pondlife.core.errors import PondlifeError
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern, bounding_box
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space, times
 from pondlife.core.streams import soup_words
+from pondlife.rules import Rule, parse_rule
+from pondlife.system.arrays import Bytes, Ints
+from pondlife.system.errors import PondlifeError
 
 _BYTES_PER_POINT = 25
 

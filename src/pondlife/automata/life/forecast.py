@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from pondlife.automata.rules import Rule
 from pondlife.core.explanation import Forecast, Mark
 from pondlife.core.space import Point, Space
-from pondlife.core.words import counted, listed
+from pondlife.rules import Rule
+from pondlife.system.words import counted, listed
 
 
 def forecast(rule: Rule, written: Rule, space: Space, position: Point, is_alive: Callable[[Point], bool]) -> Forecast:

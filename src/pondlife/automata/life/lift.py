@@ -4,12 +4,12 @@ import numpy as np
 
 from pondlife.automata.life.declaration import LIFE3D
 from pondlife.automata.life.engine import LifeEngine
-from pondlife.core.arrays import Ints
-from pondlife.core.errors import PondlifeError
 from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED
+from pondlife.system.arrays import Ints
+from pondlife.system.errors import PondlifeError
 
 LIFTED_RULE = "B6/S5,7"
 _DEPTH = 32

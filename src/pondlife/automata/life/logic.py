@@ -7,10 +7,10 @@ nothing, and puts all of B3/S23 in one group of the table.
 
 import numpy as np
 
-from pondlife.core.arrays import Words
-from pondlife.core.bitwise import add_bits, flip
-from pondlife.core.jit import inline_kernel
-from pondlife.core.vectors import Word
+from pondlife.kernels.bitwise import add_bits, flip
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.vectors import Word
+from pondlife.system.arrays import Words
 
 Planes = tuple[Word, ...]
 

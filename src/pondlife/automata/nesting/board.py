@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.automata.nesting.compass import OFFSETS
-from pondlife.core.arrays import Array, Bytes
+from pondlife.system.arrays import Array, Bytes
 
 # A site's flags. The upper four bits are its cell's compass, and an empty site is 0.
 OCCUPIED = 1

@@ -27,15 +27,15 @@ from pondlife.automata.nesting.board import (
 )
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, FIRST_COMPASS_STATE, HEADING
 from pondlife.automata.nesting.roster import Roster, require
-from pondlife.core.arrays import Array, Bytes, Ints, aligned_zeros
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
-from pondlife.core.errors import PondlifeError
-from pondlife.core.memory import reserving
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Space, times
 from pondlife.core.streams import opening_pattern
+from pondlife.system.arrays import Array, Bytes, Ints, aligned_zeros
+from pondlife.system.errors import PondlifeError
+from pondlife.system.memory import reserving
 
 Element = TypeVar("Element", bound=np.generic)
 

@@ -1,9 +1,9 @@
 """How a step reports what it does. Explanations come from the kernel that really steps, run on a copy of the world."""
 
 from pondlife.automata.nesting.board import LANE, NOWHERE, OCCUPIED, Board
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import peek
-from pondlife.core.vectors import load, store
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import peek
+from pondlife.kernels.vectors import load, store
 
 # What is being recorded, if anything.
 WATCHING = 1  # all that concerns one cell or one site

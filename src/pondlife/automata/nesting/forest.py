@@ -10,10 +10,10 @@ from pondlife.automata.nesting.board import CARRYING, COMPASS_SHIFT, OCCUPIED, R
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE, HEADING
 from pondlife.automata.nesting.evidence import SPURNED, note
 from pondlife.automata.nesting.sites import around, beside, turned
-from pondlife.core.arrays import Array, Bytes, Ints
-from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.native import I32, Code, Operand, count_bits, lowest_bit, native, peek, poke
 from pondlife.core.streams import mix
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.native import I32, Code, Operand, count_bits, lowest_bit, native, peek, poke
+from pondlife.system.arrays import Array, Bytes, Ints
 
 #: A kernel returns to Python after this much work, where a unit is roughly what one visible cell costs in a step.
 WORK_PER_CALL = 1_000_000

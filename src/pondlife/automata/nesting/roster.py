@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from pondlife.automata.nesting.forest import count_contents
-from pondlife.core.arrays import Array, Ints
-from pondlife.core.errors import PondlifeError
+from pondlife.system.arrays import Array, Ints
+from pondlife.system.errors import PondlifeError
 
 
 def require(holds: object, problem: str) -> None:

@@ -7,11 +7,11 @@ from typing import Any
 
 from pondlife.automata.nesting.board import COMPASS_SHIFT, LANE, NOWHERE, OCCUPIED, VIOLET, WALL, Board
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
-from pondlife.core.arrays import Array, Bytes
-from pondlife.core.bitwise import add_bits
-from pondlife.core.jit import inline_kernel
-from pondlife.core.native import count_bits, highest_bit, lowest_bit, peek, poke
-from pondlife.core.vectors import Word, load, nonzero_bytes, store
+from pondlife.kernels.bitwise import add_bits
+from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.native import count_bits, highest_bit, lowest_bit, peek, poke
+from pondlife.kernels.vectors import Word, load, nonzero_bytes, store
+from pondlife.system.arrays import Array, Bytes
 
 _EVERY_BYTE = 0x0101010101010101
 _VIOLET_SHIFT = VIOLET.bit_length() - 1

@@ -10,9 +10,9 @@ from pondlife.automata.nesting import evidence
 from pondlife.automata.nesting.board import COMPASS_SHIFT, OCCUPIED
 from pondlife.automata.nesting.compass import DIRECTIONS, OFFSETS
 from pondlife.automata.nesting.engine import NestingEngine
-from pondlife.core.arrays import Array
 from pondlife.core.explanation import Arrow, Forecast, Mark, Role, Tree
 from pondlife.core.space import Point
+from pondlife.system.arrays import Array
 
 _NOBODY = -1
 

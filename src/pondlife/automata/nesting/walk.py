@@ -5,9 +5,9 @@ import numpy as np
 from pondlife.automata.nesting import evidence
 from pondlife.automata.nesting.engine import NestingEngine
 from pondlife.automata.nesting.story import arrow
-from pondlife.core.arrays import Array, Bytes
 from pondlife.core.explanation import Phase, Role
-from pondlife.core.words import counted
+from pondlife.system.arrays import Array, Bytes
+from pondlife.system.words import counted
 
 MOST_WAVES = 32  # pictures for one phase; the last stands for all the waves that remain
 MOST_ARROWS = 4000  # in one picture

@@ -3,11 +3,11 @@
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
 from pondlife.automata.pocket.presets import PRESETS
-from pondlife.automata.rules import RuleParameter, parse_rule
 from pondlife.core.automaton import Automaton
 from pondlife.core.parameters import Integer, Settings, Switch
 from pondlife.core.space import Space
-from pondlife.core.words import counted, listed
+from pondlife.rules import RuleParameter, parse_rule
+from pondlife.system.words import counted, listed
 
 LONGEST_NEUTRALITY = 64
 

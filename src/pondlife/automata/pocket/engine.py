@@ -9,11 +9,11 @@ from pondlife.automata.nesting.roster import Roster, require
 from pondlife.automata.nesting.walk import walk
 from pondlife.automata.pocket import LONGEST_NEUTRALITY, step
 from pondlife.automata.pocket.forecast import PocketStory
-from pondlife.automata.rules import parse_rule
-from pondlife.core.arrays import Array, Bytes
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.space import Point
+from pondlife.rules import parse_rule
+from pondlife.system.arrays import Array, Bytes
 
 
 class PocketEngine(NestingEngine):

@@ -5,7 +5,7 @@ from pondlife.automata.nesting.compass import DIRECTIONS
 from pondlife.automata.nesting.story import Event, Story
 from pondlife.automata.pocket.step import MARKED
 from pondlife.core.explanation import Tree
-from pondlife.core.words import counted, listed
+from pondlife.system.words import counted, listed
 
 _POCKETS = 8
 _TREE_DEPTH = 3

@@ -53,10 +53,10 @@ from pondlife.automata.nesting.sites import (
     set_margin,
     span,
 )
-from pondlife.core.arrays import Array
-from pondlife.core.jit import inline_kernel, kernel
-from pondlife.core.native import count_bits, lowest_bit, peek, poke
-from pondlife.core.vectors import load, nonzero_bytes
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.native import count_bits, lowest_bit, peek, poke
+from pondlife.kernels.vectors import load, nonzero_bytes
+from pondlife.system.arrays import Array
 
 #: A cell's `stamp` is the step at which its timer reaches 0, and its children are linked in the order of their slots.
 CELL = np.dtype(

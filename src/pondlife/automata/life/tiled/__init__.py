@@ -1,0 +1,1 @@
+"""The CPU backend: bit planes in linked tiles, which sleep where nothing changes."""

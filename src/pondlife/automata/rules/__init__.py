@@ -1,7 +1,0 @@
-"""Two-state birth/survival rules, which Life, 3D Life and Pocket Life share."""
-
-from pondlife.automata.rules.notation import parse_rule, split_grid
-from pondlife.automata.rules.parameter import RuleParameter
-from pondlife.automata.rules.rule import MOORE, Rule
-
-__all__ = ["MOORE", "Rule", "RuleParameter", "parse_rule", "split_grid"]

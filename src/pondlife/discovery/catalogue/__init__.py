@@ -1,0 +1,1 @@
+"""What have we found? The SQLite catalogue, its queries and its exports."""

@@ -1,0 +1,117 @@
+"""A static HTML gallery of a catalogue: animated objects, and a map of rule space. It needs no server or script."""
+
+import base64
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from pondlife.discovery.catalogue.entries import Entry, RuleEntry
+from pondlife.discovery.catalogue.exports import as_rle3, file_name
+from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL
+from pondlife.render import loop
+from pondlife.rules import parse_rule
+from pondlife.system.errors import PondlifeError
+from pondlife.system.files import make_folder, replacing
+from pondlife.system.threads import thread_count
+from pondlife.system.words import counted
+
+_SIGNATURE = '<meta name="generator" content="Pondlife">'
+_SECTIONS = {GLIDER: "glider", OSCILLATOR: "oscillator", STILL: "still life"}
+_MAP_LABELS = {
+    GLIDER: "gliders found",
+    **{name: name for name in ("unsettled", "border", "periodic", "still", "dead", "chaos")},
+    "hunted": "hunted, no glider",
+}
+_PER_PAGE = 240
+
+
+def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Path) -> Path:
+    folder = make_folder(path)
+    index = folder / "index.html"
+    if index.is_file() and _SIGNATURE.encode() not in index.read_bytes():
+        raise PondlifeError(f"{index} exists and is not a Pondlife gallery. Choose another folder.")
+    pictures = make_folder(folder / "objects")
+    with ThreadPoolExecutor(thread_count()) as pool:
+        list(pool.map(lambda entry: _write_animation(entry, pictures), entries))
+    names = ["index.html", *(f"page-{n // _PER_PAGE + 1}.html" for n in range(_PER_PAGE, len(entries), _PER_PAGE))]
+    summary = ", ".join(counted(sum(entry.kind == kind for entry in entries), noun) for kind, noun in _SECTIONS.items())
+    for number, name in enumerate(names):
+        links = "".join(
+            f'<a href="{other}"{" aria-current=page" * (other == name)}>{n}</a>' for n, other in enumerate(names, 1)
+        )
+        pages = f'<nav aria-label="Pages">{links}</nav>' * (len(names) > 1)
+        body = (
+            (_rule_map(rules) if not number else "") + pages + _cards(entries[number * _PER_PAGE :][:_PER_PAGE]) + pages
+        )
+        with replacing(folder / name) as file:
+            file.write(_page(summary, body).encode())
+    return index
+
+
+def _write_animation(entry: Entry, folder: Path) -> None:
+    """A code names one animation for good, so a gallery written again only adds the new ones."""
+    path = folder / f"{file_name(entry)}.webp"
+    if not path.exists():
+        with replacing(path) as file:
+            file.write(loop(entry.phases(), entry.displacement))
+
+
+def _page(summary: str, body: str) -> str:
+    style = files(__package__).joinpath("gallery.css").read_text(encoding="utf-8")
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{_SIGNATURE}'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f"<title>Pondlife catalogue</title><style>{style}</style>\n"
+        f"<header><h1>A catalogue of 3D Life</h1><p>{summary}, found by Pondlife.</p></header>\n"
+        f"<main>{body}</main></html>"
+    )
+
+
+def _cards(entries: Sequence[Entry]) -> str:
+    sections = []
+    for kind, noun in _SECTIONS.items():
+        if cards := "\n".join(_card(entry) for entry in entries if entry.kind == kind):
+            sections.append(f'<h2>{noun.capitalize()}s</h2><div class="cards">{cards}</div>')
+    return "".join(sections)
+
+
+def _card(entry: Entry) -> str:
+    name, more = file_name(entry), len(entry.rules) - 1
+    pattern = base64.b64encode(as_rle3(entry)).decode()
+    return (
+        f'<article id="{name}"><img src="objects/{name}.webp" width="160" height="160" loading="lazy" '
+        f'alt="{escape(str(entry))}">'
+        f"<h3>{escape(entry.speed or _SECTIONS[entry.kind].capitalize())}</h3>"
+        f"<p>{entry.population:d} cells, period {entry.period:d}</p>"
+        f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(entry.rule)}{f" and {more} more" * (more > 0)}</p>'
+        f'<a download="{name}.rle3" href="data:text/plain;base64,{pattern}" title="Save as RLE3">{name}</a></article>'
+    )
+
+
+def _rule_map(rules: Sequence[RuleEntry]) -> str:
+    """A row for each set of birth counts and a column for each set of survival counts."""
+    if not rules:
+        return ""
+    parsed = [parse_rule(entry.rule, 3) for entry in rules]
+    rows = {birth: row for row, birth in enumerate(sorted({(rule.neighbourhood, rule.birth) for rule in parsed}))}
+    columns = {survival: column for column, survival in enumerate(sorted({rule.survival for rule in parsed}))}
+    labels, squares = {}, []
+    for entry, rule in zip(rules, parsed, strict=True):
+        row = rows[rule.neighbourhood, rule.birth]
+        labels[row] = f'<text x="-4" y="{10 * row + 7.5}">{str(rule).partition("/")[0]}</text>'
+        outcome = counted(entry.gliders, "glider") if entry.gliders else entry.verdict
+        squares.append(
+            f'<rect x="{10 * columns[rule.survival]}" y="{10 * row}" width="9" height="9" '
+            f'class="{escape(entry.verdict)}">'
+            f"<title>{rule}: {escape(outcome)}</title></rect>"
+        )
+    shown = {entry.verdict for entry in rules}
+    legend = "".join(f'<li><i class="{name}"></i>{label}' for name, label in _MAP_LABELS.items() if name in shown)
+    width, height = 10 * len(columns) + 70, 10 * len(rows)
+    return (
+        f"<h2>Rule space</h2><p>{counted(len(rules), 'rule')}: births down, survivals across. Point at a square to "
+        f'read it.</p><ul class="legend">{legend}</ul><svg viewBox="-70 0 {width} {height}" role="img" '
+        f'aria-label="Map of rule space" style="max-width:{2 * width}px">{"".join([*labels.values(), *squares])}</svg>'
+    )

@@ -1,0 +1,1 @@
+"""What is this? Identification and the census."""

@@ -1,0 +1,163 @@
+"""Kernels that run a small pattern alone until its shape comes round, and that sort cells into clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pondlife.automata.life.tiled.stepping import lead, new_team
+from pondlife.automata.life.tiled.tiles import COUNT, FIRST_TILE, ROWS, Tiles, empty_pool, present_rows
+from pondlife.automata.life.tiled.transfer import get_points, put_points
+from pondlife.core.streams import mix
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.vectors import LANES, count_vector_bits, load
+from pondlife.system.arrays import Bytes, Ints, Words
+
+# What `trace` returns in place of a period.
+DIED, GREW, UNFINISHED, OUT_OF_ROOM = -1, -2, -3, -4
+
+NO_BUDGET = 1 << 62
+BLOCK = 4
+
+
+class Probe(NamedTuple):
+    """Working memory for `trace`. Generation g is `trail[starts[g]:starts[g + 1]]`, in row-major order."""
+
+    trail: Ints
+    starts: Ints
+    shapes: Words  # a hash of each generation's shape
+    order: Ints
+    alive: Bytes  # all ones
+    team: Ints
+
+
+def new_probe(tiles: Tiles, generations: int, cells: int) -> Probe:
+    return Probe(
+        np.zeros((cells, 3), np.int64),
+        np.zeros(generations + 2, np.int64),
+        np.zeros(generations + 1, np.uint64),
+        np.zeros(len(tiles.places), np.int64),
+        np.ones(cells, np.uint8),
+        new_team(1),
+    )
+
+
+@inline_kernel
+def site_key(points: Ints, index: int) -> int:
+    """A number that grows in row-major order, for points within 2²⁰ of each other."""
+    return int((points[index, 2] << 42) + (points[index, 1] << 21) + points[index, 0])
+
+
+@kernel
+def list_cells(tiles: Tiles, order: Ints, points: Ints) -> int:
+    """Count the live cells, and list them in row-major order if `points` can hold them."""
+    population = occupied = 0
+    for tile in range(FIRST_TILE, tiles.state[COUNT]):
+        before = population
+        for row in range(0, ROWS, LANES):
+            population += count_vector_bits(load(tiles.words, present_rows(tiles, tile) + row))
+        if population > before:
+            at = occupied
+            while at and site_key(tiles.places, order[at - 1]) > site_key(tiles.places, tile):
+                order[at] = order[at - 1]
+                at -= 1
+            order[at] = tile
+            occupied += 1
+    if population <= len(points):
+        get_points(tiles, order[:occupied], points)
+    return population
+
+
+@inline_kernel
+def _same_shape(trail: Ints, first: int, second: int, count: int) -> bool:
+    shift = site_key(trail, second) - site_key(trail, first)
+    differences = 0
+    for index in range(count):
+        differences |= site_key(trail, second + index) - site_key(trail, first + index) - shift
+    return differences == 0
+
+
+@kernel
+def trace(tiles: Tiles, probe: Probe, cells: Ints, largest: int, stride: int) -> tuple[int, int]:
+    """Run `cells` alone until a shape repeats after a multiple of `stride` generations. The pool must hold `cells`.
+
+    Returns the generation at which the shape first appeared and its period, or the last generation and why it stopped.
+    """
+    empty_pool(tiles)
+    put_points(tiles, cells, probe.alive)
+    trail, starts = probe.trail, probe.starts
+    for generation in range(len(probe.shapes)):
+        start = starts[generation]
+        population = list_cells(tiles, probe.order, trail[start:])
+        starts[generation + 1] = start + population
+        if population == 0 or population > largest:
+            return generation, GREW if population else DIED
+        if start + population > len(trail):
+            return generation, OUT_OF_ROOM
+        shape = np.uint64(0)
+        for index in range(start, start + population):
+            shape += mix(np.uint64(site_key(trail, index) - site_key(trail, start)))
+        probe.shapes[generation] = shape
+        for earlier in range(generation - stride, -1, -stride):
+            alike = probe.shapes[earlier] == shape and starts[earlier + 1] - starts[earlier] == population
+            if alike and _same_shape(trail, starts[earlier], start, population):
+                return earlier, generation - earlier
+        if not lead(tiles, probe.team, 1, NO_BUDGET):
+            return generation, OUT_OF_ROOM
+    return len(probe.shapes) - 1, UNFINISHED
+
+
+@inline_kernel
+def _root(groups: Ints, member: int) -> int:
+    while groups[member] != member:
+        groups[member] = groups[groups[member]]
+        member = groups[member]
+    return member
+
+
+@inline_kernel
+def _join(groups: Ints, first: int, second: int) -> None:
+    first, second = _root(groups, first), _root(groups, second)
+    groups[max(first, second)] = min(first, second)
+
+
+@kernel
+def join_pairs(groups: Ints, firsts: Ints, seconds: Ints) -> None:
+    """Merge the groups of each pair. `groups` holds each member's group, which is named for its first member."""
+    for index in range(len(firsts)):
+        _join(groups, firsts[index], seconds[index])
+    for member in range(len(groups)):
+        groups[member] = groups[groups[member]]
+
+
+@kernel
+def cluster(points: Ints, groups: Ints) -> None:
+    """Group row-major points that lie within two sites of each other, which is as far as they can affect one site."""
+    count = len(points)
+    for index in range(count):
+        groups[index] = index
+    for row in range(13):  # this row and the twelve after it; `other` only ever moves forward
+        offset = ((row + 2) // 5 << 42) + ((row + 2) % 5 - 2 << 21)
+        other = 0
+        for index in range(count):
+            target = site_key(points, index) + offset
+            while other < count and site_key(points, other) < target - 2:
+                other += 1
+            near = other
+            while near < count and site_key(points, near) <= target + 2:
+                if groups[near] != groups[index]:
+                    _join(groups, index, near)
+                near += 1
+    for index in range(count):
+        groups[index] = groups[groups[index]]
+
+
+@kernel
+def keep_marked(points: Ints, origin: tuple[int, ...], marks: Bytes) -> int:
+    """Move to the front the points whose block is marked in a grid that starts at `origin`, and count them."""
+    kept = 0
+    for index in range(len(points)):
+        x, y, z = points[index, 0], points[index, 1], points[index, 2]
+        if marks[(z - origin[2]) // BLOCK, (y - origin[1]) // BLOCK, (x - origin[0]) // BLOCK]:
+            points[kept, 0], points[kept, 1], points[kept, 2] = x, y, z
+            kept += 1
+    return kept

@@ -1,0 +1,1 @@
+"""Drives any strategy on threads, a Dask cluster or a GPU."""

@@ -1,0 +1,68 @@
+"""Where a search's tasks run, and how their results come back in order with a bounded number in flight."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+import numpy as np
+
+from pondlife.discovery.strategies.results import Results
+from pondlife.system.arrays import Ints
+from pondlife.system.threads import thread_count
+
+Work = Callable[[], Results]
+Task = TypeVar("Task", bound=Work)
+
+_TASKS_PER_THREAD = 8  # enough that one slow task at the head of the queue leaves no thread idle
+_WAIT_SECONDS = 0.1
+_this_thread = threading.local()
+
+
+def dismissal_flag() -> Ints:
+    """One number, which becomes 1 once nobody waits for this thread's task. A long kernel watches it."""
+    return getattr(_this_thread, "dismissed", np.zeros(1, np.int64))
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[Sequence[Work]], Future[list[Results]]]
+    room: Callable[[], int]  # for parcels in flight; asked often, since a cluster's workers come and go
+    parcel: int = 1  # tasks that are sent together
+
+    def results(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Results] | None]:
+        """Each task with its results, in order; None whenever a wait has lasted, so that the caller can stop."""
+        waiting: deque[tuple[list[Task], Future[list[Results]]]] = deque()
+        try:
+            while True:
+                room = self.room()
+                while len(waiting) < room and (parcel := list(islice(tasks, self.parcel))):
+                    waiting.append((parcel, self.submit(parcel)))
+                if not waiting:
+                    return
+                if wait([waiting[0][1]], _WAIT_SECONDS).done:
+                    parcel, future = waiting.popleft()
+                    yield from zip(parcel, future.result(), strict=True)
+                else:
+                    yield None
+        finally:
+            for _, future in waiting:
+                future.cancel()
+
+
+@contextmanager
+def local_workers(count: int | None) -> Iterator[Workers]:
+    threads = count or thread_count()
+    flag = np.zeros(1, np.int64)
+    executor = ThreadPoolExecutor(threads, "pondlife-search", setattr, (_this_thread, "dismissed", flag))
+    try:
+        yield Workers(
+            lambda tasks: executor.submit(lambda: [task() for task in tasks]), lambda: _TASKS_PER_THREAD * threads
+        )
+    finally:
+        flag[0] = 1
+        executor.shutdown(wait=False, cancel_futures=True)

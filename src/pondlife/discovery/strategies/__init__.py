@@ -1,0 +1,1 @@
+"""Ways of looking for objects, one folder each."""

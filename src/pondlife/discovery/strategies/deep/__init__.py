@@ -1,0 +1,1 @@
+"""The deep hunt: small symmetric soups, steered by what they give."""

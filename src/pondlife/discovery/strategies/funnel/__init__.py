@@ -1,0 +1,1 @@
+"""The article's funnel, and the survey of chosen rules."""

@@ -1,0 +1,67 @@
+"""What a piece of search work sends back. Results add up, so the catalogue can commit many at once."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pondlife.discovery.objects.identity import Identity
+from pondlife.system.arrays import Ints
+
+
+class Tally(NamedTuple):
+    """The trials of one rule and density that met one verdict."""
+
+    trials: int
+    generations: int
+    population: float  # summed over the trials, as are its squares
+    squares: float
+    seed: int  # of the first
+
+    def plus(self, later: "Tally") -> "Tally":
+        trials, generations = self.trials + later.trials, self.generations + later.generations
+        return Tally(trials, generations, self.population + later.population, self.squares + later.squares, self.seed)
+
+
+class Survivor(NamedTuple):
+    rule: str
+    density: float
+    seed: int
+    verdict: str
+    generation: int
+    population: int
+
+
+class Find(NamedTuple):
+    """An object, and a soup that holds it at `generation`: a trial's, given by its density, or these `cells`."""
+
+    identity: Identity
+    seed: int
+    generation: int
+    density: float | None = None
+    cells: Ints | None = None
+
+
+@dataclass
+class Results:
+    trials: int = 0
+    seconds: float = 0  # that the task took
+    tallies: dict[tuple[str, float, str], Tally] = field(default_factory=dict)  # by rule, density and verdict
+    survivors: list[Survivor] = field(default_factory=list)
+    finds: dict[str, Find] = field(default_factory=dict)  # the first of each code
+    sightings: Counter[tuple[str, str]] = field(default_factory=Counter)  # by code and rule
+
+    def count(self, key: tuple[str, float, str], tally: Tally) -> None:
+        self.tallies[key] = self.tallies[key].plus(tally) if key in self.tallies else tally
+
+    def sight(self, find: Find, times: int) -> None:
+        self.finds.setdefault(find.identity.code, find)
+        self.sightings[find.identity.code, find.identity.rule] += times
+
+    def extend(self, later: "Results") -> None:
+        self.trials += later.trials
+        for key, tally in later.tallies.items():
+            self.count(key, tally)
+        self.survivors += later.survivors
+        for code, find in later.finds.items():
+            self.finds.setdefault(code, find)
+        self.sightings.update(later.sightings)

@@ -1,0 +1,1 @@
+"""Pictures, films, meshes and tables, which are written and never read."""

@@ -1,0 +1,160 @@
+"""Steps a world while streaming it to animations and tables, in memory that does not grow with the run."""
+
+import os
+import pkgutil
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from importlib.util import find_spec
+from pathlib import PurePath
+from typing import Any, BinaryIO, NamedTuple, Protocol
+
+from pondlife.core.run import MOST_STEPS, Run
+from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.files import replacing
+from pondlife.system.numbers import whole_number
+
+Location = str | os.PathLike[str]
+
+_USUAL_FRAMES = 1000  # at most, after the first, unless `every` is given
+_FASTEST_FPS = 50  # browsers slow down a GIF that asks for more
+
+
+class RecordingFormat(NamedTuple):
+    name: str
+    suffix: str
+    label: str
+    media_type: str
+    sink: str  # "module:Class" in this package
+    animated: bool = True
+    needs: str = "pondlife"  # a module, which may come with an extra
+
+
+RECORDING_FORMATS = {
+    each.suffix: each
+    for each in (
+        RecordingFormat("gif", ".gif", "GIF animation", "image/gif", "animation:Gif"),
+        RecordingFormat("anim.webp", ".webp", "WebP animation", "image/webp", "animation:Webp"),
+        RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av"),
+        RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", animated=False),
+    )
+}
+
+
+def installed_recording_formats() -> list[RecordingFormat]:
+    return [each for each in RECORDING_FORMATS.values() if find_spec(each.needs)]
+
+
+class Stream(NamedTuple):
+    """An open, seekable file to record into, in place of a path."""
+
+    file: BinaryIO
+    format: RecordingFormat
+
+
+class Sink(Protocol):
+    """Made from a file and a frame rate."""
+
+    def add(self, item: Any) -> None: ...
+
+    def finish(self) -> None:
+        """Make what has been added a valid file."""
+
+
+def record(
+    run: Run,
+    paths: Location | Stream | Iterable[Location | Stream],
+    steps: int,
+    *,
+    every: int | None = None,
+    side: int | None = None,
+    fps: int = 20,
+    proceed: Callable[[], bool] = lambda: True,
+) -> None:
+    """Take `steps` steps, recording the first state, every `every`th and the last in .gif, .webp, .mp4 or .csv files.
+
+    By default a table has every step, and an animation has up to 1,000, evenly spread. `side` is the most pixels along
+    a frame's side. `proceed` is asked between steps, many times a second, and ends the run by answering False. However
+    the run ends, each file holds what was recorded so far; only one that could not be written is left as it was.
+    """
+    engine = run.engine
+    start = engine.steps
+    steps = whole_number("steps", steps, 0, MOST_STEPS - start)
+    every = None if every is None else whole_number("every", every, 1, MOST_STEPS)
+    fps = whole_number("fps", fps, 1, _FASTEST_FPS)
+    outputs = [_Output(path) for path in ([paths] if isinstance(paths, str | os.PathLike | Stream) else paths)]
+    tables = [output for output in outputs if not output.format.animated]
+    tracks = [_Track(tables, run.stats, every or 1)] if tables else []
+    if films := [output for output in outputs if output.format.animated]:
+        from pondlife.render import Camera
+
+        tracks.append(_Track(films, Camera(run, side).shoot, every or -(-steps // _USUAL_FRAMES) or 1))
+    with ExitStack() as stack:
+        for output in outputs:
+            output.open(fps)
+            stack.push(output.close)
+        done = 0
+        try:
+            while True:
+                for track in tracks:
+                    if done % track.every == 0:
+                        track.capture(done)
+                if done == steps or not proceed():
+                    break
+                engine.advance(min([steps - done, *(track.every - done % track.every for track in tracks)]))
+                done = engine.steps - start
+        finally:
+            for track in tracks:
+                if track.last is not None and track.last != engine.steps - start:
+                    track.capture(engine.steps - start)
+
+
+class _Output:
+    """One file. It has an exit stack of its own, so that its failure is reported in its name and spares the others."""
+
+    def __init__(self, path: Location | Stream) -> None:
+        self._opening: AbstractContextManager[BinaryIO]
+        if isinstance(path, Stream):
+            self._opening, self.format = nullcontext(path.file), path.format
+        elif format := RECORDING_FORMATS.get(PurePath(path).suffix.lower()):
+            self._opening, self.format = replacing(path), format
+        else:
+            raise PondlifeError(
+                f"Cannot record to {quote(str(path), 200)}. Choose from: {', '.join(RECORDING_FORMATS)}."
+            )
+        self._worth_keeping = False
+
+    def open(self, fps: int) -> None:
+        make_sink = pkgutil.resolve_name(f"pondlife.formats.media.{self.format.sink}")
+        with ExitStack() as stack:
+            self._sink: Sink = make_sink(stack.enter_context(self._opening), fps)
+            self._stack = stack.pop_all()
+
+    def add(self, item: object) -> None:
+        try:
+            self._sink.add(item)
+        except OSError:
+            self._worth_keeping = False
+            with self._stack:
+                raise
+        self._worth_keeping = True
+
+    def close(self, *failure: Any) -> None:
+        if self._worth_keeping:
+            with self._stack:
+                self._sink.finish()
+        else:
+            self._stack.__exit__(*failure)
+
+
+class _Track:
+    """The files that take the same items at the same steps."""
+
+    def __init__(self, outputs: list[_Output], observe: Callable[[], object], every: int) -> None:
+        self._outputs, self._observe, self.every = outputs, observe, every
+        self.last: int | None = None  # the step last captured
+
+    def capture(self, step: int) -> None:
+        self.last = step
+        item = self._observe()
+        for output in self._outputs:
+            output.add(item)

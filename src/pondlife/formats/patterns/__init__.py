@@ -1,0 +1,1 @@
+"""Files that hold the cells of one moment."""

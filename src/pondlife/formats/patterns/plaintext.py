@@ -1,0 +1,64 @@
+"""Plaintext (.cells): a picture in dots and letters."""
+
+import re
+from typing import BinaryIO
+
+import numpy as np
+
+from pondlife.core.patterns import PointPattern
+from pondlife.core.run import Run
+from pondlife.core.space import Box, times
+from pondlife.formats.limits import MOST_TEXT_BYTES, check_population
+from pondlife.formats.patterns.drawing import Drawing
+from pondlife.formats.patterns.text import (
+    comment_lines,
+    encode_lines,
+    first_after,
+    line_pattern,
+    lines_after,
+    without_trailing_prose,
+)
+from pondlife.system.arrays import Ints
+from pondlife.system.errors import PondlifeError
+from pondlife.system.memory import reserving
+
+ROW = r"[.OoXx*][.OoXx* \t]*+"
+_COMMENT = r"!|#[ A-NP-Wa-np-w]"
+
+
+def live_points(rows: str) -> Ints:
+    """The x and y of the live cells in lines of dots, blanks and live marks."""
+    characters = np.frombuffer(rows.encode(), np.uint8)
+    live = (characters > ord(".")) | (characters == ord("*"))
+    check_population(population := int(np.count_nonzero(live)))
+    with reserving(56 * population + 16 * rows.count("\n"), f"A pattern of {population:,} cells"):
+        index = np.flatnonzero(live)
+        line_starts = np.append(0, np.flatnonzero(characters == ord("\n")) + 1)
+        y = np.searchsorted(line_starts, index, side="right") - 1
+        return np.stack([index - line_starts[y], y], axis=1)
+
+
+def read(text: str) -> Drawing:
+    if not line_pattern(rf"(?=[. \t]*+[OoXx*]){ROW}$").search(text):  # only then are these cells, and not ornaments
+        text = line_pattern(r"[.#@]++[ \t]*+$").sub(lambda row: row[0].replace("#", "O").replace("@", "O"), text)
+    text = without_trailing_prose(text, ROW, _COMMENT, "a row of . (dead) and O (live)")
+    rows = re.sub(rf"(?m)^[ \t]*+(?:{_COMMENT}).*\n?", "", text).lstrip("\n")
+    if not rows.strip():
+        raise PondlifeError("The text has comments but no cells.")
+    if "." in rows and not re.search(r"\S\S", rows):  # typed with a space between the cells
+        rows = rows.replace(" ", "").replace("\t", "")
+    comments = "\n".join(lines_after("!(?!Name:)", text))
+    return Drawing(PointPattern.alive(live_points(rows)), title=first_after("!Name:", text), comments=comments)
+
+
+def write(run: Run, file: BinaryIO) -> list[str]:
+    box = run.bounds or Box((0, 0), (1, 1))
+    width, height = box.size
+    if (width + 1) * height > MOST_TEXT_BYTES:
+        raise PondlifeError(f"Plaintext spells out every dead cell, and {times(box.size)} is too many. Save as .rle.")
+    title = comment_lines("!Name: ", " ".join(run.recipe.title.split()))[:1] or ["!Name:"]
+    file.write(encode_lines([*title, *comment_lines("!", run.recipe.comments)]))
+    rows = np.full((height, width + 1), ord("\n"), np.uint8)
+    rows[:, :width] = run.engine.states(box) * np.uint8(ord("O") - ord(".")) + np.uint8(ord("."))
+    file.write(rows.reshape(-1).data)
+    return []

@@ -1,0 +1,42 @@
+"""Lists of cells in reading order, which is how the formats store them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pondlife.core.patterns import GridPattern, Pattern, PointPattern
+from pondlife.system.arrays import Ints
+
+BATCH = 1 << 17
+
+
+def in_reading_order(cells: PointPattern) -> PointPattern:
+    """`cells` sorted by z, y and x. A cell that is listed twice is kept once."""
+    order = np.lexsort(cells.points.T)
+    points = cells.points[order]
+    fresh = np.ones(len(points), bool)
+    fresh[1:] = (points[1:] != points[:-1]).any(axis=1)
+    return PointPattern(points[fresh], cells.states[order][fresh])
+
+
+def distinct_cells(points: Ints) -> PointPattern:
+    return in_reading_order(PointPattern.alive(points))
+
+
+def batches(pattern: Pattern) -> Iterator[PointPattern]:
+    """The cells in reading order, at most `BATCH` at a time, so that a dense world is never listed whole."""
+    if isinstance(pattern, GridPattern):
+        sites = pattern.grid.ravel()
+        for start in range(0, len(sites), BATCH):
+            index = np.flatnonzero(sites[start : start + BATCH] != 0) + start
+            states = sites[index]
+            points = np.empty((len(index), pattern.dimensions), np.int64)
+            for axis, side in enumerate(pattern.box.size):
+                rest = index // side
+                points[:, axis] = index - rest * side + pattern.origin[axis]
+                index = rest
+            yield PointPattern(points, states)
+    else:
+        cells = in_reading_order(pattern.listed())
+        for start in range(0, cells.population, BATCH):
+            yield PointPattern(cells.points[start : start + BATCH], cells.states[start : start + BATCH])

@@ -1,0 +1,1 @@
+"""The JIT decorator, vectors, bit logic and the GPU. Nothing else touches Numba's internals."""

@@ -1,0 +1,1 @@
+"""Starting the lab, guarding it, and the routes that every screen shares."""

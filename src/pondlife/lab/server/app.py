@@ -1,0 +1,84 @@
+"""The lab's routes, and the life of what they share."""
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from pondlife.automata import find_automaton
+from pondlife.core.edits import Record
+from pondlife.lab.search import routes as search_routes
+from pondlife.lab.search.searcher import Searcher
+from pondlife.lab.server.declarations import declarations
+from pondlife.lab.server.guard import Guard
+from pondlife.lab.server.responses import answer, refuse
+from pondlife.lab.server.thumbnails import automaton_reel
+from pondlife.lab.world import routes as world_routes
+from pondlife.lab.world.store import Store
+from pondlife.lab.world.worlds import Worlds
+from pondlife.system.errors import PondlifeError
+from pondlife.system.folders import data_folder
+
+_STATIC = Path(__file__).parents[1] / "static"
+_SCREENS = ("/", "/collection", "/search", "/catalogue")
+_SWEEP_SECONDS = 10
+
+# The Windows registry may say otherwise, and browsers refuse a module of any other type.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def make_app(*, first: Record | None = None, catalogue: Path | None = None, token: str | None = None) -> Starlette:
+    routes = [
+        *(Route(path, _page) for path in _SCREENS),
+        Mount("/static", StaticFiles(directory=_STATIC)),
+        Route("/api/declarations", _declarations),
+        Route("/api/reels/{automaton}", _reel),
+        WebSocketRoute("/api/socket", world_routes.converse),
+        Route("/api/worlds/{world}/open", world_routes.open_file, methods=["POST"]),
+        Route("/api/worlds/{world}/export", world_routes.export_file),
+        *search_routes.ROUTES,
+    ]
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, token=token)],
+        exception_handlers={PondlifeError: refuse, ValidationError: refuse},
+        lifespan=_lifespan,
+    )
+    app.state.worlds = Worlds(Store(data_folder() / "lab"), first, catalogue)
+    app.state.catalogue, app.state.searcher = catalogue, Searcher(catalogue)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: Starlette) -> AsyncIterator[None]:
+    async def sweep() -> None:
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            app.state.worlds.sweep()
+
+    sweeper = asyncio.create_task(sweep())
+    yield
+    sweeper.cancel()
+    app.state.worlds.close()
+    app.state.searcher.close()
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(_STATIC / "index.html")
+
+
+def _declarations(request: Request) -> Response:
+    return answer(declarations())
+
+
+def _reel(request: Request) -> Response:
+    return answer(automaton_reel(find_automaton(request.path_params["automaton"]).name))

@@ -1,0 +1,77 @@
+"""The automata's declarations as the page reads them. Every panel, legend and brush is generated from these."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from pondlife.automata import all_automata
+from pondlife.core.automaton import Automaton, Brush, Kind
+from pondlife.core.recipe import SOUP
+from pondlife.lab import limits
+from pondlife.lab.world.exports import ExportInfo, export_choices
+
+
+class NeighbourhoodInfo(BaseModel):
+    letter: str
+    title: str
+    neighbours: int
+
+
+class ParameterInfo(BaseModel):
+    name: str
+    label: str
+    help: str
+    group: str
+    scopes: list[str]
+    kind: Literal["switch", "integer", "choice", "seed", "rule"]
+    low: int = 0
+    high: int = 0
+    usual: tuple[int, int] = (0, 0)
+    zero_means: str = ""
+    options: tuple[str, ...] = ()
+    neighbourhoods: list[NeighbourhoodInfo] = []
+
+
+class PresetInfo(BaseModel):
+    name: str
+    title: str
+    summary: str
+
+
+class AutomatonInfo(BaseModel):
+    name: str
+    title: str
+    summary: str
+    credit: str
+    dimensions: int
+    legend: tuple[Kind, ...]
+    brushes: tuple[Brush, ...]
+    presets: list[PresetInfo]
+    parameters: list[ParameterInfo]
+    topologies: tuple[str, ...]
+    offered_sides: tuple[int, ...]
+    layouts: tuple[str, ...]
+    exports: list[ExportInfo]
+
+
+class Declarations(BaseModel):
+    automata: list[AutomatonInfo]
+    upload_bytes: int = limits.UPLOAD_BYTES
+
+
+def declarations() -> Declarations:
+    return Declarations(automata=[_describe(automaton) for automaton in all_automata()])
+
+
+def _describe(automaton: Automaton) -> AutomatonInfo:
+    parameters = [
+        {**vars(parameter), **parameter.control, "scopes": list(parameter.randomisers)}
+        for parameter in automaton.parameters
+    ]
+    derived = {
+        "parameters": parameters,
+        "presets": [vars(preset) for preset in automaton.presets],
+        "layouts": (SOUP, *automaton.layouts),
+        "exports": export_choices(automaton),
+    }
+    return AutomatonInfo.model_validate(vars(automaton) | derived)

@@ -1,0 +1,1 @@
+"""The World screen: each world, its history and its thread."""

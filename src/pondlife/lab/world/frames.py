@@ -1,0 +1,53 @@
+"""Turns the part of a world that is in view into the bytes of a frame."""
+
+import struct
+
+import numpy as np
+
+from pondlife.core.patterns import bounding_box
+from pondlife.core.run import Run
+from pondlife.core.space import Box
+from pondlife.lab.world.updates import Frame, Picture
+from pondlife.system.arrays import Array, Bytes
+
+MOST_POINTS = 60_000  # the page draws this many as cubes, and marches rays through a packed volume beyond it
+_VOLUME_SIDE = 256
+_FIRST_VIEW_SIDE = 1024
+_POINT_REACH = 1 << 24  # a shader's floats hold whole numbers up to here
+
+View = tuple[Box, int]
+
+
+def whole_view(run: Run, side: int) -> View:
+    """All of the world, shrunk to at most `side` elements a side."""
+    window = run.window if run.window.volume else run.space.frame
+    return window, 1 << (-(-max(window.size) // side) - 1).bit_length()
+
+
+def flat_picture(run: Run, view: View | None) -> tuple[Picture, Array]:
+    box, shrink = view or whole_view(run, _FIRST_VIEW_SIDE)
+    grid = run.engine.view(box, shrink)
+    return Picture(form="grid", start=box.start, shape=grid.shape[::-1], shrink=shrink), grid
+
+
+def phase_picture(kinds: Bytes) -> tuple[Picture, Array]:
+    return Picture(form="grid", start=(0, 0), shape=kinds.shape[::-1], shrink=1), kinds
+
+
+def solid_picture(run: Run, population: int) -> tuple[Picture, Array]:
+    if population <= MOST_POINTS:
+        points = run.cells()
+        box = bounding_box(points) or run.space.frame
+        if max(box.size) < _POINT_REACH:
+            picture = Picture(form="points", start=box.start, shape=box.size, shrink=1)
+            return picture, (points - box.start).astype("<i4")
+    box, shrink = whole_view(run, _VOLUME_SIDE)
+    grid = run.engine.view(box, shrink)
+    picture = Picture(form="bits", start=box.start, shape=grid.shape[::-1], shrink=shrink)
+    return picture, np.packbits(grid, axis=2, bitorder="little")
+
+
+def encode(frame: Frame, data: Array) -> bytes:
+    heading = frame.model_dump_json().encode()
+    heading += b" " * (-len(heading) % 4)  # so that the page can read int32 in place
+    return b"".join((struct.pack("<I", len(heading)), heading, np.ascontiguousarray(data).data))

@@ -1,0 +1,81 @@
+"""A page's conversation with its world: the socket, and files in and out."""
+
+import asyncio
+from contextlib import suppress
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from pondlife import formats
+from pondlife.lab.limits import UPLOAD_BYTES
+from pondlife.lab.server.responses import answer, attachment, read_body, reason
+from pondlife.lab.world import commands
+from pondlife.lab.world.exports import export
+from pondlife.lab.world.outbox import Outbox
+from pondlife.lab.world.session import Session
+from pondlife.lab.world.updates import Reply
+from pondlife.lab.world.worlds import Worlds
+from pondlife.system.errors import PondlifeError
+
+_MOST_WAITING = 256  # commands; a page that sends faster than its world can take them is made to wait
+
+
+async def converse(socket: WebSocket) -> None:
+    worlds: Worlds = socket.app.state.worlds
+    await socket.accept()
+    query = socket.query_params
+    outbox = Outbox(query.get("page", ""))
+    try:
+        session = worlds.join(query.get("world", ""), query.get("latest", ""), outbox)
+    except PondlifeError as error:
+        await socket.send_text(Reply(error=str(error)).model_dump_json())
+        return await socket.close()
+    speaker = asyncio.create_task(_speak(socket, outbox))
+    try:
+        await _listen(socket, session, outbox)
+    finally:
+        speaker.cancel()
+        session.detach(outbox)
+
+
+async def _speak(socket: WebSocket, outbox: Outbox) -> None:
+    with suppress(WebSocketDisconnect, RuntimeError):  # the page has gone, which the listener deals with
+        while (data := await outbox.take()) is not None:
+            await (socket.send_bytes(data) if isinstance(data, bytes) else socket.send_text(data))
+        await socket.close()
+
+
+async def _listen(socket: WebSocket, session: Session, outbox: Outbox) -> None:
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        text = message.get("text") or ""
+        try:
+            session.submit(commands.COMMANDS.validate_json(text))
+        except ValidationError as error:
+            outbox.post(Reply(id=_id_in(text), error=reason(error)))
+        while session.waiting > _MOST_WAITING:
+            await asyncio.sleep(0.01)
+
+
+def _id_in(text: str) -> int | None:
+    with suppress(ValidationError):
+        return commands.Request.model_validate_json(text).id
+    return None
+
+
+async def open_file(request: Request) -> Response:
+    """The body is the file. Its name is only ever quoted in messages."""
+    session: Session = request.app.state.worlds[request.path_params["world"]]
+    data, name = await read_body(request, UPLOAD_BYTES), request.query_params.get("name", "")
+    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(data, name))))
+    return answer(Reply())
+
+
+async def export_file(request: Request) -> Response:
+    """Made from a copy, so the world plays on meanwhile."""
+    session: Session = request.app.state.worlds[request.path_params["world"]]
+    run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
+    format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
+    return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))

@@ -1,0 +1,54 @@
+"""A birth/survival rule as a declared parameter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from pondlife.core.parameters import Parameter, Randomiser
+from pondlife.rules.notation import parse_rule
+from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, mask_of
+from pondlife.system.errors import PondlifeError, quote
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleParameter(Parameter):
+    """Its value is the canonical spelling. Its randomisers are "birth" and "survival"."""
+
+    dimensions: int = 2
+    moore_only: bool = False
+    birth_chances: Mapping[int, float]  # how likely a randomiser is to switch each count on
+    survival_chances: Mapping[int, float]
+
+    def check(self, value: Any) -> str:
+        rule = parse_rule(value, self.dimensions)
+        if self.moore_only and rule.neighbourhood != MOORE:
+            raise PondlifeError(f"{quote(value)} names another neighbourhood, but here all eight neighbours count.")
+        return str(rule)
+
+    @property
+    def values(self) -> str:
+        return f"any B/S rule over 0–{3**self.dimensions - 1}"
+
+    @property
+    def control(self) -> dict[str, Any]:
+        neighbourhoods = [
+            {"letter": letter, "title": title, "neighbours": len(offsets)}
+            for letter, (title, offsets) in NEIGHBOURHOODS[self.dimensions].items()
+            if letter == MOORE or not self.moore_only
+        ]
+        return {"kind": "rule", "dimensions": self.dimensions, "neighbourhoods": neighbourhoods}
+
+    @property
+    def randomisers(self) -> Mapping[str, Randomiser]:
+        return {
+            "birth": lambda random, text: self._draw(random, text, "birth", self.birth_chances),
+            "survival": lambda random, text: self._draw(random, text, "survival", self.survival_chances),
+        }
+
+    def _draw(self, random: Random, text: str, part: str, chances: Mapping[int, float]) -> str:
+        rule = parse_rule(text, self.dimensions)
+        counts = [count for count, chance in chances.items() if random.random() < chance]
+        counts = counts or random.choices(list(chances), list(chances.values()))
+        changes: dict[str, Any] = {part: mask_of(min(count, len(rule.offsets)) for count in counts)}
+        return str(replace(rule, **changes))

@@ -1,0 +1,1 @@
+"""What any program needs: errors, files, folders, memory and threads. Nothing here knows of cells."""

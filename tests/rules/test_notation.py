@@ -1,0 +1,120 @@
+"""Every spelling of a rule gives one canonical form, or a refusal that says why."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pondlife
+from pondlife import PondlifeError
+from pondlife.rules import Rule, parse_rule, split_grid
+from pondlife.rules.rule import NEIGHBOURHOODS
+
+SPELLINGS = {
+    (2, "B3/S23"): [
+        *("B3/S23", "b3/s23", "B3S23", "S23/B3", "s23b3", "B3/S32", "B33/S2233", "23/3", "2333", " B3 / S23 "),
+        *("B3/S2,3", "B3/S2-3", "B3/S2–3", "B3\\S23", "B3_S23", "23/3/2", "B3/S23/C2", "Life", "Conway's Life"),
+    ],
+    (2, "B23/S3"): ["3/23"],
+    (2, "B2/S"): ["B2/S", "B2", "/2", "B2/", "S/B2", "Seeds"],
+    (2, "B/S23"): ["23/", "S23", "B/S23"],
+    (2, "B234/S"): ["B234"],
+    (2, "B36/S23"): ["HighLife", "high life", "HIGHLIFE", "23/36"],
+    (2, "B3678/S34678"): ["Day & Night", "DayAndNight"],
+    (2, "B2/S013V"): ["B2/S013V", "b2s013v", "013/2V"],
+    (2, "B2/S34H"): ["B2/S34H", "34/2h", "S34/B2H"],
+    (3, "B5/S4,5"): ["B5/S4,5", "S4,5/B5", "B5/S45", "b5s45", "4555", "Life 4555", "4,5/5", "3D4,5/5", "4-5/5/2/M"],
+    (3, "B6/S5,6,7"): ["B6/S5-7", "B6/S567", "5766", "5,6,7/6", "3D5..7/6", "3d5,6,7/6"],
+    (3, "B4/S4"): ["4/4/2/M"],
+    (3, "B5/S"): ["B5", "3D/5", "/5"],
+    (3, "B1,3/S0,1,2,3,4,5,6F"): ["3D0..6/1,3F", "3D0..6/1,3V", "0-6/1,3/2/N", "B1,3/S0-6f"],
+    (3, "B3/S3H"): ["3D3/3H"],
+    (3, "B3/S8C"): ["3D8/3c"],
+    (3, "B3/S1,12E"): ["3D1,12/3E"],
+    (3, "B13,14,17,18,19/S24,25,26"): ["24-26/13-14,17-19/2/M"],
+    (3, "B5/S10,"): ["3D10/5", "B5/S10,", "10/5/2/M"],
+}
+
+
+@pytest.mark.parametrize(
+    ("dimensions", "canonical", "text"), [(*key, text) for key, texts in SPELLINGS.items() for text in texts]
+)
+def test_spellings(dimensions, canonical, text):
+    assert str(parse_rule(text, dimensions)) == canonical
+
+
+@given(st.sampled_from([2, 3]), st.data())
+def test_the_canonical_spelling_reads_back(dimensions, data):
+    letter = data.draw(st.sampled_from(list(NEIGHBOURHOODS[dimensions])))
+    counts = st.sets(st.integers(0, len(NEIGHBOURHOODS[dimensions][letter].offsets)), max_size=3)
+    rule = Rule(dimensions, *(sum(1 << count for count in data.draw(counts)) for _ in "BS"), letter)
+    assert parse_rule(str(rule), dimensions) == rule
+
+
+def test_every_3d_rule_with_single_counts_reads_back():
+    rules = [Rule(3, 1 << birth >> 1, 1 << survival >> 1) for birth in range(28) for survival in range(28)]
+    assert [parse_rule(str(rule), 3) for rule in rules] == rules
+
+
+def test_an_ambiguous_spelling_gets_both_readings():
+    with pytest.raises(PondlifeError, match=r"B5/S0,1.*B5/S10,"):
+        parse_rule("B5/S10", 3)
+
+
+@pytest.mark.parametrize(
+    ("dimensions", "text", "cause"),
+    [
+        *((2, text, "Generations") for text in ("345/2/4", "B2/S345/4", "/2/3", "B2/S345/C4", "Brian's Brain")),
+        *((3, text, "Generations") for text in ("4/4/5/M", "445")),
+        *((2, text, "isotropic") for text in ("B2-a/S12", "B2ce3/S23-q", "B2o/S2m34H")),
+        (2, "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA", "MAP"),
+        (2, "R2,C2,M1,S5..9,B7..8,NM", "Larger than Life"),
+        (2, "B4/S456L", "triangular"),
+        (2, "4644", "triangular"),
+        (2, "LifeHistory", "History"),
+        (3, "BusyBoxes", "Busy Boxes"),
+        (2, "3D4,5/5", "3D rule"),
+        (3, "HighLife", "2D rule"),
+        (2, "B9/S23", "outside 0–8"),
+        (2, "B5/S2V", "outside 0–4"),
+        (3, "B5/S4,27", "outside 0–26"),
+        (3, "B5/S7-5", "backwards"),
+        (2, "", "like B3/S23"),
+        (2, "B3/S23F", "letters are V, H"),
+    ],
+)
+def test_refusals_name_the_cause(dimensions, text, cause):
+    with pytest.raises(PondlifeError, match=cause):
+        parse_rule(text, dimensions)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "space"),
+    [("T80,60", "80 × 60 torus"), ("t80", "80 × 80 torus"), ("P80, 60", "80 × 60 bounded"), ("T0,68", "∞ × 68 torus")],
+)
+def test_grids(suffix, space):
+    assert str(pondlife.create("life", rule=f"B3/S23:{suffix}", density=0).space) == space
+
+
+@pytest.mark.parametrize(
+    ("suffix", "cause"),
+    [
+        ("K30*,20", "Klein"),
+        ("C30,20", "cross-surface"),
+        ("S30", "sphere"),
+        ("T30+5,20", "shifted"),
+        ("T1,2,3", "sides"),
+    ],
+)
+def test_other_grids_are_refused_by_name(suffix, cause):
+    with pytest.raises(PondlifeError, match=cause):
+        split_grid(f"B3/S23:{suffix}", 2)
+
+
+@given(st.lists(st.text("BS3D/,.-:0123456789VHMTP ²٣", max_size=14), min_size=30, max_size=30), st.sampled_from([2, 3]))
+def test_any_text_is_a_rule_or_a_pondlife_error(texts, dimensions):
+    for text in texts:
+        try:
+            rule = parse_rule(split_grid(text, dimensions)[0], dimensions)
+        except PondlifeError:
+            continue
+        assert parse_rule(str(rule), dimensions) == rule
