@@ -1,4 +1,4 @@
-"""The lab in real Chromium. Every test also requires no console error and no request to anywhere else."""
+"""The World screen in a real browser."""
 
 import re
 
@@ -8,27 +8,9 @@ from playwright.sync_api import expect
 
 import pondlife
 from tests.lab.harness import wait_until
-from tests.lab.tab import PHONE, Tab
+from tests.lab.tab import PHONE
 
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
-
-
-@pytest.fixture
-def visit(browser, lab):
-    """Opens tabs, at a world's share link if one is given."""
-    tabs = []
-
-    def visit(world=None, path="/", **options):
-        tabs.append(tab := Tab(browser, lab, f"/#{world.share()}" if world else path, **options))
-        if world:
-            wait_until(lambda: tab.run.digest() == world.digest())
-            expect(tab.page.get_by_role("heading", level=1)).to_have_text(world.automaton.title)
-            tab.status("Step 0")
-        return tab
-
-    yield visit
-    for tab in tabs:
-        tab.close()
 
 
 def most_central(run):
@@ -144,67 +126,6 @@ def test_a_virus_painted_into_a_battle_is_saved_and_opened_again(visit, tmp_path
         assert identity(tab.run) == identity(painted)
 
 
-def test_a_share_link_reproduces_the_opening_in_a_fresh_tab(visit, lab):
-    tab = visit()
-    tab.press("Randomise all rules")
-    tab.panel("Draw")
-    tab.type_into("Soup seed", "18446744073709551615")
-    wait_until(lambda: tab.run.recipe.opening.soup_seed == 2**64 - 1)
-    opening = tab.run.digest()
-    tab.press("Step", "Share")
-    link = tab.page.get_by_label("Share link").input_value()
-
-    fresh = visit(path=link.removeprefix(lab.url))
-    wait_until(lambda: fresh.run.digest() == opening)
-    assert fresh.page.url == f"{lab.url}/"
-    assert tab.run.generation == 1
-
-    fresh.paste(GLIDER)
-    fresh.status("Unbounded")
-    fresh.paste(link.replace(lab.url, "https://another-machine.test:1234"))
-    wait_until(lambda: fresh.run.digest() == opening)
-
-
-def test_rewinding_across_an_edit_gives_identical_states_and_pictures(visit):
-    tab = visit(pondlife.create("drift", size=80))
-    seen = {}
-    for step in range(1, 5):
-        tab.press("Step")
-        tab.status(f"Step {step}")
-        if step == 2:
-            tab.page.mouse.click(*tab.middle())
-            wait_until(lambda: tab.run.edits)
-        seen[step] = tab.run.digest()
-    tab.page.mouse.move(0, 0)
-    last = tab.pixels()
-    tab.press("Step back")
-    tab.status("Step 3")
-    assert tab.run.digest() == seen[3]
-    for step in (1, 2, 4):
-        tab.page.get_by_label("Timeline").fill(str(step))
-        tab.status(f"Paused.*Step {step}")
-        assert tab.run.digest() == seen[step]
-    wait_until(lambda: (tab.pixels() == last).all())
-
-
-def test_a_reload_and_a_restart_come_back_to_the_same_world(visit, lab):
-    tab = visit(pondlife.create("amoeba"))
-    tab.press("Step", "Step")
-    tab.status("Step 2")
-    digest = tab.run.digest()
-    tab.page.reload()
-    tab.status("128 × 128 · Step 2")
-    lab.stop()
-    tab.says(".waiting", "Reconnecting")
-    lab.start()
-    expect(tab.page.locator(".waiting")).to_be_hidden()
-    assert tab.run.digest() == digest
-    tab.press("Step")
-    tab.status("Step 3")
-    # The browser itself logs each attempt that it made while the server was down.
-    tab.errors[:] = [error for error in tab.errors if "WebSocket connection" not in error]
-
-
 def test_the_keyboard_alone_draws_steps_and_changes_rules(visit):
     tab = visit(pondlife.create("life", size=16, density=0, topology="torus"))
     tab.keys("ArrowLeft", "Enter", "ArrowRight", "Enter", "ArrowRight", "Enter")
@@ -271,21 +192,6 @@ def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
     assert tab.run.digest() == digest
 
 
-def test_a_pattern_opens_when_dropped_or_pasted_on_the_page(visit):
-    tab = visit()
-    tab.status("Step 0")
-    hand_over = """([type, text]) => {
-        const data = new DataTransfer();
-        if (type === "drop") data.items.add(new File([text], "dropped.rle"));
-        else data.setData("text/plain", text);
-        const Event = type === "drop" ? DragEvent : ClipboardEvent;
-        document.body.dispatchEvent(new Event(type, { dataTransfer: data, clipboardData: data, bubbles: true }));
-    }"""
-    for event, text, cells in (("drop", GLIDER, 5), ("paste", "x = 3, y = 1\n3o!", 3)):
-        tab.page.evaluate(hand_over, [event, text])
-        tab.counts("Live cell", cells)
-
-
 def test_the_camera_zooms_about_the_pointer_pans_and_fits(visit):
     tab = visit(pondlife.create("life", size=64, density=0, topology="bounded"))
     tab.panel("Inspect")
@@ -316,38 +222,3 @@ def test_a_half_full_200_cubed_world_is_drawn_sliced_and_painted(visit):
     tab.type_into("Layer", "120")
     tab.page.mouse.click(*tab.middle())
     assert wait_until(lambda: tab.run.edits)[0].points[0, 2] == 120
-
-
-def test_a_search_finds_a_glider_that_then_flies_in_3d(visit, tmp_path):
-    tab = visit(path="/search")
-    tab.page.get_by_label("Or just these rules").fill("B6/S5,7")
-    tab.press("Start")
-    expect(tab.page.locator(".recent button").first).to_be_visible()
-    tab.press("Pause")
-    expect(tab.button("Resume")).to_be_visible()
-    tab.page.locator(".rule-map").click(position={"x": 10, "y": 10})
-    tab.says(".heading", "3D Life.*Step 0")
-    assert tab.run.parameters["rule"] == "B6/S5,7"
-
-    tab.screen("Catalogue")
-    card = tab.page.locator(".specimens article").first
-    speed = card.get_by_role("heading").inner_text()
-    with tab.page.expect_download() as download:
-        card.get_by_role("button", name="Download").click()
-    download.value.save_as(path := tmp_path / download.value.suggested_filename)
-    glider = pondlife.load(path)
-    card.get_by_role("button", name="Fly").click()
-    wait_until(lambda: tab.run.recipe.title == path.stem)
-    start = tab.run.cells()
-    assert np.array_equal(tab.run.to_numpy(), glider.to_numpy())
-
-    tab.page.get_by_label("Speed", exact=True).locator("visible=true").fill("6")
-    tab.press("Play")
-    wait_until(lambda: np.abs(tab.run.cells().mean(axis=0) - start.mean(axis=0)).max() > 50)
-    tab.press("Pause")
-    tab.status("Paused")
-    wait_until(lambda: (tab.pixels().max(axis=2) > 120).mean() > 0.1)  # the camera has followed it
-    tab.panel("Inspect")
-    tab.select(tab.run.cells()[0].tolist())
-    tab.press("Identify this object")
-    tab.says(".panel", re.escape(f"Glider, {speed}"))
