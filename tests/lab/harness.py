@@ -7,9 +7,11 @@ import threading
 import time
 from urllib.parse import urlencode
 
+import httpx
 import numpy as np
 from websockets.sync.client import connect
 
+from pondlife.lab.server.access import owner_token
 from pondlife.lab.server.app import make_app
 from pondlife.lab.server.serve import listen, make_server
 
@@ -24,10 +26,17 @@ def wait_until(condition):
     return found
 
 
+def http_client(url, token=None):
+    """Makes requests as the page does. It keeps no connection open, so it outlasts a restart and needs no closing."""
+    headers = {"Authorization": f"Bearer {token or owner_token()}", "Connection": "close"}
+    return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False)
+
+
 class Lab:
     def __init__(self, port=0, **options):
         self._options = options
         self.start(port)
+        self.http = http_client(self.url)
 
     def start(self, port=None):
         listener = listen("127.0.0.1", self.port if port is None else port)
@@ -53,8 +62,9 @@ class Lab:
 
 
 class Client:
-    def __init__(self, url, world="", latest="", page=None, acknowledging=True, **options):
-        query = urlencode({"world": world, "latest": latest, "page": page or secrets.token_hex(4)})
+    def __init__(self, url, world="", latest="", page=None, acknowledging=True, token=None, **options):
+        token = owner_token() if token is None else token
+        query = urlencode({"world": world, "latest": latest, "page": page or secrets.token_hex(4), "token": token})
         address = f"{url.replace('http', 'ws')}/api/socket?{query}"
         self.socket = connect(address, max_size=None, proxy=None, **options).__enter__()
         self.acknowledging = acknowledging

@@ -2,6 +2,7 @@
 
 import errno
 import secrets
+import signal
 import socket
 import sys
 import threading
@@ -52,6 +53,13 @@ def make_server(app: Starlette) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def _stop_on_signals(server: uvicorn.Server) -> None:
+    """Closing the terminal, or being told to end, saves the worlds as Ctrl-C does. Under nohup the lab carries on."""
+    for number in signal.Signals:
+        if number.name in ("SIGHUP", "SIGTERM", "SIGBREAK") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+
+
 def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None, browser: bool) -> None:
     """Serve until Ctrl-C. New tabs open `first`, if it is given."""
     if first:
@@ -66,5 +74,7 @@ def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None,
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         # Worlds, a search and the event loop take turns at the GIL; the default turn would show as lag.
         sys.setswitchinterval(0.001)
+        server = make_server(make_app(first=first, catalogue=catalogue, token=token))
+        _stop_on_signals(server)
         with suppress(KeyboardInterrupt):
-            make_server(make_app(first=first, catalogue=catalogue, token=token)).run([listener])
+            server.run([listener])

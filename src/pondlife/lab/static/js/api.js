@@ -1,15 +1,62 @@
-/** Requests over HTTP. A refusal becomes an Error that carries the server's message. */
+/**
+ * Requests to the lab, each with the token. A refusal becomes an Error that carries the server's message.
+ *
+ * The token is kept in localStorage, which belongs to one port. A cookie would go to every server on the host.
+ */
+
+const TOKEN_KEY = "pondlife-token";
+const UNAUTHORISED = 401;
+const UNAUTHORISED_SOCKET = 4401;
+
+/** Tells of "locked", when the lab does not take this browser's token. */
+export const access = new EventTarget();
+
+const storedToken = () => localStorage.getItem(TOKEN_KEY) ?? "";
+
+/** Take the token out of the address, and keep it if it is right: a wrong link must not lock the owner out. */
+export async function takeToken() {
+  const address = new URL(location.href);
+  const offered = address.searchParams.get("token");
+  if (offered === null) return;
+  address.searchParams.delete("token");
+  history.replaceState(history.state, "", address);
+  if ((await send("declarations", offered, { method: "HEAD" })).ok) localStorage.setItem(TOKEN_KEY, offered);
+}
+
+/**
+ * @param {string} path
+ * @param {string} token
+ * @param {RequestInit} options
+ */
+function send(path, token, options) {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(token)}` };
+  return fetch(`/api/${path}`, { ...options, headers }).catch(() => {
+    throw new Error("The lab is not answering. Is it still running?");
+  });
+}
 
 /**
  * @param {string} path after /api/
  * @param {BodyInit} [body] makes it a POST
  */
 export async function request(path, body) {
-  const response = await fetch(`/api/${path}`, body === undefined ? {} : { method: "POST", body }).catch(() => {
-    throw new Error("The lab is not answering. Is it still running?");
-  });
+  const response = await send(path, storedToken(), body === undefined ? {} : { method: "POST", body });
+  if (response.status === UNAUTHORISED) access.dispatchEvent(new Event("locked"));
   if (!response.ok) throw new Error(await response.text());
   return response;
+}
+
+/**
+ * @param {string} path after /api/
+ * @param {Record<string, string>} query
+ */
+export function openSocket(path, query) {
+  const search = new URLSearchParams({ ...query, token: storedToken() }); // a page cannot give a socket headers
+  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/${path}?${search}`);
+  socket.addEventListener("close", ({ code }) => {
+    if (code === UNAUTHORISED_SOCKET) access.dispatchEvent(new Event("locked"));
+  });
+  return socket;
 }
 
 /**
