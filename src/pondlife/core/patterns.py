@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pondlife.core.cells.details import Details
 from pondlife.core.space import Box, Point, times
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.memory import reserving
@@ -109,6 +110,7 @@ class GridPattern(Pattern):
 class PointPattern(Pattern):
     points: Ints  # (cells, dimensions), each row x, y[, z]; no row twice, in any order
     states: Bytes  # (cells,), none of them 0
+    details: Details | None = None
 
     @classmethod
     def alive(cls, points: object) -> "PointPattern":
@@ -142,7 +144,11 @@ class PointPattern(Pattern):
         return grid
 
     def moved(self, offset: Point) -> "PointPattern":
-        return PointPattern(self.points + np.array(offset), self.states)
+        return PointPattern(self.points + np.array(offset), self.states, self.details)
+
+    def take(self, chosen: Ints) -> "PointPattern":
+        """The cells with these indexes."""
+        return PointPattern(self.points[chosen], self.states[chosen], self.details and self.details.take(chosen))
 
 
 def bounding_box(points: Ints) -> Box | None:
