@@ -51,7 +51,8 @@ def test_paint_refuses_what_reads_two_ways():
 
 def test_a_share_code_holds_what_was_drawn_before_the_first_step():
     world = empty().paint([1, 2, 3], 5, 1).step(3).paint(9, 9, 1).update(rule="HighLife")
-    shared = pondlife.load(world.share())
+    with pytest.warns(pondlife.PondlifeWarning, match="leaves out"):
+        shared = pondlife.load(world.share())
     assert (shared.cells().tolist(), shared.parameters) == ([[1, 5], [2, 5], [3, 5]], {"rule": "B36/S23"})
 
 

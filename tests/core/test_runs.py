@@ -141,3 +141,42 @@ def test_a_world_too_large_for_memory_is_refused(world, monkeypatch):
     with pytest.raises(PondlifeError, match=r"needs [\d,]+ MB of memory, and the limit is 20 MB"):
         world.update(size=30_000)
     assert world.digest() == before
+
+
+def shape(world):
+    return (world.cells() - world.bounds.start).tolist()
+
+
+@pytest.mark.parametrize(
+    ("source", "steps", "keywords", "size"),
+    [
+        ("life/spaceship", 420, {"topology": "torus"}, (128, 128)),
+        ("life/spaceship", 420, {"topology": "bounded"}, (128, 128)),
+        ("life/glider", 10, {"rule": "B3/S23:T64,48"}, (64, 48)),
+        ("life3d/glider", 400, {"topology": "torus"}, (32, 32, 32)),
+    ],
+)
+def test_cells_outside_a_new_space_move_to_its_middle(source, steps, keywords, size):
+    world = pondlife.load(source).step(steps)
+    free, before = world.copy(), world.digest()
+    world.update(**keywords)
+    assert (world.generation, world.size, shape(world)) == (steps, size, shape(free))
+    assert world.bounds == world.space.centred(free.bounds.size)
+    assert shape(world.step(8)) == shape(free.copy().step(8))
+    assert Run.from_record(world.to_record()).rewind(steps + 8).digest() == world.digest()
+    assert world.copy().rewind(steps - 1).step().digest() == before
+    assert (world.reset().size, world.generation) == (size, 0)
+
+
+def test_cells_that_span_more_than_a_new_space_are_refused_and_kept():
+    world = pondlife.load("life/glider").paint(900, 0)
+    before = world.digest()
+    with pytest.raises(PondlifeError, match="more than a 128 × 128 torus world holds"):
+        world.update(topology="torus")
+    assert world.digest() == before
+
+
+def test_a_new_size_keeps_what_was_painted_on_a_drawing():
+    world = pondlife.load("life/glider").paint([120, 121, 122], 120)
+    drawn = shape(world)
+    assert shape(world.step(3).update(size=80)) == drawn

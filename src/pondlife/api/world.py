@@ -60,10 +60,12 @@ class World(Run):
     def share(self) -> str:
         """A code for the opening under the present settings, which `pondlife.load`, the command line and the lab open.
 
-        It holds what was painted before the first step, and nothing later. To share the cells as they are now, call
-        `make_opening` first.
+        It holds what was painted before the first step, and warns if it leaves out later painting. To share the cells
+        as they are now, call `make_opening` first.
         """
-        return share.encode(self.shared_recipe())
+        code = share.encode(self.present_recipe())
+        warn(share.left_out(self))
+        return code
 
     def picture(self, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> "Image":
         """A Pillow image of the cells in `box`: at most `side` pixels a side or, in 2D, `scale` pixels to a cell."""

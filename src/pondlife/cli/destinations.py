@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pondlife import formats
 from pondlife.api.world import World
-from pondlife.core.recipe import OPENING_KEYWORDS, read_keywords
+from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords
 from pondlife.formats.media.recording import RECORDING_FORMATS
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.files import replacing

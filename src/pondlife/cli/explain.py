@@ -33,12 +33,11 @@ def explain(
     limits = zip(axes, position, *world.space.extent, strict=True)
     site = [whole_number(axis, text.rstrip(","), low, high - 1) for axis, text, low, high in limits]
 
-    engine = world.engine
-    first = engine.steps
+    first = world.engine.steps
     with ProgressBar("Stepping", count) as bar:
-        while (done := engine.steps - first) < count:
+        while (done := world.engine.steps - first) < count:
             bar.update(done)
-            engine.advance(count - done)
+            world.advance(count - done)
     explanation = world.explain(*site)
     if as_json:
         print_json(explanation.to_dict())

@@ -1,26 +1,20 @@
-"""A recipe is all that step 0 depends on. This module also reads `create`'s keywords into one."""
+"""A recipe is all that step 0 depends on."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.keywords import default_edges, read_cells, read_keywords, read_settings, read_size, read_space
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
 from pondlife.core.patterns import GridPattern, Pattern
-from pondlife.core.space import COORDINATE_LIMIT, TORUS, UNBOUNDED, Box, Point, Space, times
-from pondlife.kernels.gpu import CPU, CUDA, read_device
-from pondlife.system.errors import PondlifeError, quote, unknown
+from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
+from pondlife.kernels.gpu import CPU, CUDA
+from pondlife.system.errors import PondlifeError, unknown
 from pondlife.system.numbers import whole_number
 
 SOUP, DRAWN = "soup", "drawn"
 
-#: Keywords that start a new opening. The others, `topology` and the parameters, can change under living cells.
-OPENING_KEYWORDS = ("preset", "size", "cells", "layout", "density", "soup_size", "soup_seed")
-
 _LARGEST_SOUP_SIDE = 1 << 20
-_EDGE_SYNONYMS = {"toroidal": TORUS, "infinite": UNBOUNDED}
 
 
 @dataclass(frozen=True)
@@ -78,12 +72,12 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
         title, comments = preset.title, preset.credit
     cells = given.get("cells")
     if cells is not None and not isinstance(cells, Pattern):
-        array = _read_cells(automaton, cells)
-        space = _read_space(automaton, given, Space(array.shape[::-1], _default_edges(automaton)))
+        array = read_cells(automaton, cells)
+        space = read_space(automaton, given, Space(array.shape[::-1], default_edges(automaton)))
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     else:
-        space = _read_space(automaton, given, Space(automaton.default_size, _default_edges(automaton)))
-    settings = _read_settings(automaton, automaton.defaults, given)
+        space = read_space(automaton, given, Space(automaton.default_size, default_edges(automaton)))
+    settings = read_settings(automaton, automaton.defaults, given)
     opening = _read_opening(automaton, Opening(), given)
     return Recipe(automaton, space, settings, opening, title, comments, given.get("device", CPU))
 
@@ -94,10 +88,10 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     given = {"device": recipe.device} | read_keywords(automaton, keywords)
     if "preset" in given:
         return make_recipe(automaton, given)
-    space = _read_space(automaton, given, recipe.space)
+    space = read_space(automaton, given, recipe.space)
     opening = recipe.opening
     if "cells" in given and not isinstance(given["cells"], Pattern):
-        array = _read_cells(automaton, given["cells"])
+        array = read_cells(automaton, given["cells"])
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
         recipe, opening = replace(recipe, title="", comments=""), replace(opening, pattern=None, generation=0)
@@ -106,32 +100,9 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
         opening = opening if stays else replace(opening, pattern=centre(pattern, space))
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
-    settings = _read_settings(automaton, recipe.settings, given)
+    settings = read_settings(automaton, recipe.settings, given)
     opening = _read_opening(automaton, opening, given)
     return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
-
-
-def read_rules(automaton: Automaton, settings: Settings, space: Space, given: Keywords) -> tuple[Settings, Space]:
-    """`settings` and `space` once the parameters and topology among `given` are applied."""
-    settings, space = _read_settings(automaton, settings, given), _read_space(automaton, given, space)
-    automaton.review(settings, space)
-    return settings, space
-
-
-def read_keywords(automaton: Automaton, keywords: Keywords) -> dict[str, Any]:
-    """The keywords that have a value, under their own names; a refusal of any that the automaton does not take."""
-    given = dict(automaton.expand({name: value for name, value in keywords.items() if value is not None}))
-    if "seed" in given and "seed" not in automaton.defaults:  # the opening is then all that there is to seed
-        seed = given.pop("seed")
-        if given.setdefault("soup_seed", seed) != seed:
-            raise PondlifeError(f"For {automaton.name}, seed and soup_seed are the same thing. Give only one.")
-    valid = dict.fromkeys((*automaton.defaults, "topology", *OPENING_KEYWORDS, "seed", "device"))
-    for name in given:
-        if name not in valid:
-            raise unknown(f"{automaton.name} setting", name, valid)
-    if "device" in given:
-        given["device"] = read_device(given["device"])
-    return given
 
 
 def centre(pattern: Pattern, space: Space) -> Pattern:
@@ -150,51 +121,16 @@ def _overlay(automaton: Automaton, preset: dict[str, Any], given: dict[str, Any]
     if "cells" in given:
         for name in ("density", "soup_size", "size"):
             preset.pop(name, None)
-    space = _read_space(automaton, preset | given, Space(automaton.default_size, _default_edges(automaton)))
+    space = read_space(automaton, preset | given, Space(automaton.default_size, default_edges(automaton)))
     if "cells" in preset:
         preset["cells"] = centre(preset["cells"], space)
     if "soup_size" in preset:
-        preset["soup_size"] = _shrunk(_read_size(automaton, "soup_size", preset["soup_size"], 1), space.size)
+        preset["soup_size"] = _shrunk(read_size(automaton, "soup_size", preset["soup_size"], 1), space.size)
     return preset | given
 
 
 def _shrunk(size: Point | None, frame: Point) -> Point | None:
     return size and tuple(map(min, size, frame))
-
-
-def _default_edges(automaton: Automaton) -> tuple[str, ...]:
-    return automaton.topologies[:1] * automaton.dimensions
-
-
-def _per_axis(automaton: Automaton, name: str, value: Any, separator: str) -> tuple[Any, ...]:
-    """One value for each axis, from one for all, a sequence, or text such as "160x120"."""
-    if isinstance(value, str):
-        value = re.split(separator, value.strip(" ()[]").lower())
-    values = tuple(value) if np.iterable(value) else (value,)
-    if len(values) not in (1, automaton.dimensions):
-        raise PondlifeError(f"{automaton.name} takes one {name} or {automaton.dimensions}, not {len(values)}.")
-    return values * (automaton.dimensions // len(values))
-
-
-def _read_size(automaton: Automaton, name: str, value: Any, smallest: int) -> Point:
-    sides = _per_axis(automaton, name, value, r"\s*[x×*,]\s*|\s+")
-    return tuple(whole_number(f"Each side of {name}", side, smallest, automaton.largest_side) for side in sides)
-
-
-def _read_space(automaton: Automaton, given: Keywords, present: Space) -> Space:
-    edges = []
-    for edge in _per_axis(automaton, "topology", given.get("topology", present.edges), r"\s*[,/]\s*"):
-        edges.append(_EDGE_SYNONYMS.get(str(edge), str(edge)))
-        if edges[-1] not in automaton.topologies:
-            raise unknown(f"{automaton.name} topology", edge, automaton.topologies)
-    if UNBOUNDED not in automaton.topologies and len(set(edges)) > 1:
-        raise PondlifeError(f"{automaton.name} takes one topology for all axes, not {', '.join(edges)}.")
-    return Space(_read_size(automaton, "size", given.get("size", present.size), automaton.smallest_side), tuple(edges))
-
-
-def _read_settings(automaton: Automaton, present: Settings, given: Keywords) -> Settings:
-    changed = {item.name: item.check(given[item.name]) for item in automaton.parameters if item.name in given}
-    return {**present, **changed}
 
 
 def _read_opening(automaton: Automaton, opening: Opening, given: Keywords) -> Opening:
@@ -205,35 +141,12 @@ def _read_opening(automaton: Automaton, opening: Opening, given: Keywords) -> Op
     if "density" in given:
         opening = replace(opening, layout=SOUP, density=fraction("density", given["density"]))
     if "soup_size" in given:
-        opening = replace(opening, layout=SOUP, soup_size=_read_size(automaton, "soup_size", given["soup_size"], 1))
+        opening = replace(opening, layout=SOUP, soup_size=read_size(automaton, "soup_size", given["soup_size"], 1))
     if "soup_seed" in given:
         opening = replace(opening, soup_seed=whole_number("The seed", given["soup_seed"], 0, LARGEST_SEED))
     if "layout" in given:
         opening = replace(opening, layout=str(given["layout"]).strip().lower())
     return opening
-
-
-def _read_cells(automaton: Automaton, cells: Any) -> np.ndarray:
-    """A private uint8 copy of a user's array, or a refusal that names the first value that is no state."""
-    order = "[y, x]" if automaton.dimensions == 2 else "[z, y, x]"
-    try:
-        array = np.asarray(cells)
-    except ValueError:
-        raise PondlifeError(f"cells must be an array indexed {order}, with rows of equal length.") from None
-    if array.dtype.kind not in "biuf" or array.ndim != automaton.dimensions:
-        raise PondlifeError(
-            f"cells for {automaton.name} must be a {automaton.dimensions}D array of numbers indexed {order}, "
-            f"not a {array.ndim}D array of {array.dtype}."
-        )
-    if array.dtype.kind == "f" or array.min(initial=0) < 0 or int(array.max(initial=0)) >= automaton.states:
-        wrong = ~np.isin(array, range(automaton.states))
-        if wrong.any():
-            first = [int(index) for index in np.unravel_index(wrong.argmax(), wrong.shape)]
-            raise PondlifeError(
-                f"cells{first} is {quote(array[tuple(first)].item())}, "
-                f"but {automaton.name} has the states 0 to {automaton.states - 1}."
-            )
-    return np.array(array, np.uint8, order="C")
 
 
 def _check_pattern(pattern: Pattern, automaton: Automaton, space: Space) -> None:

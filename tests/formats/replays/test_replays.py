@@ -9,6 +9,7 @@ import pondlife
 from pondlife import PondlifeError
 from pondlife.core.edits import Change
 from tests.formats.helpers import AUTOMATA, edited_world, saved, tampered
+from tests.formats.replays.test_stored import rewound
 
 
 @pytest.mark.parametrize("name", AUTOMATA)
@@ -20,6 +21,17 @@ def test_saving_loading_and_stepping_on_equals_never_stopping(name):
         assert loaded.copy().rewind(generation).digest() == world.copy().rewind(generation).digest()
     assert loaded.copy().rewind(world.generation).digest() == world.digest()
     assert loaded.step(20).digest() == world.step(20).digest()
+
+
+@pytest.mark.parametrize("name", AUTOMATA)
+def test_a_replay_of_a_rewound_world_opens_where_it_was_and_steps_into_its_future(name, tmp_path):
+    world = edited_world(name).step(2)
+    data = saved(rewound(world, 5), "pond")
+    loaded = pondlife.load(data)
+    assert (loaded.digest(), saved(loaded, "pond")) == (world.copy().rewind(5).digest(), data)
+    assert loaded.copy().step(7).digest() == world.digest()
+    assert loaded.copy().animate(tmp_path / "counts.csv", 7).digest() == world.digest()
+    assert loaded.clear().step(7).digest() == world.rewind(5).clear().step(7).digest()
 
 
 def test_a_replay_is_a_plain_archive():
@@ -65,9 +77,11 @@ def put(index, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"manifest": lambda it: it.update(version=2)}, "version 2"),
-        ({"manifest": lambda it: it.update(steps=4)}, "order of the edits"),
+        ({"manifest": lambda it: it.update(version=3)}, "version 3"),
+        ({"manifest": lambda it: it.update(steps=4, end=4)}, "order of the edits"),
         ({"manifest": lambda it: it.update(steps=-1)}, "steps"),
+        ({"manifest": lambda it: it.pop("end")}, "end"),
+        ({"manifest": lambda it: it["changes"][-1].update(size=[4, 4])}, "place of a painted cell"),
         ({"manifest": lambda it: it.update(title=None)}, "title"),
         ({"manifest": lambda it: it["changes"].pop()}, "an edit"),
         ({"manifest": lambda it: it["changes"][0]["settings"].update(rule="B9")}, "outside 0–8"),

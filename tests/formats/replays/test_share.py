@@ -29,8 +29,20 @@ def test_every_preset_has_a_code_that_holds_all_of_it(automaton, preset):
 @pytest.mark.parametrize("name", AUTOMATA)
 def test_a_code_is_the_opening_under_the_present_settings(name):
     world = edited_world(name)
-    assert pondlife.load(world.share()).step(5).digest() == world.reset().step(5).digest()
+    with pytest.warns(pondlife.PondlifeWarning, match="leaves out what was painted or cleared from step 3 on"):
+        code = world.share()
+    assert pondlife.load(code).step(5).digest() == world.reset().step(5).digest()
     assert pondlife.load(world.make_opening().share()).step(5).digest() == world.step(5).digest()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", AUTOMATA)
+def test_reset_and_a_code_both_keep_what_was_painted_at_step_0(name):
+    world = pondlife.create(name, size=16, density=0.3)
+    cells = world.paint(*[range(12)] * len(world.size)).paint(*[3] * len(world.size), 0).to_numpy()
+    code = world.step(4).update(topology="bounded").share()
+    assert (world.reset().to_numpy() == cells).all()
+    assert pondlife.load(code).digest() == world.digest() == world.step(2).reset().digest()
 
 
 def test_a_later_change_of_defaults_or_presets_changes_no_code(monkeypatch):

@@ -1,10 +1,11 @@
 """Files and codes that earlier releases made must open whole in every later one.
 
-Never replace one. For a new version of a format, `python -m tests.formats.test_stored v2` adds stored/v2.
+Never replace one. For a new version of a format, `python -m tests.formats.replays.test_stored v3` adds stored/v3.
 """
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,12 @@ from pondlife.formats.replays import pond, share
 from tests.formats.helpers import AUTOMATA, edited_world
 
 STORED = Path(__file__).with_name("stored")
+
+
+def rewound(world, generation):
+    """`world` as the lab saves it after going back, with its future."""
+    past = world.copy().rewind(generation).to_record()
+    return type(world).from_record(replace(past, edits=tuple(world.edits), end=world.engine.steps))
 
 
 def facts(world):
@@ -51,6 +58,8 @@ def store(folder):
     replays = {name: edited_world(name) for name in AUTOMATA} | {"sparse": sparse.step(5)}
     openings = {f"{name} drawing": replays[name].copy().make_opening() for name in AUTOMATA}
     openings |= replays | {"amoeba layout": pondlife.create("amoeba", preset="battle", soup_seed=3)}
+    moved = pondlife.load("life/spaceship").step(420).update(rule="B3/S23:T64,48").step(4).paint([3, 4, 5], 7).step(2)
+    replays |= {"moved": moved, "rewound": rewound(moved, 415)}
     expected = {}
     for name, world in replays.items():
         world.save(folder / f"{name}.pond")

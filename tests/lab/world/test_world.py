@@ -4,7 +4,6 @@ import io
 import json
 import time
 
-import httpx
 import numpy as np
 import pytest
 from PIL import Image
@@ -17,17 +16,14 @@ from pondlife.lab.world.frames import MOST_POINTS
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
 from tests.lab import wire_types
-from tests.lab.harness import PATIENCE
 
 
 def upload(lab, client, data, name="file"):
-    url = f"{lab.url}/api/worlds/{client.world}/open"
-    return httpx.post(url, content=data, params={"name": name}, timeout=PATIENCE, trust_env=False).json()["error"]
+    return lab.http.post(f"/api/worlds/{client.world}/open", content=data, params={"name": name}).json()["error"]
 
 
 def export(lab, client, format, steps=3):
-    url = f"{lab.url}/api/worlds/{client.world}/export"
-    return httpx.get(url, params={"format": format, "steps": steps}, timeout=PATIENCE, trust_env=False)
+    return lab.http.get(f"/api/worlds/{client.world}/export", params={"format": format, "steps": steps})
 
 
 def test_the_pages_types_are_those_of_the_models():

@@ -76,8 +76,7 @@ def record(
     a frame's side. `proceed` is asked between steps, many times a second, and ends the run by answering False. However
     the run ends, each file holds what was recorded so far; only one that could not be written is left as it was.
     """
-    engine = run.engine
-    start = engine.steps
+    start = run.engine.steps
     steps = whole_number("steps", steps, 0, MOST_STEPS - start)
     every = None if every is None else whole_number("every", every, 1, MOST_STEPS)
     fps = whole_number("fps", fps, 1, _FASTEST_FPS)
@@ -100,12 +99,12 @@ def record(
                         track.capture(done)
                 if done == steps or not proceed():
                     break
-                engine.advance(min([steps - done, *(track.every - done % track.every for track in tracks)]))
-                done = engine.steps - start
+                run.advance(min([steps - done, *(track.every - done % track.every for track in tracks)]))
+                done = run.engine.steps - start
         finally:
             for track in tracks:
-                if track.last is not None and track.last != engine.steps - start:
-                    track.capture(engine.steps - start)
+                if track.last is not None and track.last != run.engine.steps - start:
+                    track.capture(run.engine.steps - start)
 
 
 class _Output:

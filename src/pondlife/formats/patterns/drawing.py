@@ -6,8 +6,9 @@ import numpy as np
 
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.keywords import read_keywords
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe, read_keywords, revise_recipe
+from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.rules import split_grid
 from pondlife.system.errors import PondlifeError

@@ -72,9 +72,9 @@ def describe(recipe: Recipe) -> tuple[Fields, bytes]:
 def rebuild(fields: Fields, cells: bytes) -> Recipe:
     """The recipe that `describe` gave these for, or a refusal. They come from a stranger."""
     automaton = find_automaton(field(fields, "automaton", str))
-    size = _point(fields, "size", automaton, 1, automaton.largest_side)
+    size = read_point(fields, "size", automaton, 1, automaton.largest_side)
     blank = empty_recipe(automaton, {**stored_rules(automaton, fields), "size": size})
-    soup_size = fields.get("soup_size") and _point(fields, "soup_size", automaton, 1, automaton.largest_side)
+    soup_size = fields.get("soup_size") and read_point(fields, "soup_size", automaton, 1, automaton.largest_side)
     opening = Opening(
         layout=field(fields, "layout", str),
         density=fraction("density", fields.get("density")),
@@ -96,7 +96,7 @@ def stored_rules(automaton: Automaton, fields: Fields) -> Fields:
     return {**settings, "topology": [typed(edge, str, "edges") for edge in field(fields, "edges", list)]}
 
 
-def _point(fields: Fields, name: str, automaton: Automaton, low: int, high: int) -> Point:
+def read_point(fields: Fields, name: str, automaton: Automaton, low: int, high: int) -> Point:
     values = field(fields, name, list)
     if len(values) != automaton.dimensions:
         raise inconsistent(name)
@@ -119,8 +119,8 @@ def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Pattern:
     data = np.frombuffer(packed, np.uint8)
     if "planes" in shape:
         planes = whole_number("planes", field(shape, "planes", int), 1, 8)
-        corner = _point(shape, "corner", automaton, -COORDINATE_LIMIT, COORDINATE_LIMIT)
-        size = _point(shape, "box", automaton, 1, COORDINATE_LIMIT)
+        corner = read_point(shape, "corner", automaton, -COORDINATE_LIMIT, COORDINATE_LIMIT)
+        size = read_point(shape, "box", automaton, 1, COORDINATE_LIMIT)
         if len(data) != planes * -(-(volume := math.prod(size)) // 8):
             raise inconsistent("the drawing")
         with reserving(3 * volume, "The drawing"):

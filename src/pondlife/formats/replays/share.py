@@ -4,7 +4,9 @@ import base64
 import re
 import zlib
 
+from pondlife.core.edits import Change
 from pondlife.core.recipe import Recipe
+from pondlife.core.run import Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.replays.recipes import describe, from_json, rebuild, to_json
 from pondlife.system.errors import PondlifeError
@@ -48,6 +50,17 @@ def encode(recipe: Recipe) -> str:
         if len(code := f"pond{VERSION}-{body}{zlib.crc32(body.encode()):0{_CHECK_DIGITS}x}") <= MOST_CHARACTERS:
             return code
     raise PondlifeError("This drawing is too large for a share code. Save a .pond file instead.")
+
+
+def left_out(run: Run) -> list[str]:
+    """A note for the user, if the run's code lacks some of its painting."""
+    first = next((edit for edit in (*run.edits, *run.future) if edit.step and not isinstance(edit, Change)), None)
+    if first is None:
+        return []
+    return [
+        f"A share code leaves out what was painted or cleared from step {run.recipe.opening.generation + first.step:,} "
+        "on. Make the present cells the opening first, or save a .pond replay, which keeps everything."
+    ]
 
 
 def decode(text: str) -> Recipe:

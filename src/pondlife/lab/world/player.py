@@ -11,7 +11,8 @@ from pondlife.automata import find_automaton
 from pondlife.core.edits import Record
 from pondlife.core.engine import Engine
 from pondlife.core.explanation import Phase
-from pondlife.core.recipe import OPENING_KEYWORDS, make_recipe, read_keywords, revise_recipe
+from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords
+from pondlife.core.recipe import make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.discovery.catalogue.names import recipe_for
@@ -129,7 +130,7 @@ class Player:
     def _act(self, command: commands.Act) -> Reply:
         match command.type:
             case "share":
-                return Reply(text=share.encode(self.run.shared_recipe()))
+                return Reply(text=share.encode(self.run.present_recipe()))
             case "measure":
                 return Reply(region=self._region())
             case "identify":
@@ -159,7 +160,7 @@ class Player:
 
     def _edit(self, action: Callable[[Run], object], stroke: str | None = None) -> None:
         """Carry out either an edit, which the timeline logs, or a new opening, which starts another timeline."""
-        twin = self.run.alias()
+        twin = Run.alias(self.run)
         action(twin)
         if twin.engine is self.run.engine:
             self.timeline.note_edit(stroke)

@@ -2,6 +2,7 @@
 
 /** @import { Command, Frame, Notice, Reply } from "./wire.js" */
 /** @typedef {Frame & { data: Uint8Array<ArrayBuffer> }} Shot a frame with its picture's bytes */
+import { openSocket } from "./api.js";
 
 const WORLD_KEY = "pondlife-world";
 const OFFLINE = "The lab is not connected. Is it still running?";
@@ -48,8 +49,7 @@ export class Link {
 
   #connect() {
     const latest = location.hash ? "" : (localStorage.getItem(WORLD_KEY) ?? ""); // a link must not replace it
-    const query = new URLSearchParams({ world: this.world, latest, page: this.#page });
-    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/socket?${query}`);
+    const socket = openSocket("socket", { world: this.world, latest, page: this.#page });
     socket.binaryType = "arraybuffer";
     socket.addEventListener("message", ({ data }) =>
       typeof data === "string" ? this.#read(JSON.parse(data)) : this.#hear(decode(data)),

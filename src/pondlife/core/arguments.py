@@ -1,0 +1,70 @@
+"""Reads the places and states that `paint` and `explain` are given."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from pondlife.core.automaton import Automaton
+from pondlife.core.patterns import bounding_box
+from pondlife.core.space import Space
+from pondlife.system.arrays import Bytes, Ints
+from pondlife.system.errors import PondlifeError, unknown
+from pondlife.system.numbers import whole_number
+
+
+def read_painting(
+    automaton: Automaton, space: Space, where: Sequence[Any], state: Any, axes: Mapping[str, Any], seed: str
+) -> tuple[Ints, Bytes]:
+    """Rows of coordinates and a state for each. `seed` decides the states of a brush that has several."""
+    count = space.dimensions
+    if len(where) == 1 or (len(where) == 2 and state is None and np.ndim(where[1]) < np.ndim(where[0])):
+        where = (*_columns(space, where[0], len(where) == count), *where[1:])
+    if state is None and len(where) == count + 1:
+        where, state = where[:-1], where[-1]
+    points = read_points(automaton, space, where, axes)
+    return points, _read_states(automaton, automaton.brushes[0].name if state is None else state, len(points), seed)
+
+
+def _columns(space: Space, first: Any, may_be_x: bool) -> list[Any]:
+    """An argument that stands alone before the state: rows of coordinates, one point, or else x."""
+    if np.shape(first)[-1:] != (space.dimensions,):
+        return [first]
+    if may_be_x and np.ndim(first) == 1:
+        raise PondlifeError("That could be one point or two. Give paint(x, y, state), or paint([[x, y]], state).")
+    return list(np.reshape(first, (-1, space.dimensions)).T)
+
+
+def read_points(automaton: Automaton, space: Space, axes: Sequence[Any], named: Mapping[str, Any]) -> Ints:
+    names = "x, y, z"[: 3 * space.dimensions - 2]
+    if named:
+        wanted = names.split(", ")[len(axes) :]
+        axes = (*axes, *map(named.get, wanted)) if named.keys() == set(wanted) else ()
+    try:
+        columns = [column.ravel() for column in np.broadcast_arrays(*axes)]
+    except ValueError:
+        raise PondlifeError(f"The arrays for {names} must have the same length.") from None
+    if len(axes) != space.dimensions or any(c.size and c.dtype.kind not in "iu" for c in columns):
+        raise PondlifeError(f"A cell of {automaton.name} is given by the whole numbers {names}.")
+    extent = space.extent
+    for name, column, low, high in zip("xyz", columns, *extent, strict=False):
+        if span := bounding_box(column[:, None]):
+            for value in (span.start[0], span.stop[0] - 1):
+                whole_number(name, value, low, high - 1)
+    return np.stack([column.astype(np.int64) for column in columns], axis=1)
+
+
+def _read_states(automaton: Automaton, state: Any, count: int, seed: str) -> Bytes:
+    if isinstance(state, str):
+        brushes = {brush.name: brush for brush in automaton.brushes}
+        if state not in brushes:
+            raise unknown(f"{automaton.name} brush", state, brushes)
+        return np.array(Random(seed).choices(brushes[state].states, k=count), np.uint8)
+    states = np.ravel(state)
+    if len(states) not in (1, count) or not np.isin(states, range(automaton.states)).all():
+        raise PondlifeError(
+            f"Paint takes one state, or one per cell, from 0 to {automaton.states - 1}; or a brush: "
+            f"{', '.join(brush.name for brush in automaton.brushes)}."
+        )
+    return np.broadcast_to(states, count).astype(np.uint8)

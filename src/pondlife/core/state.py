@@ -1,0 +1,142 @@
+"""What can be asked of a run without changing it."""
+
+import hashlib
+import json
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from pondlife.core.arguments import read_points
+from pondlife.core.automaton import Automaton
+from pondlife.core.engine import Engine
+from pondlife.core.explanation import Explanation, Phase
+from pondlife.core.recipe import Recipe
+from pondlife.core.space import UNBOUNDED, Box, Point, Space
+from pondlife.system.arrays import Array, Bytes, Ints
+from pondlife.system.errors import PondlifeError
+
+
+class RunState:
+    """An engine and the recipe that it opened from. `Run` adds the ways to change them."""
+
+    __slots__ = ("__weakref__", "engine", "recipe")  # so that `world.rule = ...` fails instead of idling
+
+    engine: Engine
+    recipe: Recipe
+
+    # What it is
+
+    @property
+    def automaton(self) -> Automaton:
+        return self.recipe.automaton
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.engine.settings)
+
+    @property
+    def space(self) -> Space:
+        return self.engine.space
+
+    @property
+    def size(self) -> Point:
+        return self.space.size
+
+    @property
+    def topology(self) -> str | tuple[str, ...]:
+        return self.space.topology
+
+    @property
+    def device(self) -> str:
+        return self.recipe.device
+
+    @property
+    def generation(self) -> int:
+        return self.recipe.opening.generation + self.engine.steps
+
+    @property
+    def remarks(self) -> list[str]:
+        """Conventions that apply to the present settings and that a user should be told about."""
+        return self.automaton.review(self.engine.settings, self.space)
+
+    def composition(self) -> list[str]:
+        """The present settings as plain sentences, in update order."""
+        return self.automaton.composition(self.engine.settings, self.space)
+
+    def __repr__(self) -> str:
+        return f"<{self.automaton.title}, {self.space}, generation {self.generation:,}, population {self.population:,}>"
+
+    # What it holds
+
+    @property
+    def population(self) -> int:
+        """The number of visible, non-empty cells."""
+        return self.engine.population
+
+    @property
+    def bounds(self) -> Box | None:
+        """The smallest box around the visible cells; None if there are none."""
+        return self.engine.bounds
+
+    @property
+    def window(self) -> Box:
+        """The box that `to_numpy` covers: all of a finite axis, the occupied part of an unbounded one."""
+        frame = self.space.frame
+        if self.space.finite:
+            return frame
+        occupied = self.bounds or Box(frame.start, frame.start)
+        boxes = [occupied if edge == UNBOUNDED else frame for edge in self.space.edges]
+        return Box(*(tuple(box[end][axis] for axis, box in enumerate(boxes)) for end in (0, 1)))
+
+    def to_numpy(self) -> Bytes:
+        """The states in `window` as a new uint8 array, [y, x] or [z, y, x], 0 where empty."""
+        return self.engine.states(self.window)
+
+    def cells(self) -> Ints:
+        """The visible cells' coordinates, one row of x, y[, z] each, in row-major order."""
+        return self.engine.points()
+
+    def entities(self) -> Array:
+        """Every cell of a nesting automaton, hidden ones too, as a structured array in order of identity."""
+        return self.engine.entities()
+
+    def stats(self) -> dict[str, int]:
+        """Generation, population, the automaton's own figures, and a count per kind where there are several."""
+        counts = self.engine.kind_counts()
+        kinds = {kind.name: count for kind, count in zip(self.automaton.legend[1:], counts, strict=True)}
+        stats = {"generation": self.generation, "population": sum(counts), **self.engine.extra_stats()}
+        return stats | kinds if len(kinds) > 1 else stats
+
+    def digest(self) -> str:
+        """A hash of all state that affects the future, and of the generation. It is the same on every machine."""
+        sides = [0 if edge == UNBOUNDED else side for side, edge in zip(self.size, self.space.edges, strict=True)]
+        heading = [self.automaton.name, self.parameters, sides, self.space.edges, hex(self.generation)]
+        digest = hashlib.sha256(json.dumps(heading, sort_keys=True).encode())
+        for name, array in sorted(self.engine.snapshot().items()):
+            digest.update(f"{name}{array.shape}".encode())
+            digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+        return digest.hexdigest()
+
+    def explain(self, *position: int, **axes: int) -> Explanation:
+        """What the next step does at x, y[, z], and why. The world is left untouched."""
+        points = read_points(self.automaton, self.space, position, axes)
+        if len(points) != 1:
+            raise PondlifeError("explain takes the coordinates of one cell.")
+        site = tuple(points[0].tolist())
+        cell = (1,) * len(site)
+        around = [self.space.neighbour(site, offset[::-1]) for offset in product((-1, 0, 1), repeat=len(site))]
+        kinds = [-1 if at is None else self.engine.view(Box.at(at, cell)).item() for at in around]
+        return Explanation(
+            **vars(self.engine.forecast(site)),
+            automaton=self.automaton.name,
+            generation=self.generation,
+            position=site,
+            state=self.engine.states(Box.at(site, cell)).item(),
+            kind=self.automaton.legend[kinds[len(kinds) // 2]].label,
+            neighbourhood=np.reshape(kinds, (3,) * len(site)).tolist(),
+        )
+
+    def phases(self) -> list[Phase]:
+        """The next step, phase by phase and wave by wave; empty where a step is a single update."""
+        return self.engine.phases()

@@ -1,0 +1,92 @@
+"""A log of edits as JSON and arrays, as replays and the lab's worlds both store it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pondlife.core.automaton import Automaton
+from pondlife.core.edits import Change, Clear, Edit, Paint
+from pondlife.core.engine import stored_array
+from pondlife.core.keywords import read_rules
+from pondlife.core.parameters import Settings
+from pondlife.core.patterns import bounding_box
+from pondlife.core.space import UNBOUNDED, Space
+from pondlife.formats.replays.recipes import Fields, inconsistent, read_point, stored_rules, to_json, typed
+from pondlife.system.arrays import Array
+from pondlife.system.memory import reserving
+
+_PAINT, _CLEAR, _CHANGE = range(3)
+_BYTES_PER_EDIT = 600
+
+
+def pack_log(edits: Sequence[Edit], dimensions: int) -> tuple[list[Fields], dict[str, Array]]:
+    """The distinct settings that the run changed to, and the log as arrays."""
+    changes: dict[bytes, tuple[int, Fields]] = {}
+    rows = []
+    points, states = [np.empty((0, dimensions), np.int64)], [np.empty(0, np.uint8)]
+    for edit in edits:
+        match edit:
+            case Paint():
+                rows.append((edit.step, _PAINT, len(edit.points)))
+                points.append(edit.points)
+                states.append(edit.states)
+            case Clear():
+                rows.append((edit.step, _CLEAR, 0))
+            case Change():
+                fields = {
+                    "settings": dict(sorted(edit.settings.items())),
+                    "edges": edit.space.edges,
+                    "size": edit.space.size,
+                }
+                rows.append((edit.step, _CHANGE, changes.setdefault(to_json(fields), (len(changes), fields))[0]))
+    return [fields for _, fields in changes.values()], {
+        "edits": np.array(rows, np.int64).reshape(-1, 3),
+        "points": np.concatenate(points, dtype=np.int64),
+        "states": np.concatenate(states, dtype=np.uint8),
+    }
+
+
+def read_log(
+    automaton: Automaton, space: Space, steps: range, stored_changes: list[Fields], arrays: dict[str, Array]
+) -> tuple[Edit, ...]:
+    """The edits that `pack_log` gave these for, or a refusal. They start in `space`, and all lie within `steps`."""
+    rows = stored_array(arrays, "edits", np.int64, (None, 3))
+    points = stored_array(arrays, "points", np.int64, (None, space.dimensions))
+    states = stored_array(arrays, "states", np.uint8, (len(points),))
+    if states.max(initial=0) >= automaton.states:
+        raise inconsistent("a painted state")
+    if len(rows) and (rows[0, 0] < steps.start or rows[-1, 0] >= steps.stop or (rows[1:, 0] < rows[:-1, 0]).any()):
+        raise inconsistent("the order of the edits")
+    changes = [_read_change(automaton, space, typed(fields, dict, "a change")) for fields in stored_changes]
+    edits: list[Edit] = []
+    painted = checked = 0
+    with reserving(_BYTES_PER_EDIT * len(rows), f"A log of {len(rows):,} edits"):
+        for step, kind, number in rows.tolist():
+            if kind == _PAINT and 0 <= number <= len(points) - painted:
+                edits.append(Paint(step, points[painted : painted + number], states[painted : painted + number]))
+                painted += number
+            elif kind == _CLEAR:
+                edits.append(Clear(step))
+            elif kind == _CHANGE and 0 <= number < len(changes):
+                _check_inside(points[checked:painted], space)
+                settings, space = changes[number]
+                edits.append(Change(step, settings, space))
+                checked = painted
+            else:
+                raise inconsistent("an edit")
+    _check_inside(points[checked:], space)
+    if painted != len(points):
+        raise inconsistent("the list of painted cells")
+    return tuple(edits)
+
+
+def _read_change(automaton: Automaton, space: Space, fields: Fields) -> tuple[Settings, Space]:
+    size = read_point(fields, "size", automaton, 1, automaton.largest_side) if "size" in fields else space.size
+    if size != space.size and UNBOUNDED not in automaton.topologies:  # only an engine that grows can change its size
+        raise inconsistent("the size in a change")
+    return read_rules(automaton, automaton.defaults, space, {**stored_rules(automaton, fields), "size": size})
+
+
+def _check_inside(points: Array, space: Space) -> None:
+    if (box := bounding_box(points)) and not space.holds(box):
+        raise inconsistent("the place of a painted cell")
