@@ -28,11 +28,13 @@ call("catalog", "--limit", "3", "--html", "gallery")
 
 with subprocess.Popen([PONDLIFE, "lab", "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as lab:
     try:
-        address = next(found[0] for line in lab.stdout if (found := re.search(r"http://[\w.:]+/", line.decode())))
+        printed = next(found for line in lab.stdout if (found := re.search(r"(http://[\w.:]+/)(\S+)", line.decode())))
+        address, with_token = printed.groups()
         fetch = build_opener(ProxyHandler({})).open
         page = fetch(address, timeout=60).read().decode()
         script = re.search(r'<script[^>]* src="/?([^"]+)"', page)[1]
         assert fetch(address + script, timeout=60).read()
+        assert json.load(fetch(f"{address}api/declarations{with_token}", timeout=60))["automata"]
     finally:
         lab.terminate()
 print("The installed wheel runs, searches and serves the lab.")

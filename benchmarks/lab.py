@@ -15,7 +15,7 @@ import psutil
 import pondlife
 from benchmarks.harness import PONDLIFE, Case, Peer, Plan, Sample, Side
 from pondlife.automata import find_automaton
-from tests.lab.harness import Client
+from tests.lab.harness import Client, http_client
 
 SHARE_OF_LIBRARY_RATE = 0.7
 ANSWER_SECONDS = 0.05
@@ -36,18 +36,18 @@ WORLDS: dict[str, tuple[World, int]] = {
 
 
 @contextmanager
-def _lab(plan: Plan, world: World) -> Iterator[tuple[Client, str, psutil.Process]]:
+def _lab(plan: Plan, world: World) -> Iterator[tuple[Client, httpx.Client, psutil.Process]]:
     command = [*PONDLIFE, "lab", "--no-browser", "--port", "0"]
     environment = os.environ | {"PONDLIFE_DATA_DIR": str(plan.folder / "lab")}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
-            url = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-            with closing(Client(url)) as client:
+            url, token = re.search(r"(http://[\d.:]+)/\?token=(\w+)", server.stdout.readline()).groups()
+            with closing(Client(url, token=token)) as client, http_client(url, token) as http:
                 client.do("create", automaton=world[0])
                 client.do("update", keywords=world[1])
                 client.step()
                 client.frame(1)
-                yield client, url, psutil.Process(server.pid)
+                yield client, http, psutil.Process(server.pid)
         finally:
             server.terminate()
 
@@ -101,7 +101,7 @@ def _flat_out(plan: Plan, world: World) -> tuple[Side, Side]:
 def _slowest_answer(plan: Plan, world: World) -> Sample:
     automaton = find_automaton(world[0])
     path = [[20] * automaton.dimensions, [60, 60, 20][: automaton.dimensions]]
-    with _lab(plan, world) as (client, url, _), httpx.Client(base_url=url, trust_env=False, timeout=300) as http:
+    with _lab(plan, world) as (client, http, _):
         asks: list[Callable[[], Any]] = [
             partial(client.do, "stroke", path=path, brush=automaton.brushes[0].name, side=3),
             partial(client.do, "play", playing=False),

@@ -5,7 +5,7 @@ import secrets
 import struct
 import threading
 import time
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import httpx
 import numpy as np
@@ -42,11 +42,17 @@ class Lab:
         listener = listen("127.0.0.1", self.port if port is None else port)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.app = make_app(**self._options)
+        self.token = owner_token()
+        self.app = make_app(token=self.token, **self._options)
         self._server = make_server(self.app)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
         wait_until(lambda: self._server.started)
+
+    def link(self, path="/"):
+        """The address of a page as the lab prints it, with the token."""
+        parts = urlsplit(self.url + path)
+        return parts._replace(query="&".join(filter(None, [parts.query, f"token={self.token}"]))).geturl()
 
     def stop(self):
         self._server.should_exit = True

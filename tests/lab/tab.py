@@ -16,7 +16,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 class Tab:
     """Motion is reduced unless asked for, so worlds open paused at step 0."""
 
-    def __init__(self, browser, lab, path="/", **options):
+    def __init__(self, browser, lab, path="/", invited=True, **options):
         self.lab, self.errors, self.addresses = lab, [], []
         self.context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)
         self.page = page = self.context.new_page()
@@ -25,7 +25,7 @@ class Tab:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.addresses.append(request.url))
         page.on("websocket", lambda socket: self.addresses.append(socket.url))
-        page.goto(lab.url + path)
+        page.goto(lab.link(path) if invited else lab.url + path)
 
     @property
     def run(self):

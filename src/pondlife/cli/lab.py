@@ -17,7 +17,7 @@ def lab(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     db: Annotated[Path | None, typer.Option(metavar="FILE", help="The catalogue to search into and browse.")] = None,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="The address to serve on. Any but loopback needs the printed token.")
+        str, typer.Option(metavar="ADDRESS", help="The address to serve on. Loopback keeps it to this machine.")
     ] = "127.0.0.1",
 ) -> None:
     """Open the lab in a browser: play, draw, inspect, rewind and search."""

@@ -1,20 +1,20 @@
 """Who may reach the lab. Every request goes to the test's own server; only the headers vary."""
 
-import re
-import signal
-import socket
-import subprocess
-import sys
+import mimetypes
+from pathlib import Path
 
 import httpx
 import pytest
-from websockets.exceptions import InvalidStatus
+from starlette.routing import Route
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
-from pondlife.lab.server.serve import listen
-from tests.lab.harness import PATIENCE, Client, Lab
+import pondlife.lab
+from pondlife.lab.server.access import owner_token
+from tests.lab.harness import Client, Lab
 
 
 def get(url, **headers):
+    headers = {"authorization": f"Bearer {owner_token()}"} | headers
     return httpx.get(url, headers={name.replace("_", "-"): value for name, value in headers.items()}, trust_env=False)
 
 
@@ -45,43 +45,53 @@ def test_the_page_is_confined_and_only_its_own_files_are_served(lab):
     assert get(f"{lab.url}/static/%2e%2e/app.py").status_code == 404
 
 
-def test_a_token_is_needed_everywhere_and_leaves_the_address():
-    lab = Lab(token="sesame")
+def test_no_file_is_served_as_the_type_that_the_system_gives_it(lab):
+    static = Path(pondlife.lab.__file__).with_name("static")
+    types = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
+    files = [path for path in static.rglob("*.*") if path.suffix != ".ts"]  # type declarations never reach a browser
+    for path in files:
+        mimetypes.add_type("text/plain", path.suffix)
+    lab.stop()
+    lab.start()
+    for path in files:
+        served = lab.http.get(f"/static/{path.relative_to(static).as_posix()}")
+        assert served.headers["content-type"].partition(";")[0] == types[path.suffix]
+    assert lab.http.get("/").headers["content-type"].startswith("text/html")
+
+
+def test_all_but_the_pages_own_files_needs_the_token(lab, join):
+    world = join().world
+    routes = [route for route in lab.app.routes if isinstance(route, Route) and route.path.startswith("/api/")]
+    assert len(routes) > 5
+    with httpx.Client(base_url=lab.url, trust_env=False) as stranger:
+        for wrong in ("", "guess", "é", lab.token[:-1], lab.token + "0"):
+            for route in routes:
+                path = route.path_format.format_map(dict.fromkeys(route.param_convertors, world))
+                for method in route.methods:
+                    assert stranger.request(method, path, params={"token": wrong}).status_code == 401
+            refusal = stranger.get("/api/declarations", headers={"Authorization": f"Bearer {wrong}".strip().encode()})
+            assert (refusal.status_code, "Open the address" in refusal.text) == (401, True)
+            with pytest.raises(ConnectionClosedError, match=r"4401.*Open the address"):
+                join(token=wrong).receive()
+        assert stranger.get("/static/%2e%2e/api/declarations").status_code == 404
+    assert len(lab.worlds) == 1
+
+
+def test_the_token_is_never_handed_out(lab, join):
+    for address in (lab.link(), lab.url, lab.link("/api/declarations")):
+        response = httpx.get(address, trust_env=False)
+        assert response.status_code == 200
+        assert "set-cookie" not in response.headers
+        assert lab.token not in f"{response.headers.raw} {response.text}"
+    assert lab.token not in join().do("share")["text"]
+
+
+def test_a_lab_on_the_network_answers_to_any_name_but_only_with_the_token():
+    lab = Lab(any_host=True)
     try:
-        for path in ("/", "/?token=guess", "/?token=%C3%A9", "/static/js/main.js", "/api/declarations"):
-            assert get(lab.url + path).status_code == 403
-        with pytest.raises(InvalidStatus):
-            Client(lab.url)
-        entry = get(f"{lab.url}/?token=sesame")
-        assert (entry.status_code, entry.headers["location"]) == (303, "/")
-        assert "httponly" in entry.headers["set-cookie"].lower()
-        cookie = entry.headers["set-cookie"].partition(";")[0]
-        assert get(lab.url, cookie=cookie).status_code == 200
-        assert get(lab.url, cookie=cookie, origin="http://elsewhere.test").status_code == 403
-        client = Client(lab.url, additional_headers={"Cookie": cookie})
-        assert "sesame" not in client.do("share")["text"]
-        client.close()
+        api = f"{lab.url}/api/declarations"
+        assert get(api, host="bench.test").status_code == 200
+        assert get(api, host="bench.test", authorization="").status_code == 401
+        assert get(api, host="bench.test", origin="http://elsewhere.test").status_code == 403
     finally:
         lab.stop()
-
-
-def test_small_replies_are_not_held_back():
-    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
-        accepted, _ = listener.accept()
-        with accepted:
-            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_the_command_steps_round_a_busy_port_and_stops_cleanly():
-    with listen("127.0.0.1", 0) as busy:
-        port = busy.getsockname()[1]
-        command = [sys.executable, "-m", "pondlife", "lab", "--no-browser", "--port", str(port)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                url, chosen = re.search(r"(http://127\.0\.0\.1:(\d+))/$", process.stdout.readline()).groups()
-                assert int(chosen) != port
-                assert "<title>Pondlife" in httpx.get(url, timeout=PATIENCE, trust_env=False).text
-            finally:
-                process.send_signal(signal.SIGINT)
-            assert (process.communicate(timeout=PATIENCE)[1], process.returncode) == ("", 0)

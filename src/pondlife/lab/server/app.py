@@ -31,12 +31,15 @@ from pondlife.system.folders import data_folder
 _STATIC = Path(__file__).parents[1] / "static"
 _SCREENS = ("/", "/collection", "/search", "/catalogue")
 _SWEEP_SECONDS = 10
+# Python otherwise asks the system, and a browser refuses a script or a style sheet of the wrong type.
+_MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-# The Windows registry may say otherwise, and browsers refuse a module of any other type.
-mimetypes.add_type("text/javascript", ".js")
 
-
-def make_app(*, first: Record | None = None, catalogue: Path | None = None, token: str | None = None) -> Starlette:
+def make_app(
+    *, token: str, first: Record | None = None, catalogue: Path | None = None, any_host: bool = False
+) -> Starlette:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     routes = [
         *(Route(path, _page) for path in _SCREENS),
         Mount("/static", StaticFiles(directory=_STATIC)),
@@ -49,13 +52,17 @@ def make_app(*, first: Record | None = None, catalogue: Path | None = None, toke
     ]
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(Guard, token=token)],
+        middleware=[Middleware(Guard, token=token, any_host=any_host, is_public=_is_public)],
         exception_handlers={PondlifeError: refuse, ValidationError: refuse},
         lifespan=_lifespan,
     )
     app.state.worlds = Worlds(Store(data_folder() / "lab"), first, catalogue)
     app.state.catalogue, app.state.searcher = catalogue, Searcher(catalogue)
     return app
+
+
+def _is_public(path: str) -> bool:
+    return path in _SCREENS or path.startswith("/static/")
 
 
 @asynccontextmanager

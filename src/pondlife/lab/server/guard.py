@@ -1,19 +1,26 @@
-"""Keeps other web pages and other machines from driving the lab, and sets the headers that confine the page."""
+"""Lets only the lab's owner drive it, and sets the headers that confine the page.
+
+The page's own files are the same for everyone and need no token; all else does. The token is never put in a cookie,
+which a browser would send to any server on this host, whatever its port and whoever runs it.
+"""
 
 import ipaddress
 import re
 import secrets
+from collections.abc import Callable
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
+from starlette.websockets import WebSocket, WebSocketClose
 
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")
+_UNAUTHORISED_SOCKET = 4401  # a close code of our own; browsers hide why a handshake was refused
+_HOW_TO_GET_IN = "This lab needs its owner's token. Open the address that `pondlife lab` printed when it started."
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -32,10 +39,10 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Without a token, only a loopback Host is served, which defeats DNS rebinding. With one, the token decides."""
+    """Unless `any_host`, only a loopback Host is served, which defeats DNS rebinding."""
 
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
-        self._app, self._token = app, token
+    def __init__(self, app: ASGIApp, token: str, any_host: bool, is_public: Callable[[str], bool]) -> None:
+        self._app, self._token, self._any_host, self._is_public = app, token, any_host, is_public
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_confined(message: Message) -> None:
@@ -49,25 +56,27 @@ class Guard:
     def _route(self, request: HTTPConnection) -> ASGIApp:
         host = request.headers.get("host", "").lower()
         parts = _HOST.fullmatch(host)
-        if not parts or not (self._token or is_loopback(parts["six"] or parts["name"])):
+        if not parts or not (self._any_host or is_loopback(parts["six"] or parts["name"])):
             return _refuse(request, "The lab answers only at its own address.")
         foreign = request.headers.get("origin", f"http://{host}").lower() not in (f"http://{host}", f"https://{host}")
         fetched_from = request.headers.get("sec-fetch-site", "none")
         if foreign or (request.scope["path"].startswith("/api/") and fetched_from not in ("same-origin", "none")):
             return _refuse(request, "The lab takes requests only from its own page.")
-        if not self._token:
+        if self._is_public(request.scope["path"]) or self._has_token(request):
             return self._app
-        cookie = "pondlife-" + re.sub(r"\W", "-", host)  # cookies ignore ports, and two labs may share a host
-        if request.scope["type"] == "http" and self._matches(request.query_params.get("token", "")):
-            response = RedirectResponse("/", 303)  # takes the token out of the address bar, and so out of links
-            response.set_cookie(cookie, self._token, httponly=True, samesite="lax")
-            return response
-        if not self._matches(request.cookies.get(cookie, "")):
-            return _refuse(request, "This lab needs a token. Open the address that it printed when it started.")
-        return self._app
+        if request.scope["type"] == "websocket":
+            return _turn_away
+        return PlainTextResponse(_HOW_TO_GET_IN, 401, {"WWW-Authenticate": "Bearer"})
 
-    def _matches(self, token: str) -> bool:
-        return secrets.compare_digest(token.encode(), (self._token or "").encode())
+    def _has_token(self, request: HTTPConnection) -> bool:
+        offered = request.query_params.get("token") or request.headers.get("authorization", "").removeprefix("Bearer ")
+        return secrets.compare_digest(offered.encode(), self._token.encode())
+
+
+async def _turn_away(scope: Scope, receive: Receive, send: Send) -> None:
+    socket = WebSocket(scope, receive, send)
+    await socket.accept()
+    await socket.close(_UNAUTHORISED_SOCKET, _HOW_TO_GET_IN)
 
 
 def _refuse(request: HTTPConnection, reason: str) -> ASGIApp:

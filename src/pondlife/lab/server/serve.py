@@ -1,13 +1,12 @@
 """Starts the lab: finds a port, prints the address and opens a browser."""
 
 import errno
-import secrets
 import signal
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import uvicorn
@@ -15,6 +14,7 @@ from starlette.applications import Starlette
 
 from pondlife.core.edits import Record
 from pondlife.lab.limits import MESSAGE_BYTES, check_size
+from pondlife.lab.server.access import launch_page, owner_token
 from pondlife.lab.server.app import make_app
 from pondlife.lab.server.guard import is_loopback
 from pondlife.system.errors import PondlifeError
@@ -64,17 +64,21 @@ def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None,
     """Serve until Ctrl-C. New tabs open `first`, if it is given."""
     if first:
         check_size(first.recipe)
-    with listen(host, port) as listener:
+    with listen(host, port) as listener, ExitStack() as cleanup, suppress(KeyboardInterrupt):
         address, port = listener.getsockname()[:2]
-        token = None if is_loopback(address) else secrets.token_urlsafe(24)
+        token = owner_token()
+        server = make_server(make_app(token=token, first=first, catalogue=catalogue, any_host=not is_loopback(address)))
+        _stop_on_signals(server)
         shown = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        url = f"http://{shown}:{port}/" + (f"?token={token}" if token else "")
-        print(f"Pondlife lab: {url}\nPress Ctrl-C to stop. Open worlds are kept.", flush=True)
+        url = f"http://{shown}:{port}/?token={token}"
+        print(
+            f"Pondlife lab: {url}\nThis address lets you in, so keep it to yourself.\n"
+            "Press Ctrl-C to stop. Open worlds are kept.",
+            flush=True,
+        )
         if browser:  # a text browser would block, hence the thread
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            page = cleanup.enter_context(launch_page(url))
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         # Worlds, a search and the event loop take turns at the GIL; the default turn would show as lag.
         sys.setswitchinterval(0.001)
-        server = make_server(make_app(first=first, catalogue=catalogue, token=token))
-        _stop_on_signals(server)
-        with suppress(KeyboardInterrupt):
-            server.run([listener])
+        server.run([listener])

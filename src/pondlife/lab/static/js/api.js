@@ -8,8 +8,9 @@ const TOKEN_KEY = "pondlife-token";
 const UNAUTHORISED = 401;
 const UNAUTHORISED_SOCKET = 4401;
 
-/** Tells of "locked", when the lab does not take this browser's token. */
+/** Tells of "locked", when the lab does not take this browser's token, and "invited", when another tab gets one. */
 export const access = new EventTarget();
+addEventListener("storage", ({ key }) => key === TOKEN_KEY && access.dispatchEvent(new Event("invited")));
 
 const storedToken = () => localStorage.getItem(TOKEN_KEY) ?? "";
 
