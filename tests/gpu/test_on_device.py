@@ -79,7 +79,7 @@ def test_the_device_is_kept_but_never_stored(tmp_path):
         plain, moved = pondlife.load(source, topology="torus"), pondlife.load(source, topology="torus", device="CUDA")
         assert (moved.device, moved.step().digest()) == ("cuda", plain.step().digest())
     for world in (cuda.copy(), cuda.reset(), cuda.update(size=5), cuda.make_opening(), cuda.rewind()):
-        assert (world.device, type(world.engine).__name__) == ("cuda", "GpuLifeEngine")
+        assert (world.device, type(world.engine.backend).__name__) == ("cuda", "GpuBackend")
     assert twins("life", rule="B3/S23", size=8)[1].update(preset="maze", topology="torus").device == "cuda"
 
 

@@ -1,25 +1,93 @@
-"""The registry: one line per automaton."""
+"""The registry: a line for each of our automata, and those that other packages add."""
 
 import pkgutil
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from functools import cache
 
-from pondlife.core.automaton import Automaton
-from pondlife.system.errors import unknown
+from pondlife.core.automaton import NAME, Automaton
+from pondlife.system.errors import PondlifeError, PondlifeWarning, quote, unknown
+from pondlife.system.threads import importing
 
-REGISTRY = {
+ENTRY_POINTS = "pondlife.automata"
+
+#: By dimensions, what pattern files and arrays open in unless they name another.
+PLAIN_AUTOMATA = {2: "life", 3: "life3d"}
+
+_OURS = {
     "pocket": "pondlife.automata.pocket:POCKET",
     "drift": "pondlife.automata.drift:DRIFT",
     "amoeba": "pondlife.automata.amoeba:AMOEBA",
     "life": "pondlife.automata.life:LIFE",
     "life3d": "pondlife.automata.life:LIFE3D",
 }
+_registered: dict[str, Automaton] = {}
+
+
+@cache
+def _installed() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    found = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
+    return {point.name: f"{point.module}:{point.attr or ''}" for point in found if re.fullmatch(NAME, point.name)}
+
+
+class _Registry(Mapping[str, Automaton | str]):
+    """Each name's declaration, or where to import it from. Installed packages are only read when they may matter."""
+
+    def __getitem__(self, name: str) -> Automaton | str:
+        if known := _OURS.get(name) or _registered.get(name):
+            return known
+        if not re.fullmatch(NAME, name):
+            raise KeyError(name)
+        return _installed()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_OURS | _installed() | _registered)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+REGISTRY = _Registry()
+
+
+def register(automaton: Automaton) -> Automaton:
+    """Make `automaton` known by its name in this process, in place of any that was registered under it before."""
+    if not isinstance(automaton, Automaton):
+        raise PondlifeError(f"register takes an Automaton, not {quote(automaton)}.")
+    if automaton.name in _OURS:  # replays and share codes rely on what these names mean
+        raise PondlifeError(f"{automaton.name} is one of Pondlife's own automata. Give yours another name.")
+    _registered[automaton.name] = automaton
+    return automaton
 
 
 def find_automaton(name: str) -> Automaton:
     if (wanted := str(name).strip().lower()) not in REGISTRY:
         raise unknown("automaton", name, REGISTRY)
-    automaton: Automaton = pkgutil.resolve_name(REGISTRY[wanted])
+    if isinstance(place := REGISTRY[wanted], Automaton):
+        return place
+    try:
+        with importing:
+            automaton = pkgutil.resolve_name(place)
+    except Exception as error:  # another package's code may fail in any way
+        raise PondlifeError(f"The automaton {wanted} cannot be imported from {place}: {error!r}.") from error
+    if not isinstance(automaton, Automaton) or automaton.name != wanted:
+        raise PondlifeError(f"The entry point {wanted} leads to {place}, which is not an Automaton of that name.")
     return automaton
 
 
+def plain_automaton(dimensions: int) -> Automaton:
+    return find_automaton(PLAIN_AUTOMATA[dimensions])
+
+
 def all_automata() -> list[Automaton]:
-    return [find_automaton(name) for name in REGISTRY]
+    """All that work. One package's broken automaton gets a warning, and spares the rest."""
+    automata = []
+    for name in REGISTRY:
+        try:
+            automata.append(find_automaton(name))
+        except PondlifeError as error:
+            warnings.warn(str(error), PondlifeWarning, stacklevel=2)
+    return automata

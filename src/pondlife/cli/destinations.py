@@ -1,45 +1,40 @@
-"""The files that `pondlife run` writes: what each is, checked before the first step so that no run is wasted."""
+"""Where a command writes its world: what each --out is, checked before the first step so that no work is wasted."""
 
-import os
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import sys
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 
 from pondlife import formats
 from pondlife.api.world import World
-from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords
+from pondlife.cli.guard import Name, check_writable, identity, protect_inputs
+from pondlife.cli.output import STANDARD_STREAM, standard_output
 from pondlife.formats.media.recording import RECORDING_FORMATS
 from pondlife.system.errors import PondlifeError, quote
-from pondlife.system.files import replacing
+from pondlife.system.files import real_path, replacing
 
 _REPLAY, _PICTURE, _RECORDING = "pond", "picture", "recording"
 
 
 class Destinations:
-    def __init__(self, names: Sequence[str], world: World, steps: int, side: int | None) -> None:
+    def __init__(self, names: Sequence[str], world: World, steps: int = 0, side: int | None = None) -> None:
         self._world, self._side = world, side
-        self._kinds = {name: _kind_of(name, world, steps) for name in names}
-        distinct = {_check_writable(name): name for name in self._kinds}
-        self._kinds = {name: self._kinds[name] for name in distinct.values()}
-        self._before = {name: _identity(name) for name in self._kinds}
+        self._piped = _piped_format(world) if STANDARD_STREAM in names else None
+        kinds = {name: _kind_of(name, world, steps) for name in names if name != STANDARD_STREAM}
+        for name in kinds:
+            check_writable(name)
+        self._kinds = {name: kinds[name] for name in {real_path(name): name for name in kinds}.values()}
+        self._before = {name: identity(name) for name in self._kinds}
         if side is not None:
             from pondlife.render.pictures import read_side
 
             read_side(side)
         self.recordings = [name for name, kind in self._kinds.items() if kind == _RECORDING]
 
-    def protect(self, source: str, keywords: Mapping[str, str]) -> None:
-        """Refuse to replace an input with anything but a replay that carries its whole run on."""
-        settings = {name: value for name, value in keywords.items() if name != "automaton"}
-        inputs = {_identity(name) for name in (source, keywords.get("cells", source))} - {None}
+    def protect(self, inputs: Sequence[Name | None], *, carried_on: Name | None = None) -> None:
+        """Refuse to replace an input. Only a replay may replace the one whose whole run it has `carried_on`."""
         for name, kind in self._kinds.items():
-            if self._before[name] in inputs and (
-                kind != _REPLAY or read_keywords(self._world.automaton, settings).keys() & set(OPENING_KEYWORDS)
-            ):
-                raise PondlifeError(
-                    f"{quote(name, 200)} is this run's own input, and writing over it would lose what it holds. "
-                    "Give --out another name."
-                )
+            protect_inputs([name], [*inputs, None if kind == _REPLAY else carried_on])
 
     def save(self) -> list[str]:
         """Write the last state, replays first. Returns what went wrong, since one failure must not stop the rest."""
@@ -52,17 +47,36 @@ class Destinations:
                     self._world.save(name)
             except PondlifeError as error:
                 failures.append(str(error) if name in str(error) else f"Cannot write {name}. {error}")
+        if self._piped:
+            try:
+                with standard_output() as file:
+                    self._world.save(file, self._piped)
+            except PondlifeError as error:
+                failures.append(str(error))
         return failures
 
+    def reporting(self) -> AbstractContextManager[object]:
+        """A block in which to print results. They go to standard error if the pattern has standard output."""
+        return redirect_stdout(sys.stderr) if self._piped else nullcontext()
+
     def report(self) -> list[str]:
-        written = [name for name, before in self._before.items() if _identity(name) not in (before, None)]
-        return [f"Wrote {name} ({-(-_real(name).stat().st_size // 1000):,} kB)." for name in written]
+        written = [name for name, before in self._before.items() if identity(name) not in (before, None)]
+        return [f"Wrote {name} ({-(-real_path(name).stat().st_size // 1000):,} kB)." for name in written]
 
     def _save_picture(self, name: str) -> None:
         from pondlife.render import picture
 
         with replacing(name) as file:
             picture(self._world, side=self._side).save(file, Path(name).suffix[1:], lossless=True)
+
+
+def _piped_format(world: World) -> str:
+    """The first text format that holds the world's cells."""
+    with standard_output():  # which refuses if it is closed
+        texts = [each.name for each in formats.formats_for(world.automaton) if each.media_type == "text/plain"]
+    if not texts:
+        raise PondlifeError(f"No text format holds a world of {world.automaton.name}. Give --out a .pond file.")
+    return texts[0]
 
 
 def _kind_of(name: str, world: World, steps: int) -> str:
@@ -80,30 +94,3 @@ def _kind_of(name: str, world: World, steps: int) -> str:
         raise PondlifeError(
             f"Cannot write {quote(name, 200)}. {error} To record the run: {', '.join(RECORDING_FORMATS)}."
         ) from None
-
-
-class _RehearsalError(Exception):
-    """Leaves `replacing` without replacing anything."""
-
-
-def _check_writable(name: str) -> Path:
-    """Where `name` really is, or a refusal if it cannot be written."""
-    with suppress(_RehearsalError), replacing(name):
-        raise _RehearsalError
-    path = _real(name)
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PondlifeError(f"Cannot write {name}: it is read-only.")
-    return path
-
-
-def _real(name: str) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(name)))  # noqa: PTH111 (pathlib's raises at "~draft.pond")
-
-
-def _identity(name: str) -> tuple[int, int] | None:
-    """What tells a file from every other, under whatever name; None if there is no such file."""
-    try:
-        status = os.fstat(0) if name == "-" else _real(name).stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_dev, status.st_ino

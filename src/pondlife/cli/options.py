@@ -58,6 +58,11 @@ def read_steps(text: str, option: str = "--steps", least: int = 0) -> int:
     return whole_number(option, number, least, COORDINATE_LIMIT)
 
 
+def other_inputs(assignments: Sequence[str] | None, db: Path | None) -> list[str | Path | None]:
+    """The files that `open_source` may read, besides SOURCE."""
+    return [read_assignments(assignments).get("cells"), db]
+
+
 def open_source(source: str, assignments: Sequence[str] | None = None, db: Path | None = None) -> "World":
     """The world that SOURCE and its `--set` options name."""
     keywords: dict[str, Any] = read_assignments(assignments)

@@ -6,13 +6,17 @@ Nothing here reads text as markup, and control characters are shown rather than 
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
+
+from pondlife.system.errors import PondlifeError
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+STANDARD_STREAM = "-"  # as a source, standard input; as an output, standard output
 
 # Control characters but for the newline, and those that reverse the direction of text.
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -36,6 +40,19 @@ def note(text: object) -> None:
 def print_json(document: object) -> None:
     """Print the one document that a command gives with --json."""
     print(json.dumps(document, indent=2 if sys.stdout.isatty() else None), flush=True)
+
+
+@contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """Standard output, to write a file's bytes to."""
+    if not hasattr(sys.stdout, "buffer"):
+        raise PondlifeError("Cannot write to standard output: it is closed.")
+    try:
+        with suppress(BrokenPipeError):  # a reader such as `head` has had all that it wants
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+    except OSError as error:
+        raise PondlifeError(f"Cannot write to standard output: {error.strerror or error}.") from None
 
 
 @cache

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pondlife.cli.interrupts import deferring_interrupts
-from pondlife.cli.options import AsJson, Assignments, Catalogue, Source, open_source, read_assignments, read_steps
+from pondlife.cli.options import (
+    AsJson,
+    Assignments,
+    Catalogue,
+    Source,
+    open_source,
+    other_inputs,
+    read_assignments,
+    read_steps,
+)
 from pondlife.cli.output import note, print_json, say
 from pondlife.cli.progress import ProgressBar
 from pondlife.core.space import times
@@ -19,7 +28,8 @@ if TYPE_CHECKING:
 _OUT_HELP = (
     "A file to write; may be repeated. The suffix picks what: the last state as .pond (a full replay), .rle, .rle3, "
     ".cells, .npy, .png, .obj or .stl; or the whole run as .gif, .webp, .mp4 or .csv. Where .png and .webp are stages, "
-    ".picture.png is a picture and .anim.webp an animation."
+    ".picture.png is a picture and .anim.webp an animation. Add .gz to compress a pattern. With -, the pattern goes to "
+    "standard output and all else to standard error."
 )
 _EVERY_HELP = "Record every Nth step. By default .csv has them all, and animations up to 1,000."
 
@@ -49,7 +59,11 @@ def run(
     from pondlife.formats.media.recording import record
 
     destinations = Destinations(out or [], world, count, side)
-    destinations.protect(source, read_assignments(assignments))
+    inputs = other_inputs(assignments, db)
+    if _opens_anew(world, assignments):
+        destinations.protect([source, *inputs])
+    else:
+        destinations.protect(inputs, carried_on=source)
     first, failures = world.generation, []
     under_way = False
     with deferring_interrupts() as interruption:
@@ -77,15 +91,24 @@ def run(
     if interruption:
         note(f"Interrupted after {world.generation - first:,} of {counted(count, 'step')}.")
     try:
-        if as_json:
-            print_json({"automaton": world.automaton.name, **world.stats(), "digest": world.digest()})
-        else:
-            say("\n".join([*_summary(world, world.generation - first, seconds), *destinations.report()]))
+        with destinations.reporting():
+            if as_json:
+                print_json({"automaton": world.automaton.name, **world.stats(), "digest": world.digest()})
+            else:
+                say("\n".join([*_summary(world, world.generation - first, seconds), *destinations.report()]))
     except PondlifeError as error:
         failures.append(str(error))
     if failures:
         raise PondlifeError("\n".join(failures))
     interruption.exit_if_stopped()
+
+
+def _opens_anew(world: "World", assignments: list[str] | None) -> bool:
+    """Whether `--set` throws away the source's opening and history."""
+    from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords
+
+    settings = {name: value for name, value in read_assignments(assignments).items() if name != "automaton"}
+    return not read_keywords(world.automaton, settings).keys().isdisjoint(OPENING_KEYWORDS)
 
 
 def _summary(world: "World", steps: int, seconds: float) -> list[str]:

@@ -1,5 +1,6 @@
 """What an automaton declares about itself. A declaration imports no kernels, so listing it is quick."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
@@ -7,12 +8,13 @@ from typing import Any
 
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
-from pondlife.system.errors import unknown
+from pondlife.system.errors import PondlifeError, quote, unknown
 
 Colour = tuple[int, int, int]
 Keywords = Mapping[str, Any]
 
 EVERY_RULE = "all"
+NAME = r"[a-z][a-z0-9_-]*"  # of an automaton, so that it is never taken for a path or a pattern
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,11 @@ class Automaton:
     engine: str  # "module:Class" of its Engine, imported on first use
     legend: tuple[Kind, ...]
     brushes: tuple[Brush, ...]  # the first is the default
-    presets: tuple[Preset, ...]  # the first is the default
+    presets: tuple[Preset, ...]  # the first is the default, so it sets an opening and leaves the rules alone
     composition: Callable[[Settings, Space], list[str]]  # the settings as plain sentences, in update order
     parameters: tuple[Parameter, ...] = ()
+    showcase: str = ""  # the preset that the lab opens on; by default the first
+    devices: tuple[str, ...] = ("cpu",)  # that its engine runs on
     cuda_engine: str = ""  # like `engine`, if it can run on a GPU
     dimensions: int = 2
     states: int = 2  # of `to_numpy`, `cells=` and `paint`
@@ -69,6 +73,18 @@ class Automaton:
     expand: Callable[[Keywords], Keywords] = field(default=dict)
     #: Refuses settings that cannot run in a space, or returns remarks on how they will.
     review: Callable[[Settings, Space], list[str]] = field(default=lambda settings, space: [])
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(NAME, self.name):
+            raise PondlifeError(f"An automaton's name is a lower-case word, such as my-rule, not {quote(self.name)}.")
+        if not (self.presets and self.brushes and len(self.legend) > 1):
+            raise PondlifeError(f"{self.name} needs a preset, a brush, and a legend of empty space and one more kind.")
+        if rules := sorted(self.presets[0].keywords.keys() & {*self.defaults, "topology"}):
+            raise PondlifeError(
+                f"The first preset of {self.name} sets {', '.join(rules)}, so choosing another opening would change "
+                "the rules. Make those values the defaults, or put another preset first."
+            )
+        object.__setattr__(self, "showcase", self.preset(self.showcase or self.presets[0].name).name)
 
     @property
     def default_size(self) -> Point:

@@ -1,6 +1,7 @@
 """What an automaton implements: the state of one world, and how it steps."""
 
 import copy
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Self
@@ -14,6 +15,7 @@ from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
+from pondlife.system.threads import importing
 
 #: All state that affects the future, as integer arrays in a canonical form: equal worlds give equal arrays, whatever
 #: their history or machine. Replays store it and digests hash it, so its layout is part of the replay format.
@@ -166,6 +168,13 @@ def _pooled(grid: Bytes, lead_in: int, shrink: int) -> Bytes:
         target = pooled[(lead_in + first) // shrink :][: len(rows)]
         np.maximum(target, rows, out=target)
     return pooled
+
+
+def open_engine(recipe: Recipe) -> Engine:
+    """The recipe's opening, in its automaton's engine."""
+    with importing:
+        engine_type: type[Engine] = pkgutil.resolve_name(recipe.automaton.engine)
+    return engine_type(recipe)
 
 
 def stored_array(snapshot: Snapshot, name: str, dtype: type[np.generic], shape: tuple[int | None, ...]) -> Array:

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba.core.registry import cpu_target
-
 from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import I32, Code, Operand, extending, native
+from pondlife.kernels.native import I32, Code, Operand, extending, native, processor
 from pondlife.kernels.vectors import VECTOR, Word, as_vector
 
 Logic = Callable[[Word, Word, Word], Word]
@@ -24,7 +22,7 @@ def _three_input(logic: Logic) -> Logic:
         return code.call("llvm.x86.avx512.pternlog.q.512", vectors[0].type, *vectors, truth_table)
 
     def pick(a: Any, b: Any, c: Any) -> Logic:
-        if VECTOR in (a, b, c) and "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]:
+        if VECTOR in (a, b, c) and "+avx512f" in processor().features:
             return lambda a, b, c: instruction(a, b, c)
         return logic
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pondlife.kernels import compiling
 from pondlife.system.errors import PondlifeError, missing_extra, unknown
+from pondlife.system.threads import in_forked_child
 
 CPU, CUDA = "cpu", "cuda"
 
@@ -18,6 +19,15 @@ CPU, CUDA = "cpu", "cuda"
 LAUNCH_BOUNDS = (256, 2)
 
 _in_use = threading.RLock()
+
+
+def _free_lock() -> None:
+    """The thread that held it is gone. CUDA itself refuses to work after a fork, which then becomes a refusal."""
+    global _in_use
+    _in_use = threading.RLock()
+
+
+in_forked_child(_free_lock)
 
 
 class Gpu(NamedTuple):

@@ -1,11 +1,12 @@
 """Single machine instructions that Numba has no name for. These functions can only be called from kernels."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba.extending
 from llvmlite import ir
 from numba.core import cgutils, config, types
+from numba.core.registry import cpu_target
 from numba.core.typing import templates
 
 extending: Any = numba.extending
@@ -13,6 +14,17 @@ _cgutils: Any = cgutils
 _config: Any = config
 
 I32, I64 = ir.IntType(32), ir.IntType(64)
+
+
+class Processor(NamedTuple):
+    system: str
+    name: str
+    features: str  # such as "+avx2,-avx512f"
+
+
+def processor() -> Processor:
+    """What kernels are compiled for: this machine, unless NUMBA_CPU_NAME or NUMBA_CPU_FEATURES names another."""
+    return Processor(*cpu_target.target_context.codegen().magic_tuple())
 
 
 def declare_types(function: Any, type_call: Callable[..., Any]) -> None:
@@ -66,7 +78,7 @@ class Code:
         return self.builder.gep(fields.data, [first], inbounds=True)
 
     def call(self, name: str, result: Any, *arguments: Any) -> Any:
-        """Call an LLVM intrinsic."""
+        """Call an LLVM intrinsic or a C function."""
         signature = ir.FunctionType(result, [argument.type for argument in arguments])
         return self.builder.call(_cgutils.get_or_insert_function(self.builder.module, signature, name), arguments)
 
@@ -102,6 +114,13 @@ def atomic_load(code: Code, array: Operand, index: Operand) -> Any:
 @native(types.void)
 def atomic_store(code: Code, array: Operand, index: Operand, value: Operand) -> None:
     code.builder.store_atomic(code.word(value), code.address(array, index), "release", 8)
+
+
+@native(types.void)
+def prefetch(code: Code, array: Operand, index: Operand) -> None:
+    """Start to fetch the element at a flat index, which will soon be written."""
+    address = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
+    code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in every cache, as data
 
 
 @native(types.int64)

@@ -17,7 +17,7 @@ Word = Any
 
 LANES = 8
 
-_IR_VECTOR = ir.VectorType(I64, LANES)
+IR_VECTOR = ir.VectorType(I64, LANES)
 _Base: Any = types.Type
 
 
@@ -26,23 +26,27 @@ class _VectorType(_Base):  # type: ignore[misc]
 
 
 VECTOR = _VectorType(name="Vector")
-extending.register_model(_VectorType)(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _IR_VECTOR))
+extending.register_model(_VectorType)(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, IR_VECTOR))
 
 
-def _shuffle(code: Code, first: Any, second: Any, lanes: list[int]) -> Any:
+def shuffle(code: Code, first: Any, second: Any, lanes: list[int]) -> Any:
     return code.builder.shuffle_vector(first, second, ir.VectorType(I32, LANES)(lanes))
 
 
 def as_vector(code: Code, operand: Operand) -> Any:
     if operand[0] is VECTOR:
         return operand[1]
-    single = code.builder.insert_element(_IR_VECTOR(ir.Undefined), code.word(operand), I32(0))
-    return _shuffle(code, single, single, [0] * LANES)
+    single = code.builder.insert_element(IR_VECTOR(ir.Undefined), code.word(operand), I32(0))
+    return shuffle(code, single, single, [0] * LANES)
 
 
-def _vector_address(code: Code, array: Operand, index: Operand) -> Any:
+def vector_address(code: Code, array: Operand, index: Operand) -> Any:
     pointer = code.address(array, index, 8 * 64 // array[0].dtype.bitwidth)
-    return code.builder.bitcast(pointer, _IR_VECTOR.as_pointer())
+    return code.builder.bitcast(pointer, IR_VECTOR.as_pointer())
+
+
+def lane_flags(code: Code, vector: Any) -> Any:
+    return code.builder.bitcast(code.builder.icmp_unsigned("!=", vector, IR_VECTOR(None)), ir.IntType(LANES))
 
 
 def _define_operator(function: Any, instruction: str) -> None:
@@ -79,12 +83,12 @@ def splat(code: Code, word: Operand) -> Any:
 @native(VECTOR)
 def load(code: Code, array: Operand, index: Operand) -> Any:
     """The 64 bytes from a flat index of a contiguous integer array."""
-    return code.builder.load(_vector_address(code, array, index), align=1)
+    return code.builder.load(vector_address(code, array, index), align=1)
 
 
 @native(types.void)
 def store(code: Code, array: Operand, index: Operand, vector: Operand) -> None:
-    code.builder.store(vector[1], _vector_address(code, array, index), align=1)
+    code.builder.store(vector[1], vector_address(code, array, index), align=1)
 
 
 @native(types.uint64)
@@ -96,20 +100,19 @@ def load_word(code: Code, array: Operand, index: Operand) -> Any:
 @native(VECTOR)
 def previous_lanes(code: Code, before: Operand, vector: Operand) -> Any:
     """Each lane's predecessor; the first lane gets the last of `before`."""
-    return _shuffle(code, before[1], vector[1], list(range(LANES - 1, 2 * LANES - 1)))
+    return shuffle(code, before[1], vector[1], list(range(LANES - 1, 2 * LANES - 1)))
 
 
 @native(VECTOR)
 def next_lanes(code: Code, vector: Operand, after: Operand) -> Any:
     """Each lane's successor; the last lane gets the first of `after`."""
-    return _shuffle(code, vector[1], after[1], list(range(1, LANES + 1)))
+    return shuffle(code, vector[1], after[1], list(range(1, LANES + 1)))
 
 
 @native(types.int64)
 def nonzero_lanes(code: Code, vector: Operand) -> Any:
     """Eight bits, one for each lane that is not zero."""
-    flags = code.builder.icmp_unsigned("!=", vector[1], _IR_VECTOR(None))
-    return code.builder.zext(code.builder.bitcast(flags, ir.IntType(LANES)), I64)
+    return code.builder.zext(lane_flags(code, vector[1]), I64)
 
 
 @native(types.int64)
@@ -120,6 +123,13 @@ def nonzero_bytes(code: Code, vector: Operand) -> Any:
     return code.builder.bitcast(flags, I64)
 
 
+@native(VECTOR)
+def bits_as_bytes(code: Code, word: Operand) -> Any:
+    """Sixty-four bytes of 0 or 1, one for each bit."""
+    flags = code.builder.bitcast(code.word(word), ir.VectorType(ir.IntType(1), 8 * LANES))
+    return code.builder.bitcast(code.builder.zext(flags, ir.VectorType(ir.IntType(8), 8 * LANES)), IR_VECTOR)
+
+
 @native(types.int64)
 def count_vector_bits(code: Code, vector: Operand) -> Any:
-    return code.call("llvm.vector.reduce.add.v8i64", I64, code.call("llvm.ctpop.v8i64", _IR_VECTOR, vector[1]))
+    return code.call("llvm.vector.reduce.add.v8i64", I64, code.call("llvm.ctpop.v8i64", IR_VECTOR, vector[1]))

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
+from pondlife.system.cgroups import memory_left
 from pondlife.system.errors import PondlifeError
 
 _MEGABYTE = 1 << 20
@@ -21,8 +21,8 @@ def memory_allowance() -> int:
     import psutil
 
     free = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):  # psutil does not see a container's limit
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if (left := memory_left()) is not None:
+        free = min(free, left)
     if hasattr(psutil, "RLIMIT_AS") and (ceiling := psutil.Process().rlimit(psutil.RLIMIT_AS)[0]) > 0:
         free = min(free, max(0, ceiling - psutil.Process().memory_info().vms))
     return free // 2

@@ -18,13 +18,22 @@ from pondlife.automata.amoeba.tile import (
     CHANGING_PLANES,
     PLANES,
     TILE_WORDS,
-    bits_as_bytes,
     kind_planes,
     next_planes,
 )
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.native import lowest_bit
-from pondlife.kernels.vectors import LANES, Word, count_vector_bits, load, nonzero_bytes, nonzero_lanes, splat, store
+from pondlife.kernels.vectors import (
+    LANES,
+    Word,
+    bits_as_bytes,
+    count_vector_bits,
+    load,
+    nonzero_bytes,
+    nonzero_lanes,
+    splat,
+    store,
+)
 from pondlife.system.arrays import Bytes, Ints
 
 SPAN = 62  # cells across a strip, and tiles down a band

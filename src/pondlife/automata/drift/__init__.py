@@ -157,6 +157,7 @@ DRIFT = Automaton(
     legend=legend("newborn", "Newborn cell"),
     brushes=BRUSHES,
     presets=PRESETS,
+    showcase="kaleidoscope",
     composition=composition,
     parameters=_PARAMETERS,
     opening_states=FIRST_COMPASS_STATE + 16,

@@ -1,4 +1,4 @@
-"""Nested Drift's presets. The settings of the soups were found by searching for worlds that stay varied and busy."""
+"""Nested Drift's presets. Most soups with settings of their own came from a search for varied, busy worlds."""
 
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.automaton import Preset
@@ -30,6 +30,12 @@ _CLINGING = {"intake": 2, "capacity": 3, "wave_limit": 8, "distance": 2, "parent
 _LONG_LIVED = {"aging": True, "trapped_timeout": 30, "stride": 0}
 
 PRESETS = (
+    Preset(
+        "pinwheel",
+        "Plain pinwheel",
+        "A soup with fourfold symmetry, under the default rules.",
+        {"layout": PINWHEEL, "density": 0.36, "soup_size": 128},
+    ),
     Preset(
         "kaleidoscope",
         "Kaleidoscope",

@@ -50,7 +50,8 @@ def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particular
     help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
-        cuda_engine="pondlife.automata.life.gpu.engine:GpuLifeEngine",
+        cuda_engine="pondlife.automata.life.engine:LifeEngine",
+        devices=("cpu", "cuda"),
         dimensions=dimensions,
         parameters=(
             RuleParameter(name="rule", label="Rule", help=help_line, group="rule", dimensions=dimensions, **rule),
@@ -96,5 +97,6 @@ LIFE3D = _declare(
     summary="Birth and survival among 26 neighbours, where gliders are rare and worth hunting.",
     credit="Carter Bays, 1987",
     presets=PRESETS_3D,
+    showcase="soup",
     offered_sides=(32, 64, 128, 200),
 )

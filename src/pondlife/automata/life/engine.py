@@ -1,12 +1,14 @@
-"""Life and 3D Life as an Engine."""
+"""Life and 3D Life as an Engine, over any backend."""
 
 import copy
 from typing import Self
 
 import numpy as np
 
+from pondlife.automata.life.backend import Backend, block_box
 from pondlife.automata.life.background import shown_rule
 from pondlife.automata.life.forecast import forecast
+from pondlife.automata.life.gpu.backend import GpuBackend
 from pondlife.automata.life.tiled.field import Field
 from pondlife.core.engine import Engine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
@@ -15,10 +17,12 @@ from pondlife.core.patterns import GridPattern, Pattern, PointPattern, bounding_
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space, times
 from pondlife.core.streams import soup_words
+from pondlife.kernels.gpu import CPU, CUDA
 from pondlife.rules import Rule, parse_rule
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
+_BACKENDS: dict[str, type[Backend]] = {CPU: Field, CUDA: GpuBackend}
 _BYTES_PER_POINT = 25
 
 
@@ -26,51 +30,64 @@ class LifeEngine(Engine):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
         opening, box = recipe.opening, recipe.soup_box
-        self._first_generation = opening.generation
-        self.field = self._empty_field(self.settings, self.space, 0)
+        self._first_generation, self._backend_type = opening.generation, _BACKENDS[recipe.device]
+        self.backend = self._empty(self.settings, self.space, 0)
         if opening.pattern is not None:
-            self.field.put_pattern(opening.pattern)
+            self.backend.put_pattern(opening.pattern)
         elif opening.density:
-            self.field.reserve(box)
-            self.field.put_rows(soup_words(box.size, opening.density, opening.soup_seed), box)
+            self.backend.reserve(box)
+            self.backend.put_rows(soup_words(box.size, opening.density, opening.soup_seed), box)
 
     def _rule_at(self, steps: int, settings: Settings, space: Space) -> Rule:
         return shown_rule(parse_rule(settings["rule"], space.dimensions), space, self._first_generation + steps)
 
-    def _empty_field(self, settings: Settings, space: Space, steps: int) -> Field:
-        field = Field(space, steps)
-        field.set_rules(self._rule_at(0, settings, space), self._rule_at(1, settings, space))
+    def _set_rules(self, backend: Backend, settings: Settings) -> None:
+        backend.set_rules(self._rule_at(0, settings, backend.space), self._rule_at(1, settings, backend.space))
+
+    def _empty(self, settings: Settings, space: Space, steps: int) -> Backend:
+        backend = self._backend_type(space, steps)
+        self._set_rules(backend, settings)
+        return backend
+
+    @property
+    def field(self) -> Field:
+        """The cells in tiles, for kernels that read those. Under another backend this is a copy."""
+        if isinstance(self.backend, Field):
+            return self.backend
+        field = Field(self.space, self.steps)
+        self._set_rules(field, self.settings)
+        field.put_blocks(*self.backend.blocks())
         return field
 
     @property
     def steps(self) -> int:
-        return self.field.steps
+        return self.backend.steps
 
     @property
     def rule_cycle(self) -> int:
         return len({self._rule_at(steps, self.settings, self.space) for steps in (0, 1)})
 
     def advance(self, limit: int) -> None:
-        self.field.advance(limit)
+        self.backend.advance(limit)
 
     def paint(self, points: Ints, states: Bytes) -> None:
-        self.field.put_points(points, states)
+        self.backend.put_points(points, states)
 
     def clear(self) -> None:
-        self.field = self._empty_field(self.settings, self.space, self.steps)
+        self.backend = self._empty(self.settings, self.space, self.steps)
 
     def configure(self, settings: Settings, space: Space) -> None:
         if space == self.space:
-            self.field.set_rules(self._rule_at(0, settings, space), self._rule_at(1, settings, space))
+            self._set_rules(self.backend, settings)
         else:
             if (bounds := self.bounds) and not space.holds(bounds):
                 raise PondlifeError(
                     f"The cells ({times(bounds.size)}, from {bounds.start}) do not all lie in a {space} world. "
                     "Make them the opening, then choose a size that holds them."
                 )
-            field = self._empty_field(settings, space, self.steps)
-            field.put_blocks(*self.field.blocks())
-            self.field = field
+            backend = self._empty(settings, space, self.steps)
+            backend.put_blocks(*self.backend.blocks())
+            self.backend = backend
         super().configure(settings, space)
 
     def forecast(self, position: Point) -> Forecast:
@@ -81,29 +98,29 @@ class LifeEngine(Engine):
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.field = self.field.copy()
+        twin.backend = self.backend.copy()
         return twin
 
     def snapshot(self) -> Snapshot:
-        places, words = self.field.blocks()
+        places, words = self.backend.blocks()
         return {"places": places, "words": words}
 
     def restore(self, snapshot: Snapshot, steps: int) -> None:
         places = stored_array(snapshot, "places", np.int64, (None, self.space.dimensions))
         words = stored_array(snapshot, "words", np.uint64, (len(places), 64))
-        field = self._empty_field(self.settings, self.space, steps)
+        backend = self._empty(self.settings, self.space, steps)
         span = bounding_box(places)
-        placed = span is None or span.overlap(field.block_extent) == span
+        placed = span is None or span.overlap(block_box(self.space.reach)) == span
         if placed:
-            field.put_blocks(places, words)
-        if not placed or not np.array_equal(field.blocks()[0], places):
+            backend.put_blocks(places, words)
+        if not placed or not np.array_equal(backend.blocks()[0], places):
             raise PondlifeError("The stored state is inconsistent: blocks of cells are misplaced, empty or repeated.")
-        if (bounds := field.bounds) and self.space.reach.overlap(bounds) != bounds:
+        if (bounds := backend.bounds) and self.space.reach.overlap(bounds) != bounds:
             raise PondlifeError("The stored state is inconsistent: there are cells outside the world.")
-        self.field = field
+        self.backend = backend
 
     def points(self) -> Ints:
-        return self.field.points()
+        return self.backend.points()
 
     def pattern(self) -> Pattern:
         bounds = self.bounds
@@ -112,18 +129,18 @@ class LifeEngine(Engine):
         return PointPattern.alive(self.points())
 
     def states(self, box: Box) -> Bytes:
-        return self.field.grid(box)
+        return self.backend.grid(box)
 
     def view(self, box: Box, shrink: int = 1) -> Bytes:
-        return self.field.grid(box, shrink)
+        return self.backend.grid(box, shrink)
 
     @property
     def population(self) -> int:
-        return self.field.population
+        return self.backend.population
 
     @property
     def bounds(self) -> Box | None:
-        return self.field.bounds
+        return self.backend.bounds
 
     def kind_counts(self) -> list[int]:
         return [self.population]

@@ -15,6 +15,13 @@ def glider(name: str, title: str, summary: str, credit: str, rule: str, cells: s
 
 PRESETS_3D = (
     Preset(
+        "small-soup",
+        "Small soup",
+        "A small soup in Life 4555 soon dies down.",
+        {"density": 0.2, "soup_size": 20},
+        "Rule by Carter Bays, 1987",
+    ),
+    Preset(
         "soup",
         "Slow boil",
         "A small soup in B5,8/S4,5 simmers and spreads.",

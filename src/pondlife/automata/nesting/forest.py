@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import types
 
 from pondlife.automata.nesting.board import CARRYING, COMPASS_SHIFT, OCCUPIED, RECIPROCAL_BITS, Board
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE, HEADING
@@ -12,19 +10,13 @@ from pondlife.automata.nesting.evidence import SPURNED, note
 from pondlife.automata.nesting.sites import around, beside, turned
 from pondlife.core.streams import mix
 from pondlife.kernels.jit import inline_kernel, kernel
-from pondlife.kernels.native import I32, Code, Operand, count_bits, lowest_bit, native, peek, poke
+from pondlife.kernels.native import count_bits, lowest_bit, peek, poke, prefetch
 from pondlife.system.arrays import Array, Bytes, Ints
 
 #: A kernel returns to Python after this much work, where a unit is roughly what one visible cell costs in a step.
 WORK_PER_CALL = 1_000_000
 
 _LOOKAHEAD = 24
-
-
-@native(types.void)
-def prefetch(code: Code, array: Operand, index: Operand) -> None:
-    address = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
-    code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in every cache, as data
 
 
 @inline_kernel

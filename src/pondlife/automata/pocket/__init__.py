@@ -93,6 +93,7 @@ POCKET = Automaton(
     legend=legend("neutral", "Neutral cell"),
     brushes=BRUSHES,
     presets=PRESETS,
+    showcase="heather",
     composition=_composition,
     parameters=_PARAMETERS,
     opening_states=FIRST_COMPASS_STATE + 8,

@@ -1,4 +1,4 @@
-"""Pocket Life's presets. The rules of the soups were found by searching for worlds that stay varied and busy."""
+"""Pocket Life's presets. The soups with rules of their own came from a search for varied, busy worlds."""
 
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.automaton import Preset
@@ -25,6 +25,7 @@ _TRIOS = """
 """
 
 PRESETS = (
+    Preset("soup", "Plain soup", "Random cells under the default rules.", {"density": 0.3, "soup_size": 104}),
     Preset(
         "heather",
         "Heather",

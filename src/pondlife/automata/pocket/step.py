@@ -35,7 +35,6 @@ from pondlife.automata.nesting.forest import (
     free_contents,
     hide,
     offer_leaves,
-    prefetch,
     remove,
     show,
 )
@@ -54,7 +53,7 @@ from pondlife.automata.nesting.sites import (
     span,
 )
 from pondlife.kernels.jit import inline_kernel, kernel
-from pondlife.kernels.native import count_bits, lowest_bit, peek, poke
+from pondlife.kernels.native import count_bits, lowest_bit, peek, poke, prefetch
 from pondlife.kernels.vectors import load, nonzero_bytes
 from pondlife.system.arrays import Array
 

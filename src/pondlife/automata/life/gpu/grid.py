@@ -13,11 +13,10 @@ from pondlife.core.space import TORUS
 from pondlife.kernels.gpu import LAUNCH_BOUNDS, load_cuda, using_gpu
 from pondlife.rules import MOORE, Rule
 from pondlife.system.memory import reserving
+from pondlife.system.pacing import Pace
 
 cuda = load_cuda()
 
-_WORDS_PER_LAUNCH = 1 << 28  # some tens of milliseconds on a small GPU
-_MOST_GENERATIONS_PER_LAUNCH = 2048
 _MOST_LAYERS = 32  # in a thread's run, which also sums one more at each end
 
 
@@ -49,21 +48,24 @@ def count_alive(cells: Any, total: Any) -> None:
 
 
 class GpuGrid:
-    def __init__(self, field: Field, rule: Rule) -> None:
-        """A copy of `field`, to be run under `rule`."""
+    def __init__(self, field: Field, even: Rule, odd: Rule) -> None:
+        """A copy of `field`, to be run under these rules for even and odd steps."""
+        self.pace = Pace()
         self._space = space = field.space
         width, height, depth = solid(space.size, 1)
         wraps = sum(wrapping << axis for axis, wrapping in enumerate(solid([edge == TORUS for edge in space.edges])))
         self._lattice = Lattice(width, -(-width // 64), height, depth, wraps)
         self._words = self._lattice.columns * height * depth
-        self._separable = rule.neighbourhood == MOORE
+        self._separable = even.neighbourhood == MOORE
         self._steps: int | None = field.steps
         with reserving(16 * self._words, f"Moving this {space} world to the GPU"):
             cells = field.rows(space.frame).swapaxes(1, 2).ravel()
+        rules = (even,) if even == odd else (even, odd)
         with using_gpu() as gpu:
             self._cells = cuda.device_array(2 * self._words, np.uint64)
             self._present().copy_to_device(cells)
-            self._rule = cuda.to_device(rule_table(rule.birth, rule.survival, tuple(map(solid, rule.offsets))))
+            tables = (rule_table(rule.birth, rule.survival, tuple(map(solid, rule.offsets))) for rule in rules)
+            self._tables = [cuda.to_device(table) for table in tables]
             self._clock = cuda.to_device(np.array([field.steps], np.int64))
         self._layers = min(_MOST_LAYERS, -(-self._words // (gpu.blocks * gpu.threads)))
 
@@ -80,12 +82,15 @@ class GpuGrid:
         return self._cells[start : start + self._words]
 
     def advance(self, limit: int) -> None:
-        first, count = self.steps, min(limit, _MOST_GENERATIONS_PER_LAUNCH, max(1, _WORDS_PER_LAUNCH // self._words))
+        """A launch follows one rule, so two that alternate take one for each step."""
+        first, count = self.steps, self.pace.size(limit if len(self._tables) == 1 else 1)
+        table = self._tables[first % len(self._tables)]
         self._steps = None
-        with using_gpu() as gpu:
+        with using_gpu() as gpu, self.pace.timing(count):
             take_steps[gpu.blocks, gpu.threads](
-                self._cells, self._lattice, self._rule, self._separable, self._layers, first, first + count, self._clock
+                self._cells, self._lattice, table, self._separable, self._layers, first, first + count, self._clock
             )
+            self._steps = self.steps  # which waits for it
 
     @property
     def population(self) -> int:

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pondlife.automata.life.backend import BLOCK_SHIFTS, block_box
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
 from pondlife.automata.life.tiled import transfer
 from pondlife.automata.life.tiled.stepping import DISMISSED, TILES_PER_THREAD, follow, lead, new_team
@@ -62,12 +63,14 @@ def solid_points(points: Ints) -> Ints:
 
 
 class Field:
+    """The tiled backend."""
+
     def __init__(self, space: Space, steps: int = 0) -> None:
         """An empty field, in which nothing lives until `set_rules`."""
         self.space = space
         self.threads = thread_count()
         self._axes = [0, 2] if space.dimensions == 2 else [0, 1, 2]
-        self._shifts = (6, 6) if space.dimensions == 2 else (6, 3, 3)
+        self._shifts = BLOCK_SHIFTS[space.dimensions]  # a tile holds one block
         state = np.zeros(STATE_SLOTS, np.int64)
         state[STEPS] = steps
         state[SHIFTS : SHIFTS + 3] = solid(self._shifts)
@@ -82,7 +85,7 @@ class Field:
     def set_rules(self, even: Rule, odd: Rule) -> None:
         """The rules for even and odd steps. With B0, which needs a finite space, every tile must exist."""
         if even.birth & 1:
-            across, down, deep = solid(self._tile_box(self.space.frame).size, 1)
+            across, down, deep = solid(block_box(self.space.frame).size, 1)
             self._make_room(across * down * deep)
             create_all(self.tiles, across, down, deep)
         self.tiles.state[EDITED] = JUST_EDITED
@@ -131,7 +134,7 @@ class Field:
         order = self._in_order(needed)
         capacity = len(order) + extra + max(len(order) + _SPARE_TILES, extra // 2)
         if self.space.finite:
-            capacity = min(capacity, self._tile_box(self.space.frame).volume)
+            capacity = min(capacity, block_box(self.space.frame).volume)
         what = f"At step {self.steps:,}, this world" if self.steps else f"This {self.space} world"
         with reserving(capacity * TILE_BYTES, what):
             grown = new_tiles(capacity, tiles.state, tiles.rule)
@@ -141,15 +144,9 @@ class Field:
         self.tiles = grown
 
     def _make_room(self, extra: int) -> None:
-        most = self._tile_box(self.space.frame).volume + FIRST_TILE if self.space.finite else math.inf
+        most = block_box(self.space.frame).volume + FIRST_TILE if self.space.finite else math.inf
         if min(self.tiles.state[COUNT] + extra, most) > len(self.tiles.places):
             self.grow(extra)
-
-    def _tile_box(self, box: Box) -> Box:
-        """The places of the tiles that `box` touches."""
-        start = (low >> shift for low, shift in zip(box.start, self._shifts, strict=True))
-        stop = (((high - 1) >> shift) + 1 for high, shift in zip(box.stop, self._shifts, strict=True))
-        return Box(tuple(start), tuple(stop))
 
     def _in_order(self, chosen: ArrayLike) -> Ints:
         """The chosen tiles in row-major order."""
@@ -189,7 +186,7 @@ class Field:
 
     def reserve(self, box: Box) -> None:
         """Make room for cells all over `box`, or refuse."""
-        self._make_room(self._tile_box(box).volume)
+        self._make_room(block_box(box).volume)
 
     def put_pattern(self, pattern: Pattern) -> None:
         if not isinstance(pattern, GridPattern):
@@ -217,11 +214,6 @@ class Field:
     def bounds(self) -> Box | None:
         low, high = transfer.find_bounds(self.tiles)
         return Box(*(tuple(end[axis] for axis in self._axes) for end in (low, high))) if low < high else None
-
-    @property
-    def block_extent(self) -> Box:
-        """The places at which a block may lie."""
-        return self._tile_box(self.space.reach)
 
     def blocks(self) -> tuple[Ints, Words]:
         """The occupied tiles in row-major order: their places, and 64 words for each."""

@@ -42,6 +42,7 @@ from pondlife.kernels.native import (
     poke,
 )
 from pondlife.kernels.vectors import LANES, load, nonzero_bytes, nonzero_lanes, splat, store
+from pondlife.kernels.waiting import await_change
 from pondlife.system.arrays import Ints
 
 # A team is an int64 array [slot, 16], so that each slot has cache lines to itself. The first slot holds the number of
@@ -212,11 +213,10 @@ def _take_parts(tiles: Tiles, team: Ints, first: int, number: int) -> None:
 @kernel
 def follow(tiles: Tiles, team: Ints, first: int) -> None:
     """Help the leader, starting each round at one's `first` part, until the team is dismissed."""
-    last = number = 0
+    number = await_change(team, 0, 0)
     while number != DISMISSED:
-        if number > last:
-            _take_parts(tiles, team, first, number)
-        last, number = number, atomic_load(team, 0)
+        _take_parts(tiles, team, first, number)
+        number = await_change(team, 0, number)
 
 
 @inline_kernel
@@ -228,8 +228,7 @@ def _step_as_team(tiles: Tiles, team: Ints) -> int:
     atomic_store(team, 0, number)
     _take_parts(tiles, team, 0, number)
     for part in range(1, len(team)):
-        while atomic_load(team, part * SLOT_WORDS + _FINISHED) < number:
-            pass
+        await_change(team, part * SLOT_WORDS + _FINISHED, number - 1)  # every part was finished in the last round
         count += team[part, _STEPPED]
     return count
 
