@@ -57,7 +57,6 @@ class Automaton:
     parameters: tuple[Parameter, ...] = ()
     showcase: str = ""  # the preset that the lab opens on; by default the first
     devices: tuple[str, ...] = ("cpu",)  # that its engine runs on
-    cuda_engine: str = ""  # like `engine`, if it can run on a GPU
     dimensions: int = 2
     states: int = 2  # of `to_numpy`, `cells=` and `paint`
     opening_states: int = 0  # if more than `states`: what a preset's or stored opening's Pattern may hold
@@ -77,14 +76,13 @@ class Automaton:
     def __post_init__(self) -> None:
         if not re.fullmatch(NAME, self.name):
             raise PondlifeError(f"An automaton's name is a lower-case word, such as my-rule, not {quote(self.name)}.")
-        if not (self.presets and self.brushes and len(self.legend) > 1):
-            raise PondlifeError(f"{self.name} needs a preset, a brush, and a legend of empty space and one more kind.")
-        if rules := sorted(self.presets[0].keywords.keys() & {*self.defaults, "topology"}):
-            raise PondlifeError(
-                f"The first preset of {self.name} sets {', '.join(rules)}, so choosing another opening would change "
-                "the rules. Make those values the defaults, or put another preset first."
-            )
-        object.__setattr__(self, "showcase", self.preset(self.showcase or self.presets[0].name).name)
+        for first in self.presets[:1]:
+            if rules := sorted(first.keywords.keys() & {*self.defaults, "topology"}):
+                raise PondlifeError(
+                    f"The first preset of {self.name} sets {', '.join(rules)}, so choosing another opening would "
+                    "change the rules. Make those values the defaults, or put another preset first."
+                )
+            object.__setattr__(self, "showcase", self.preset(self.showcase or first.name).name)
 
     @property
     def default_size(self) -> Point:

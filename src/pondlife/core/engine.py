@@ -99,7 +99,7 @@ class Engine(ABC):
         self.paint(points, np.zeros(len(points), np.uint8))
 
     def configure(self, settings: Settings, space: Space) -> None:
-        """Go on with other settings or edges, keeping the cells. The size stays the same."""
+        """Go on with other settings, edges or, if it has unbounded space, size. The cells all lie in `space`."""
         self.settings, self.space = settings, space
 
     def copy(self) -> Self:

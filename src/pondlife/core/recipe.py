@@ -8,7 +8,7 @@ from pondlife.core.keywords import default_edges, read_cells, read_keywords, rea
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
-from pondlife.kernels.gpu import CPU, CUDA
+from pondlife.kernels.gpu import CPU
 from pondlife.system.errors import PondlifeError, unknown
 from pondlife.system.numbers import whole_number
 
@@ -44,8 +44,8 @@ class Recipe:
     def __post_init__(self) -> None:
         automaton, space, opening = self.automaton, self.space, self.opening
         automaton.review(self.settings, space)
-        if self.device == CUDA and not automaton.cuda_engine:
-            raise PondlifeError(f"{automaton.name} does not run on the cuda device. Use the cpu device.")
+        if self.device not in automaton.devices:
+            raise PondlifeError(f"{automaton.name} does not run on the {self.device} device. Use the cpu device.")
         if opening.layout not in (SOUP, DRAWN, *automaton.layouts):
             raise unknown(f"{automaton.name} layout", opening.layout, (SOUP, *automaton.layouts))
         if opening.layout == SOUP and not space.holds(self.soup_box):

@@ -1,7 +1,5 @@
 """One run of one automaton: an engine, the recipe that it opened from, and the log of edits since."""
 
-import pkgutil
-import threading
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,18 +8,15 @@ from typing import Any, Self
 from pondlife.core.arguments import read_painting
 from pondlife.core.automaton import EVERY_RULE, Keywords
 from pondlife.core.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
-from pondlife.core.engine import Engine
+from pondlife.core.engine import open_engine
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
 from pondlife.core.randomising import random_keywords, scopes_of
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe
 from pondlife.core.space import COORDINATE_LIMIT
 from pondlife.core.state import RunState
-from pondlife.kernels.gpu import CUDA
 from pondlife.system.numbers import whole_number
 
 MOST_STEPS = COORDINATE_LIMIT
-
-_importing = threading.Lock()  # two threads that first import Numba at once break it
 
 
 class Run(RunState):
@@ -37,10 +32,7 @@ class Run(RunState):
         self._open(recipe)
 
     def _open(self, recipe: Recipe) -> None:
-        name = recipe.automaton.cuda_engine if recipe.device == CUDA else recipe.automaton.engine
-        with _importing:
-            engine_type = pkgutil.resolve_name(name)
-        engine: Engine = engine_type(recipe)
+        engine = open_engine(recipe)
         self.engine, self.recipe = engine, recipe
         self.edits: list[Edit] = []
         self.future: deque[Edit] = deque()

@@ -233,7 +233,7 @@ def test_arrows_across_a_seam_point_out_of_the_world():
     assert (arrow.start, arrow.end) == ((0, 0), (-1, 0))
 
 
-FROM_DESCRIPTIONS = ("pocket-trios", "nested-chains", "gathering")
+FROM_DESCRIPTIONS = ("soup", "pocket-trios", "nested-chains", "gathering")
 SOUPS = [
     (name, preset.name)
     for name in BUSY

@@ -50,7 +50,6 @@ def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particular
     help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
-        cuda_engine="pondlife.automata.life.engine:LifeEngine",
         devices=("cpu", "cuda"),
         dimensions=dimensions,
         parameters=(

@@ -15,7 +15,7 @@ from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern, bounding_box
 from pondlife.core.recipe import Recipe
-from pondlife.core.space import Box, Point, Space, times
+from pondlife.core.space import Box, Point, Space
 from pondlife.core.streams import soup_words
 from pondlife.kernels.gpu import CPU, CUDA
 from pondlife.rules import Rule, parse_rule
@@ -80,11 +80,6 @@ class LifeEngine(Engine):
         if space == self.space:
             self._set_rules(self.backend, settings)
         else:
-            if (bounds := self.bounds) and not space.holds(bounds):
-                raise PondlifeError(
-                    f"The cells ({times(bounds.size)}, from {bounds.start}) do not all lie in a {space} world. "
-                    "Make them the opening, then choose a size that holds them."
-                )
             backend = self._empty(settings, space, self.steps)
             backend.put_blocks(*self.backend.blocks())
             self.backend = backend
