@@ -1,8 +1,10 @@
 """`load` and `save` as a user calls them."""
 
+import gzip
 import io
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +26,53 @@ def test_every_kind_of_source(tmp_path, monkeypatch):
     with path.open() as file:
         for source in (path, str(path), path.name, RLE, RLE.encode(), io.BytesIO(RLE.encode()), file, "-"):
             assert cells_of(pondlife.load(source)) == GLIDER
+
+
+def test_a_name_may_start_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("~draft.rle", "~$draft.rle", "xq4_6frc.rle", "home.rle"):
+        (tmp_path / name).write_text(RLE)
+    for source in ("~draft.rle", Path("~draft.rle"), "~$draft.rle", "xq4_6frc.rle", "~/home.rle"):
+        assert cells_of(pondlife.load(source)) == GLIDER
+    for name in ("~lost.rle", "xq4_153.rle"):
+        with pytest.raises(PondlifeError, match="No such file"):
+            pondlife.load(name)
+
+
+def test_closed_standard_input_is_refused(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(PondlifeError, match="closed"):
+        pondlife.load("-")
+
+
+@pytest.mark.parametrize("source", ["life/glider", "life3d/conway-glider"])
+def test_an_identity_opens_alone_under_its_rule(source):
+    identity = pondlife.identify(source)
+    world = pondlife.load(identity)
+    assert (world.topology, world.parameters["rule"]) == ("unbounded", identity.rule)
+    assert pondlife.identify(world) == identity
+    assert pondlife.load(identity, size=20).population == identity.population
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix"),
+    [("life", "rle"), ("life", "cells"), ("life3d", "rle3"), ("life3d", "npy"), ("amoeba", "png"), ("amoeba", "webp")],
+)
+@pytest.mark.filterwarnings("ignore:.*drops")
+def test_gz_compresses_to_the_same_bytes_every_time(tmp_path, name, suffix):
+    world = pondlife.create(name, size=16, density=0.4)
+    world.save(f"a.{suffix}.gz")
+    world.save("B.GZ", format=suffix)
+    data = (tmp_path / f"a.{suffix}.gz").read_bytes()
+    assert (gzip.decompress(data), data[3:8]) == (saved(world, suffix), bytes(5))  # the header has no name or time
+    assert (tmp_path / "B.GZ").read_bytes() == data
+    assert pondlife.load(f"a.{suffix}.gz").population == world.population
+
+
+def test_only_patterns_are_compressed():
+    for name, cause in (("a.pond.gz", "Only pattern files"), ("a.gz", "without a suffix")):
+        with pytest.raises(PondlifeError, match=cause):
+            pondlife.load(RLE).save(name)
 
 
 def test_names_and_presets(tmp_path):

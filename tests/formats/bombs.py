@@ -62,7 +62,10 @@ def bombs():
     yield f"{2**60}b" * 9 + "o!", "beyond"
     yield "3D version=1\n90000000o999999/o!", "memory|does not fit"
     yield "o999999$90000000o!", "memory"
-    yield "x = 1, y = 1, rule = B0/S:T2000000000,2000000000\no!", "memory"
+    vast = "#CXRLE Pos=0,0 sides=2000000000,2000000000 edges=torus,torus corner=0,0 b0=written"
+    yield f"{vast}\nx = 1, y = 1, rule = B0/S\no!", "memory"
+    yield f"{vast}\nx = 1, y = 1, rule = B0/S8\no!", "memory"
+    yield "xp2_" + "v" * 1_000_000, "limit"
     yield macrocell("********$" * 8, 50), "live cells"
     yield macrocell("*$", 14), "memory"
     yield macrocell("$", 9999), "wider"
@@ -79,7 +82,7 @@ def bombs():
     yield share_code(json.dumps(fields | huge).encode()), "memory"
     # Text that would make a careless regular expression take quadratic time.
     for start in ("", "x = 1, y = 1, rule = ", "#CXRLE ", "#Life 1.05\n", "#Life 1.06\n", "[M2]\n", "3D ", "pond1-"):
-        for filler in (" ", "\n", "1", "b", ". ", "a=", "1 "):
+        for filler in (" ", "\n", "1", "b", ". ", "a=", "1 ", "`", "[[", "<pre ", "x=1,y=1", "#P\n", "ab\n"):
             yield f"{start}{filler * 100_000}?\n?\n.\n1 1\n?", ""
 
 

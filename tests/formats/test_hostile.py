@@ -10,12 +10,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from tests.formats.test_text import GLIDERS
 
 import pondlife
 from pondlife import PondlifeError
 from pondlife.formats.replays import recipes
 from tests.formats.helpers import AUTOMATA, edited_world, quietly, saved, share_code, tampered
+from tests.formats.patterns.test_text import GLIDERS
 
 ROUNDS = int(os.environ.get("PONDLIFE_FUZZ_ROUNDS", "150"))
 SPLINTERS = [
@@ -76,6 +76,8 @@ def seeds():
     amoeba = pondlife.create("amoeba", size=9, density=0.5)
     yield from (text.encode() for text in GLIDERS.values())
     yield b"#CXRLE Pos=-2,-1 Gen=3\nx = 3, y = 3, rule = B3/S23:P9,0\n.A$2.A$3A!"
+    yield from (b"#P -1 0 5 B6/S567\n*.\n.*\n\n**\n", b"xp15_4r4z4r4/b3s23", b"Look:\n```\n 1\n  1\n111\n```")
+    yield saved(pondlife.create("life", rule="B01/S8", size=5, density=0.3), "rle")
     yield b"[M2]\n#R Amoeba\n#G 4\n1 0 1 8 0\n2 1 0 0 1\n3 2 2 0 2\n"
     yield saved(pondlife.create("life3d", size=(3, 4, 5), density=0.3), "rle3")
     yield gzip.compress(GLIDERS["rle"].encode(), mtime=0)

@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.rules import Rule, parse_rule, split_grid
+from pondlife.rules import Rule, names, parse_rule, split_grid
 from pondlife.rules.rule import NEIGHBOURHOODS
 
 SPELLINGS = {
     (2, "B3/S23"): [
         *("B3/S23", "b3/s23", "B3S23", "S23/B3", "s23b3", "B3/S32", "B33/S2233", "23/3", "2333", " B3 / S23 "),
         *("B3/S2,3", "B3/S2-3", "B3/S2–3", "B3\\S23", "B3_S23", "23/3/2", "B3/S23/C2", "Life", "Conway's Life"),
+        *("B3/23", "S23/3", "23/B3", "3/S23", "b3s23/C1", "B3/S23/C1", "b3s23/D8_1", "b3s23/D2_+1", "b3s23/C4_4"),
+        *("b3s23/D2_x", "b3s23/8x32", "b3s23/iC1", "b3s23/G1", "Conway’s Game of Life", "rule = life"),
     ],
     (2, "B23/S3"): ["3/23"],
     (2, "B2/S"): ["B2/S", "B2", "/2", "B2/", "S/B2", "Seeds"],
@@ -21,12 +23,30 @@ SPELLINGS = {
     (2, "B36/S23"): ["HighLife", "high life", "HIGHLIFE", "23/36"],
     (2, "B3678/S34678"): ["Day & Night", "DayAndNight"],
     (2, "B2/S013V"): ["B2/S013V", "b2s013v", "013/2V"],
-    (2, "B2/S34H"): ["B2/S34H", "34/2h", "S34/B2H"],
+    (2, "B2/S34H"): ["B2/S34H", "34/2h", "S34/B2H", "B2/34H", "b2s34h/C6", "Hexagonal Life"],
+    (2, "B3/S2"): ["B3/2"],
+    (2, "B34/S34"): ["34 Life", "3-4 Life"],
+    (2, "B357/S1358"): ["Amoeba"],
+    (2, "B4678/S35678"): ["Vote 4/5", "Anneal"],
+    (2, "B1357/S02468"): ["Fredkin", "Replicator 2"],
+    (2, "B13/S024V"): ["Fredkin2"],
+    (2, "B03/S23H swapped"): ["B03/S23H swapped", "23/03h Swapped"],
+    (2, "B36/S2"): ["B36/S2 swapped"],
+    (3, "B13,14/S12,13,14,15,16,17,18,19,20,21,22,23,24,25,26"): ["Clouds 2", "Clouds #2"],
+    (3, "B3/S4,5,6"): ["Architecture"],
     (3, "B5/S4,5"): ["B5/S4,5", "S4,5/B5", "B5/S45", "b5s45", "4555", "Life 4555", "4,5/5", "3D4,5/5", "4-5/5/2/M"],
+    (3, "B5/S4,6"): ["B5/4,6", "4,6/5/2/Moore"],
     (3, "B6/S5,6,7"): ["B6/S5-7", "B6/S567", "5766", "5,6,7/6", "3D5..7/6", "3d5,6,7/6"],
     (3, "B4/S4"): ["4/4/2/M"],
     (3, "B5/S"): ["B5", "3D/5", "/5"],
-    (3, "B1,3/S0,1,2,3,4,5,6F"): ["3D0..6/1,3F", "3D0..6/1,3V", "0-6/1,3/2/N", "B1,3/S0-6f"],
+    (3, "B1,3/S0,1,2,3,4,5,6F"): [
+        "3D0..6/1,3F",
+        "3D0..6/1,3V",
+        "0-6/1,3/2/N",
+        "B1,3/S0-6f",
+        "0-6/1,3/2/NN",
+        "Crystal Growth 1",
+    ],
     (3, "B3/S3H"): ["3D3/3H"],
     (3, "B3/S8C"): ["3D8/3c"],
     (3, "B3/S1,12E"): ["3D1,12/3E"],
@@ -55,6 +75,20 @@ def test_every_3d_rule_with_single_counts_reads_back():
     assert [parse_rule(str(rule), 3) for rule in rules] == rules
 
 
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_every_name_gives_its_own_rule_or_says_which_family_it_is_of(dimensions):
+    for spelling, listed in names._PUBLISHED[dimensions].items():
+        for name in listed.split(";"):
+            assert names.spelling_named(name, dimensions) == spelling
+            try:
+                rule = parse_rule(spelling, dimensions)
+            except PondlifeError:
+                with pytest.raises(PondlifeError, match="runs two-state birth/survival rules only"):
+                    parse_rule(name, dimensions)
+            else:
+                assert parse_rule(name, dimensions) == rule
+
+
 def test_an_ambiguous_spelling_gets_both_readings():
     with pytest.raises(PondlifeError, match=r"B5/S0,1.*B5/S10,"):
         parse_rule("B5/S10", 3)
@@ -70,6 +104,14 @@ def test_an_ambiguous_spelling_gets_both_readings():
         (2, "R2,C2,M1,S5..9,B7..8,NM", "Larger than Life"),
         (2, "B4/S456L", "triangular"),
         (2, "4644", "triangular"),
+        *((2, text, "triangular") for text in ("Life 4546", "4546", "Life 2333", "Rule 1246")),
+        *((2, text, "isotropic") for text in ("Conway++", "Conway--", "Conway+-1", "Hex Life", "tlife")),
+        *((2, text, "no 2D birth/survival rule by the name") for text in ("Life+", "Seeds-", "Maze2", "HighLife*")),
+        *((3, text, "Generations") for text in ("Amoeba", "Coral", "678 678", "Builder 1")),
+        (2, "b2s345/C4", "Generations"),
+        (2, "InverseLife", "B0123478/S34678 and to B012345678/S34678"),
+        (2, "Life 4555", "3D rule"),
+        (2, "Clouds 1", "3D rule"),
         (2, "LifeHistory", "History"),
         (3, "BusyBoxes", "Busy Boxes"),
         (2, "3D4,5/5", "3D rule"),

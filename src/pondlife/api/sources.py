@@ -5,25 +5,31 @@ import os
 import re
 import stat
 import sys
-from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from pondlife import formats
 from pondlife.api.world import World, warn
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Keywords
 from pondlife.core.edits import Record
+from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import make_recipe, revise_recipe
 from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
+from pondlife.formats.patterns.drawing import Drawing, Note, open_drawing
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.memory import reserving
 
-Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
+if TYPE_CHECKING:
+    from pondlife.discovery.objects.identity import Identity
+
+Source: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str] | Identity"
 
 _CHUNK = 16 << 20
 _MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
-_PASTED = re.compile(r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d|^[.O*]+[O*][.O*]*$")
+_PASTED = re.compile(
+    r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d|^(?=\.*+[O*])[.O*]{2,}+$|^\W*+x[spq]\d++_\w++(?![^.]*+\.\w)"
+)
 
 
 def create(automaton: str, /, **keywords: Any) -> World:
@@ -40,33 +46,43 @@ def create(automaton: str, /, **keywords: Any) -> World:
 def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywords: Any) -> World:
     """The world in `source`, with any of `create`'s keywords overriding what it says.
 
-    `source` is a path, "-" for standard input, an open file, a pattern's text or bytes, a share code or link, an
-    automaton's name, "automaton/preset", or an object or trial of the catalogue `db`. The keyword `automaton` opens a
-    pattern in an automaton other than Life.
+    `source` is a path, "-" for standard input, an open file, a pattern's text or bytes, an apgcode, a share code or
+    link, what `identify` returns, an automaton's name, "automaton/preset", or an object or trial of the catalogue `db`.
+    The keyword `automaton` opens a pattern in an automaton other than Life.
     """
     given = {key: value for key, value in keywords.items() if value is not None}
-    world = World.from_record(_record(source, db, given))
-    warn(world.remarks)
+    notes: list[str] = []
+    world = World.from_record(_record(source, db, given, notes.append))
+    warn([*notes, *world.remarks])
     return world
 
 
-def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keywords) -> Record:
+def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keywords, note: Note) -> Record:
     if isinstance(source, os.PathLike):
-        return _read_path(os.fsdecode(source), keywords)
+        return _read_path(os.fsdecode(source), keywords, note)
     if isinstance(source, bytes | bytearray | memoryview):
-        return formats.read(bytes(source), "", keywords)
+        return formats.read(bytes(source), "", keywords, note)
     if isinstance(source, str):
-        return _named(source, db, keywords)
+        return _named(source, db, keywords, note)
     if not hasattr(source, "read"):
+        from pondlife.discovery.objects.identity import Identity
+
+        if isinstance(source, Identity):
+            drawing = Drawing(PointPattern.alive(source.cells), source.rule, title=source.code)
+            return Record(open_drawing(drawing, keywords, note))
         kind = type(source).__name__
-        raise PondlifeError(f"load takes a path, a file, text or bytes, not {kind}. An array is create's cells=.")
+        raise PondlifeError(
+            f"load takes a path, file, text, bytes or identity, not {kind}. An array is create's cells=."
+        )
     name = getattr(source, "name", "")
-    return _read_stream(source, name if isinstance(name, str) else "", keywords)
+    return _read_stream(source, name if isinstance(name, str) else "", keywords, note)
 
 
-def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords) -> Record:
+def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, note: Note) -> Record:
     if text == "-":
-        return _read_stream(sys.stdin, "standard input", keywords)
+        if sys.stdin is None:
+            raise PondlifeError("Cannot read standard input: it is closed.")
+        return _read_stream(sys.stdin, "standard input", keywords, note)
     name, slash, preset = text.strip().partition("/")
     known = name.lower() in REGISTRY
     # os.path answers False where pathlib would raise, as for pasted text that is too long to be a name.
@@ -77,27 +93,27 @@ def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords) -> 
         recipe = recipe_for(text, db)
         return Record(revise_recipe(recipe, keywords) if keywords else recipe)
     if not is_file and (share.is_code(text) or _PASTED.search(text) or not text.strip()):
-        return formats.read(text.encode(errors="replace"), "", keywords)
+        return formats.read(text.encode(errors="replace"), "", keywords, note)
     if not is_file and re.fullmatch(r"[\w -]{1,40}", text):
         raise unknown("file or automaton", text, REGISTRY)
-    return _read_path(text, keywords)
+    return _read_path(text, keywords, note)
 
 
-def _read_path(name: str, keywords: Keywords) -> Record:
+def _read_path(name: str, keywords: Keywords, note: Note) -> Record:
     try:
-        with Path(name).expanduser().open("rb") as file:
+        with open(os.path.expanduser(name), "rb") as file:  # noqa: PTH111, PTH123 (pathlib raises at ~draft.rle)
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
-                return _read_stream(file, name, keywords)
+                return _read_stream(file, name, keywords, note)
             with reserving(status.st_size, f"The file {quote(name, 200)}"):
                 data = file.read()
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise PondlifeError(f"Cannot open {quote(name, 200)}: {cause}.") from None
-    return formats.read(data, name, keywords)
+    return formats.read(data, name, keywords, note)
 
 
-def _read_stream(file: IO[Any], name: str, keywords: Keywords) -> Record:
+def _read_stream(file: IO[Any], name: str, keywords: Keywords, note: Note) -> Record:
     if file is sys.stdin:  # whose bytes may be a picture or a replay
         file = getattr(file, "buffer", file)
     data = io.BytesIO()
@@ -109,4 +125,4 @@ def _read_stream(file: IO[Any], name: str, keywords: Keywords) -> Record:
                     raise PondlifeError(f"A stream may bring {_MOST_STREAMED_BYTES >> 20} MB. Give a file's path.")
     except (OSError, ValueError) as error:
         raise PondlifeError(f"Cannot read {quote(name or 'the file', 200)}: {error}.") from None
-    return formats.read(data.getvalue(), name, keywords)
+    return formats.read(data.getvalue(), name, keywords, note)

@@ -11,51 +11,51 @@ from pondlife.core.edits import Record
 from pondlife.core.recipe import Recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_text_size, decoding
-from pondlife.formats.patterns.drawing import choose_automaton, open_drawing
-from pondlife.formats.patterns.life106 import PAIR
-from pondlife.formats.patterns.plaintext import ROW
-from pondlife.formats.patterns.text import decode_text, line_pattern
+from pondlife.formats.pasted import cell_commands, find_pattern
+from pondlife.formats.patterns.drawing import Drawing, Note, choose_automaton, in_own_terms, open_drawing
+from pondlife.formats.patterns.text import decode_text
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
-_READABLE = "RLE, RLE3, plaintext, Life 1.05 and 1.06, macrocell, .npy, PNG and WebP stages, .pond and share codes"
-
-# The first line that only one format has decides. Each group is named for that format's module.
-_TELLING_LINE = line_pattern(
-    r"(?P<macrocell>\[M2\])"
-    r"|(?P<rle3>3[dD][ \t]++(?:\w++=|$)|3[dD]$)"
-    rf"|(?P<life106>(?i:#Life[ \t]*+1\.06)|{PAIR}[ \t]*+$)"
-    r"|(?P<life105>(?i:#Life[ \t]*+1\.05))"
-    r"|(?P<rle>[xX][ \t]*+=|(?!!)[\dbo.A-X \t]*+[\dbo.A-Xp-y \t]{0,70}+(?:\$|(?<=[bo.A-Xxy])![ \t]*+$|(?<=o)!)"
-    r"|(?=o*+[\db])[\dbo]*+(?<=[bo])[ \t]*+$)"
-    rf"|(?P<plaintext>{ROW}$|(?:\.|[#@]++\.++[#@])[.#@]*+[ \t]*+$)"
+_READABLE = (
+    "RLE, RLE3, plaintext, Life 1.05 and 1.06, macrocell, .3dlife, apgcodes, .npy, PNG and WebP stages, .pond and "
+    "share codes"
 )
-_BLOCK_LINE = line_pattern("#P")
 _FOREIGN = {
     rb"\xff\xd8\xff": "a JPEG picture, whose lossy colours cannot be a stage's",
     rb"GIF8[79]a": "a GIF picture",
     rb"(?i)\s*+<(?:!doctype|html)": "a web page, not the pattern that it shows",
     rb"\{\\rtf": "rich text, not plain text",
-    rb"#MCell": "an MCell file",
-    rb"\s*+https?://\S++\s*+$": "a link without a share code, and Pondlife fetches nothing",
+    rb"\s*+#MCell": "an MCell file",
+    rb"\s*+https?://(?!\S*/x[spq]\d++_)\S++\s*+$": "a link without a share code, and Pondlife fetches nothing",
 }
 
 
-def read(data: bytes, name: str = "", keywords: Keywords = MappingProxyType({})) -> Record:
+def _ignore(note: str) -> None:
+    pass
+
+
+def read(data: bytes, name: str = "", keywords: Keywords = MappingProxyType({}), note: Note = _ignore) -> Record:
     """What a file, pasted text or share code holds. `name` is for messages; the file system is never touched.
 
-    `keywords` are `create`'s, and `automaton`. They override what the file says.
+    `keywords` are `create`'s, and `automaton`. They override what the file says. `note` is told what was left out.
     """
     given = {key: value for key, value in keywords.items() if value is not None}
     try:
         with reserving(len(data), "The file"):
-            opened = _open(_gunzip(data) if data.startswith(b"\x1f\x8b") else data, given)
+            opened = _open(_gunzip(data) if data.startswith(b"\x1f\x8b") else data, given, note)
     except PondlifeError as error:
         if not name:
             raise
         raise PondlifeError(f"Cannot open {quote(name, 200)}. {error}") from None
     return opened if isinstance(opened, Record) else Record(opened)
+
+
+def read_drawing(text: str, note: Note = _ignore) -> Drawing:
+    """The pattern in a text format, as a value. No automaton is chosen, so its rule is not checked."""
+    data = text.encode(errors="replace")
+    return in_own_terms(_read_text(data, decode_text(data), note), note)
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -65,7 +65,7 @@ def _gunzip(data: bytes) -> bytes:
     return inflated
 
 
-def _open(data: bytes, keywords: Keywords) -> Record | Recipe:
+def _open(data: bytes, keywords: Keywords, note: Note) -> Record | Recipe:
     if data.startswith(b"PK\x03\x04"):
         from pondlife.formats.replays import pond
 
@@ -85,10 +85,22 @@ def _open(data: bytes, keywords: Keywords) -> Record | Recipe:
         recipe = share.decode(text)
         changes = _changes(recipe.automaton, keywords)
         return revise_recipe(recipe, changes) if changes else recipe
+    return open_drawing(_read_text(data, text, note), keywords, note)
+
+
+def _read_text(data: bytes, text: str, note: Note) -> Drawing:
     for signature, what in _FOREIGN.items():
         if re.match(signature, data):
             raise PondlifeError(f"This is {what}. Pondlife reads {_READABLE}.")
-    return open_drawing(import_module(f"pondlife.formats.patterns.{_text_format(text)}").read(text), keywords)
+    if "\0" in text[:8] or (found := find_pattern(text)) is None:  # in binary data, any short line may look like a row
+        fault = "There is no pattern here" if text.strip() else "It is empty"
+        raise PondlifeError(f"{fault}. Pondlife reads {_READABLE}.")
+    drawing: Drawing = import_module(f"pondlife.formats.patterns.{found.format}").read(found.text)
+    if found.has_company:
+        note("The text holds more than one pattern, and only one was opened. To open another, paste it alone.")
+    if commands := cell_commands(text):
+        note(f"The LifeViewer script was not run, so the cells are without its {' and '.join(commands)}.")
+    return drawing
 
 
 def _changes(own: Automaton, keywords: Keywords) -> Keywords:
@@ -96,13 +108,3 @@ def _changes(own: Automaton, keywords: Keywords) -> Keywords:
     if automaton is not own:
         raise PondlifeError(f"This is a world of {own.name}. To open its cells in another automaton, save it as RLE.")
     return changes
-
-
-def _text_format(text: str) -> str:
-    line = _TELLING_LINE.search(text)
-    if line is None or "\0" in text[:8]:  # in binary data, any short line may look like a row
-        found = "There is no pattern here" if text.strip() else "It is empty"
-        raise PondlifeError(f"{found}. Pondlife reads {_READABLE}.")
-    if line.lastgroup == "plaintext" and _BLOCK_LINE.search(text, 0, line.start()):
-        return "life105"
-    return str(line.lastgroup)

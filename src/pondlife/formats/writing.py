@@ -1,21 +1,23 @@
 """The table of formats that a world can be saved in, and what each of them drops."""
 
+import gzip
+import io
 import os
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
-from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_WEBP_PIXELS
+from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_RLE_STATES, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
 from pondlife.formats.media.recording import RECORDING_FORMATS
-from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA
-from pondlife.system.errors import PondlifeError, quote
+from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA, Drawing
+from pondlife.system.errors import PondlifeError, quote, unknown
 
-_MOST_RLE_STATES = 25
+_GZIP = ".gz"
 _SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond"}
 
 
@@ -25,9 +27,20 @@ class Format:
     suffix: str
     label: str
     media_type: str
-    writer: str  # "module:function" in this package, which takes a run and a file and may return notes
+    writer: str  # "module:function" here, which takes a run (for text, a Drawing) and a file, and may return notes
     suits: Callable[[Automaton], bool] = lambda automaton: True
     drops: Callable[[Run], list[str]] = lambda run: []  # what would be missing if the file were opened again
+
+    @property
+    def is_text(self) -> bool:
+        return self.media_type == "text/plain"
+
+    @property
+    def holds_pattern(self) -> bool:
+        return self.writer.startswith("patterns.")
+
+    def write(self, subject: Run | Drawing, file: BinaryIO) -> list[str]:
+        return pkgutil.resolve_name(f"pondlife.formats.{self.writer}")(subject, file) or []
 
 
 def _dropped(run: Run, *, automaton: bool, settings: bool, topology: object) -> list[str]:
@@ -77,7 +90,7 @@ def _unstaged(automaton: Automaton) -> bool:
 
 _FORMATS = (
     Format("pond", ".pond", "Replay", "application/zip", "replays.pond:write"),
-    Format("rle", ".rle", "RLE", "text/plain", "patterns.rle:write", _flat(_MOST_RLE_STATES), _rle_drops),
+    Format("rle", ".rle", "RLE", "text/plain", "patterns.rle:write", _flat(MOST_RLE_STATES), _rle_drops),
     Format(
         "rle3", ".rle3", "RLE3", "text/plain", "patterns.rle3:write", lambda it: _solid(it) and "rule" in it.defaults
     ),
@@ -99,23 +112,57 @@ def formats_for(automaton: Automaton) -> list[Format]:
 
 
 def format_for(path: str | os.PathLike[str], run: Run, format: str | None = None) -> str:
-    """The name of the format that `path`'s suffix or else `format` picks, or a refusal if `run` cannot be saved so."""
-    return _find(run, PurePath(path).suffix if format is None else format).name
+    """The name of the format that `path`'s suffix or else `format` picks, or a refusal if `run` cannot be saved so.
+
+    The name ends in ".gz" if either of them does.
+    """
+    name = PurePath(path).name
+    packed = name.lower().endswith(_GZIP)
+    wanted = PurePath(name[: -len(_GZIP)] if packed else name).suffix if format is None else _tidy(format)
+    chosen, packed = _find(run, wanted + _GZIP if packed and not wanted.endswith(_GZIP) else wanted)
+    return chosen.name + _GZIP * packed
 
 
 def write(run: Run, file: BinaryIO, format: str) -> list[str]:
     """Write `run` as it is now. Returns notes for the user: what the file drops, and what cannot open it."""
-    chosen = _find(run, format)
-    notes = pkgutil.resolve_name(f"pondlife.formats.{chosen.writer}")(run, file) or []
-    if chosen.media_type == "text/plain" and run.population > MOST_CELLS:
+    chosen, packed = _find(run, format)
+    subject = Drawing.of(run) if chosen.is_text else run
+    notes = _write_packed(chosen, subject, file) if packed else chosen.write(subject, file)
+    if chosen.is_text and run.population > MOST_CELLS:
         notes.append(f"Pondlife opens pattern files of up to {MOST_CELLS:,} live cells. A .pond replay holds more.")
     if dropped := chosen.drops(run):
         return [f"A {chosen.suffix} file drops {'; '.join(dropped)}. A .pond replay keeps everything.", *notes]
     return notes
 
 
-def _find(run: Run, name: str) -> Format:
-    wanted = str(name).strip().lower().removeprefix(".")
+def to_text(drawing: Drawing, format: str = "rle") -> str:
+    """`drawing` as "rle", "rle3" or "plaintext". In 3D, "rle" means RLE3."""
+    wanted = _tidy(format)
+    names = {"rle": "rle3", "rle3": "rle3"} if drawing.pattern.dimensions == 3 else {"rle": "rle", "cells": "cells"}
+    if (name := names.get(_SYNONYMS.get(wanted, wanted))) is None:
+        raise unknown(f"text format for a {drawing.pattern.dimensions}D pattern", format, names)
+    file = io.BytesIO()
+    next(format for format in _FORMATS if format.name == name).write(drawing, file)
+    return file.getvalue().decode()
+
+
+def _write_packed(format: Format, subject: Run | Drawing, file: BinaryIO) -> list[str]:
+    """With no name or time in the gzip header, so that equal worlds give equal bytes."""
+    with gzip.GzipFile(filename="", mode="wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+        notes = format.write(subject, cast(BinaryIO, packed))
+        if packed.tell() > MOST_TEXT_BYTES:
+            notes.append(f"Pondlife undoes gzip up to {MOST_TEXT_BYTES >> 20} MB. A .pond replay holds more.")
+    return notes
+
+
+def _tidy(name: str) -> str:
+    return str(name).strip().lower().removeprefix(".")
+
+
+def _find(run: Run, name: str) -> tuple[Format, bool]:
+    """The format of this name, and whether it is to be compressed."""
+    packed = (whole := f".{_tidy(name)}").endswith(_GZIP)
+    wanted = whole.removesuffix(_GZIP).removeprefix(".")
     wanted = _SYNONYMS.get(wanted, wanted)
     formats = {format.name: format for format in formats_for(run.automaton)}
     if wanted == "picture":
@@ -132,4 +179,7 @@ def _find(run: Run, name: str) -> Format:
             f"A WebP stage has at most {LARGEST_WEBP_SIDE:,} pixels a side and {MOST_WEBP_PIXELS:,} in all, "
             f"not {times(run.size)}. Use .png."
         )
-    return formats[wanted]
+    if packed and not formats[wanted].holds_pattern:
+        suffixes = ", ".join(format.suffix for format in formats.values() if format.holds_pattern)
+        raise PondlifeError(f"Only pattern files ({suffixes}) are saved with gzip. Leave out the {_GZIP}.")
+    return formats[wanted], packed

@@ -6,54 +6,20 @@ from functools import lru_cache
 from typing import Any
 
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point
-from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, Rule, mask_of, reads_two_ways
+from pondlife.rules.names import rival_spellings, spelling_named
+from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, SWAPPED, Rule, mask_of, reads_two_ways
 from pondlife.system.errors import PondlifeError, quote
 
 _LONGEST = 1000
 _EXAMPLES = {2: "B3/S23, 23/3, B2/S34H or HighLife", 3: "B5/S4,5, 4555, 3D4,5/5 or 4/4/2/M"}
 
-_NAMES = {
-    2: {
-        **dict.fromkeys(("life", "conway", "conwayslife", "conwaylife", "gameoflife", "conwaysgameoflife"), "B3/S23"),
-        **dict.fromkeys(("daynight", "dayandnight"), "B3678/S34678"),
-        **dict.fromkeys(("lifewithoutdeath", "flakes"), "B3/S012345678"),
-        **dict.fromkeys(("morley", "move"), "B368/S245"),
-        **dict.fromkeys(("serviettes", "persianrug", "persianrugs"), "B234/S"),
-        "2x2": "B36/S125",
-        "34life": "B34/S34",
-        "anneal": "B4678/S35678",
-        "antilife": "B0123478/S01234678",
-        "assimilation": "B345/S4567",
-        "coagulations": "B378/S235678",
-        "coral": "B3/S45678",
-        "diamoeba": "B35678/S5678",
-        "drylife": "B37/S23",
-        "flock": "B3/S12",
-        "fredkin": "B1357/S02468",
-        "gnarl": "B1/S1",
-        "highlife": "B36/S23",
-        "honeylife": "B38/S238",
-        "livefreeordie": "B2/S0",
-        "longlife": "B345/S5",
-        "maze": "B3/S12345",
-        "mazectric": "B3/S1234",
-        "pedestrianlife": "B38/S23",
-        "replicator": "B1357/S1357",
-        "seeds": "B2/S",
-        "stains": "B3678/S235678",
-        "vote": "B5678/S45678",
-        "walledcities": "B45678/S2345",
-    },
-    3: {"clouds1": "13-26/13-14,17-19/2/M", "clouds2": "13-26/13-14/2/M", "crystalgrowth1": "0-6/1,3/2/N"},
-}
-
 _GENERATIONS = "a Generations rule, whose cells fade through more than two states"
 _OTHER_FAMILIES = [
+    (r"@rule.*", "a rule table that the file itself defines"),
     (r"map.*", "a MAP rule, a lookup table"),
     (r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+", "a Larger than Life rule"),
     (r".*(history|super|investigator)", "a History or Super rule, with more than two states"),
     (r"busyboxesw?", "Busy Boxes, a different kind of automaton"),
-    (r"brian'?sbrain|starwars|445", _GENERATIONS),
     (r"wireworld|jvn\d*|langtons.*", "a rule table with more than two states"),
     (r"w\d+", "a one-dimensional Wolfram rule"),
     (r"b[\dxyz]*/?s[\dxyz]*l[evio]?", "a rule for the triangular grid"),
@@ -64,14 +30,24 @@ _OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
 
 _LIST = r"[\d,.-]*"
 _SPELLINGS = [
+    # As in Golly, one letter is enough: the list without one is the other list.
+    rf"b(?P<birth>{_LIST})/(?P<survival>{_LIST})(?:/[cg]?(?P<states>\d+))?(?P<letter>[vhfe]?)",
+    rf"s(?P<survival>{_LIST})/(?P<birth>{_LIST})(?:/[cg]?(?P<states>\d+))?(?P<letter>[vhfe]?)",
+    rf"(?P<survival>{_LIST})/b(?P<birth>{_LIST})(?P<letter>[a-z]?)",
+    rf"(?P<birth>{_LIST})/s(?P<survival>{_LIST})(?P<letter>[a-z]?)",
     rf"b(?P<birth>{_LIST})(?:[/_]?s(?P<survival>{_LIST})|/)?(?:/[cg]?(?P<states>\d+))?/?(?P<letter>[a-z]?)",
     rf"s(?P<survival>{_LIST})(?:[/_]?b(?P<birth>{_LIST})|/)?(?:/[cg]?(?P<states>\d+))?/?(?P<letter>[a-z]?)",
     rf"g(?P<states>\d+)/?b(?P<birth>{_LIST})/?s(?P<survival>{_LIST})(?P<letter>[a-z]?)",
     rf"(?P<solid>3d)(?P<survival>{_LIST})/(?P<birth>{_LIST})(?P<letter>[a-z]?)",
-    rf"(?P<survival>{_LIST})/(?P<birth>{_LIST})/(?P<states>\d+)(?P<solid>/)(?P<letter>m|n|vn)",
+    rf"(?P<survival>{_LIST})/(?P<birth>{_LIST})/(?P<states>\d+)(?P<solid>/)(?P<letter>m|moore|n|nn|vn|vonneumann)",
     rf"(?P<survival>{_LIST})/(?P<birth>{_LIST})(?:/(?P<states>\d+))?(?P<letter>[a-z]?)",
 ]
-_LETTER_SYNONYMS = {2: {"M": MOORE, "N": "V"}, 3: {"M": MOORE, "N": "F", "V": "F", "VN": "F"}}
+_LETTER_SYNONYMS = {
+    2: {"M": MOORE, "N": "V"},
+    3: {"M": MOORE, "MOORE": MOORE} | dict.fromkeys(("N", "NN", "V", "VN", "VONNEUMANN"), "F"),
+}
+# Catagolue follows a rule with its soups' symmetry or shape. C4 is a number of states, but C4_1 is a symmetry.
+_CENSUS_NAME = re.compile(r"^(b\d*/?s\d*[hv]?)/i*(?:[cg]1|[cdgh]\d_[+xo]{0,2}\d?|\d+x\d+|(?<=sh/|\dh/)c6|d12)$")
 
 
 def parse_rule(text: Any, dimensions: int) -> Rule:
@@ -85,16 +61,25 @@ def parse_rule(text: Any, dimensions: int) -> Rule:
 
 @lru_cache(maxsize=8192)
 def _parse(text: str, dimensions: int) -> Rule:
-    spelling = _tidy(text)
-    name = re.sub(r"[\W_]", "", spelling)
-    if name in _NAMES[dimensions]:
-        return _parse(_NAMES[dimensions][name], dimensions)
-    if name in _NAMES[5 - dimensions]:
-        raise _wrong_dimensions(text, dimensions)
-    if bays := re.fullmatch(r"(?:life)?\(?(\d)(\d)(\d)(\d)\)?", spelling, re.ASCII):
-        if dimensions == 2 and name.endswith("4644"):
-            raise _other_family(text, "Bays' rule for the triangular grid")
+    words = _tidy(text)
+    if dimensions == 2 and words.endswith(SWAPPED) and not (rest := words.removesuffix(SWAPPED)).endswith(SWAPPED):
+        return _parse(rest, dimensions).in_gollys_convention()
+    if spelling := spelling_named(words, dimensions):
+        return _read_spelling(text, _packed(spelling.lower()), dimensions)
+    spelling = _packed(words)
+    # Bays' numbers leave the grid unsaid. His only one for the square grid is Conway's.
+    if (bays := re.fullmatch(r"(?:life)?\(?(\d)(\d)(\d)(\d)\)?", spelling, re.ASCII)) and dimensions == 3:
         spelling = "{}-{}/{}-{}".format(*bays.groups())
+    elif spelling == "2333":
+        spelling = "23/3"
+    elif bays or spelling_named(words, 5 - dimensions):
+        raise _wrong_dimensions(text, dimensions)
+    elif rivals := rival_spellings(words):
+        raise PondlifeError(f"Published lists give the name {quote(text)} to {' and to '.join(rivals)}. Write one out.")
+    return _read_spelling(text, _CENSUS_NAME.sub(r"\1", spelling), dimensions)
+
+
+def _read_spelling(text: str, spelling: str, dimensions: int) -> Rule:
     letters = {letter: letter for letter in NEIGHBOURHOODS[dimensions]} | _LETTER_SYNONYMS[dimensions]
     for pattern in _SPELLINGS:
         if match := re.fullmatch(pattern, spelling, re.ASCII):
@@ -108,14 +93,24 @@ def _parse(text: str, dimensions: int) -> Rule:
     for pattern, family in _OTHER_FAMILIES:
         if re.fullmatch(pattern, spelling):
             raise _other_family(text, family)
+    if re.search(r"[a-z]{3}", spelling):
+        raise PondlifeError(
+            f"Pondlife knows no {dimensions}D birth/survival rule by the name {quote(text)}. "
+            f"Write one like {_EXAMPLES[dimensions]}."
+        )
     raise _unreadable(text, dimensions)
 
 
 def _tidy(text: str) -> str:
-    """Lower case without spaces, and with the dashes and slashes that word processors put in undone."""
-    spelling = unicodedata.normalize("NFKC", text).lower().strip().strip("\"'“”‘’\ufeff")
-    spelling = re.sub(r"(?<=\d)\s+(?=\d)", ",", re.sub(r"[‐-―−]", "-", spelling.replace("\\", "/")))
-    return re.sub(r",(?=[bs])", "/", "".join(spelling.split()).removeprefix("rule="))
+    """In lower case, without quotes, and with the dashes and slashes that word processors put in undone."""
+    words = unicodedata.normalize("NFKC", text).lower().strip().strip("\"'“”‘’\ufeff")
+    return re.sub(r"^rule\s*=", "", re.sub(r"[‐-―−]", "-", words.replace("\\", "/"))).strip()
+
+
+def _packed(words: str) -> str:
+    """Without spaces, which between numbers stand for commas."""
+    spelling = "".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", words).split())
+    return re.sub(r",(?=[bs])", "/", spelling) if spelling.startswith(("b", "s")) else spelling
 
 
 def _read_lists(text: str, empty: Rule, parts: dict[str, str]) -> Rule:

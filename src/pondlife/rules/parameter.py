@@ -24,6 +24,8 @@ class RuleParameter(Parameter):
         rule = parse_rule(value, self.dimensions)
         if self.moore_only and rule.neighbourhood != MOORE:
             raise PondlifeError(f"{quote(value)} names another neighbourhood, but here all eight neighbours count.")
+        if self.moore_only and rule.swapped:
+            raise PondlifeError(f"{quote(value)} follows Golly's convention for B0, but here rules run as written.")
         return str(rule)
 
     @property

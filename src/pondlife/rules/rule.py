@@ -1,13 +1,14 @@
 """A rule as a value, and the neighbourhoods that it may count over."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
 from pondlife.core.space import Point
 
 MOORE = ""
+SWAPPED = "swapped"  # the word after a rule that is `Rule.swapped`
 
 
 class Neighbourhood(NamedTuple):
@@ -58,6 +59,8 @@ class Rule:
     birth: int
     survival: int
     neighbourhood: str = MOORE
+    #: Whether, with B0, a finite world too follows Golly and swaps live and dead to keep its background dead.
+    swapped: bool = False
 
     @property
     def offsets(self) -> tuple[Point, ...]:
@@ -70,6 +73,19 @@ class Rule:
     @property
     def survival_counts(self) -> list[int]:
         return counts_of(self.survival)
+
+    @property
+    def survives_crowding(self) -> bool:
+        """Whether a cell survives with all its neighbours alive, so that a full background stays full."""
+        return bool(self.survival >> len(self.offsets))
+
+    def in_gollys_convention(self) -> "Rule":
+        """The rule that Golly means by this spelling, which differs only under B0."""
+        return replace(self, swapped=bool(self.birth & 1))
+
+    def swaps_at(self, generation: int) -> bool:
+        """Whether Golly shows `generation` with live and dead swapped."""
+        return bool(self.birth & 1) and (self.survives_crowding or generation % 2 == 1)
 
     def lies_between(self, smallest: "Rule", largest: "Rule") -> bool:
         """Whether it has every count of `smallest`, and none that `largest` lacks."""
@@ -86,4 +102,5 @@ class Rule:
                 survival += ","
             elif reads_two_ways(birth, len(self.offsets)):
                 birth += ","
-        return f"B{birth}/S{survival}{self.neighbourhood}"
+        convention = f" {SWAPPED}" if self.swapped and self.birth & 1 else ""
+        return f"B{birth}/S{survival}{self.neighbourhood}{convention}"

@@ -12,7 +12,7 @@ from pondlife import PondlifeError, formats
 from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.formats.patterns import points
 from pondlife.formats.replays import share
-from tests.formats.helpers import AUTOMATA, cells_of, from_corner, notes_of, saved
+from tests.formats.helpers import AUTOMATA, cells_of, from_corner, notes_of, quietly, saved
 
 RULES = {2: ["B3/S23", "B2/S", "B2/S34H", "B1/S0V"], 3: ["B5/S4,5", "B5/S23,", "B13,/S", "B3/S3H", "B1,3/S0-6F"]}
 
@@ -52,6 +52,59 @@ def test_rle_keeps_cells_places_rule_space_and_generation(world):
     body = re.split(r"rule ?=.*\n", data.decode())[1]
     assert max(map(len, body.split())) <= 70
     assert spelt_cells(body) == {(*cell, 0)[:3] for cell in from_corner(cells_of(world))}
+
+
+@given(st.data(), st.sampled_from([2, 3]), st.booleans())
+def test_a_saved_world_reopens_in_its_space_with_its_cells_and_future(data, dimensions, packed):
+    size = data.draw(st.tuples(*[st.integers(1, 12)] * dimensions))
+    edges = data.draw(st.tuples(*[st.sampled_from(["torus", "bounded", "unbounded"])] * dimensions))
+    with_b0 = {2: ["B013/S2", "B0123478/S34678", "B02/S6H", "B01/S3V"], 3: ["B0,5/S4"]}[dimensions]
+    rules = RULES[dimensions] + (with_b0 if dimensions == 2 or "unbounded" not in edges else [])
+    rule = data.draw(st.sampled_from(rules))
+    if dimensions == 2 and "unbounded" not in edges and data.draw(st.booleans()):
+        rule += " swapped"
+    name, format = {2: ("life", "rle"), 3: ("life3d", "rle3")}[dimensions]
+    density, seed = data.draw(st.sampled_from([0, 0.3, 1])), data.draw(st.integers(0, 99))
+    world = quietly(name, rule=rule, size=size, topology=edges, density=density, seed=seed)
+    world.step(data.draw(st.integers(0, 5)))
+    again = quietly(saved(world, format + ".gz" * packed))
+    assert (str(again.space), again.space.edges, cells_of(again)) == (str(world.space), edges, cells_of(world))
+    assert again.step(3).digest() == world.step(3).digest()
+
+
+@given(st.one_of(life_worlds(2), life_worlds(3)))
+def test_a_drawing_is_written_as_its_world_is_and_read_back(world):
+    text = formats.to_text(formats.Drawing.of(world))
+    assert text.encode() == saved(world, "rle" if world.space.dimensions == 2 else "rle3")
+    drawing = formats.read_drawing(text)
+    assert set(map(tuple, drawing.pattern.listed().points.tolist())) == cells_of(world)
+    assert formats.to_text(drawing) == text
+
+
+def test_a_drawing_needs_only_cells():
+    flat = formats.Drawing(PointPattern.alive([[5, 7], [6, 8]]))
+    assert formats.to_text(flat) == "#CXRLE Pos=5,7\nx = 2, y = 2, rule = B3/S23\no$bo!\n"
+    assert formats.to_text(flat, "plaintext") == "!Name:\nO.\n.O\n"
+    solid = pondlife.load(formats.to_text(formats.Drawing(PointPattern.alive([[-1, 0, 4]]))))
+    assert (cells_of(solid), solid.topology, solid.parameters) == ({(-1, 0, 4)}, "unbounded", {"rule": "B5/S4,5"})
+    states = formats.read_drawing("x = 2, y = 1, rule = Amoeba\nAC!")
+    assert formats.to_text(states).endswith("rule = Amoeba\nAC!\n")
+    for drawing, format, cause in ((flat, "rle3", "Choose from: rle, cells"), (states, "cells", "more states")):
+        with pytest.raises(PondlifeError, match=cause):
+            formats.to_text(drawing, format)
+
+
+def test_a_file_with_b0_follows_golly_and_a_program_runs_it_as_written():
+    text = "x = 3, y = 3, rule = B0123478/S34678:T20,20\nbo$2bo$3o!"
+    with pytest.warns(pondlife.PondlifeWarning, match="swapped"):
+        world = pondlife.load(text)
+    written = pondlife.create("life", rule="B0123478/S34678", cells=world.to_numpy())
+    assert (world.step(4).population, written.step(4).population) == (5, 394)
+    assert pondlife.load(text, rule="B0123478/S34678").step(4).digest() == written.digest()
+    assert quietly(text.replace(":T20,20", ""), size=20).step(4).population == 5
+    for run in (world, written):
+        assert quietly(saved(run, "pond")).digest() == quietly(run.share()).step(4).digest() == run.digest()
+    assert "will differ" in notes_of(written.update(topology="bounded"), "rle")
 
 
 @given(st.one_of(life_worlds(2), life_worlds(3)))

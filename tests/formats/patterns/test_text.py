@@ -1,6 +1,7 @@
 """The text formats, as people really save and paste them."""
 
 import gzip
+import re
 
 import pytest
 
@@ -57,7 +58,24 @@ def test_saving_habits_change_nothing(format, way):
         "My glider:\n```\nbo$2bo$3o!\n```",
         "#R -1 -1\nx = 3, y = 3\nbo$2bo$3o!",
         "bx$2by$3o!",
-        "bo$2bo$3o!\nx = 1, y = 1, rule = B2/S\no!",
+        "bz$2bz$3z!",
+        "x = 3, y = 3,\nrule = B3/S23\nbo$2bo$3o!",
+        "#N Glider #C pasted on one line x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 .A$2.A$3A!",
+        "It is at x = 7, y = 9.\nx = 3, y = 3\nbo$2bo$3o!",
+        "Try `bo$2bo$3o!` first",
+        "*****\nbo$2bo$3o!",
+        "bo\n$2bo$3o!",
+        " 1\n  1\n111",
+        "010\n001\n111",
+        "0 1 0\n0 0 1\n1 1 1",
+        "0,1,0\n0,0,1\n1,1,1",
+        ",1,\n,,1\n1,1,1",
+        "\t1\t\n\t\t1\n1\t1\t1",
+        "\tx\n\t\tx\nx\tx\tx",
+        " #\n  #\n###",
+        "-#-\n--#\n###",
+        "□■□\n□□■\n■■■",
         "x = 3, y = 3\nbo$2bo$3o!\n@RULE Mine\n@TABLE\n",
         ".O\n..O\nOOO",
         "!Stars\n.*.\n..*\n***",
@@ -113,6 +131,62 @@ def test_rle3_and_its_relative():
     assert (cells_of(world), world.topology) == ({(-1, 0, 2), (-1, 0, 3)}, "unbounded")
 
 
+def test_xlockmores_planes():
+    world = pondlife.load("# a comment\n#P -1 0 5 B6/S567\n*.\n.*\n\n.\n*\n\n\n.*\n")
+    assert cells_of(world) == {(-1, 0, 5), (0, 1, 5), (-1, 1, 6), (0, 0, 8)}
+    assert (world.parameters, world.topology) == ({"rule": "B6/S5,6,7"}, "unbounded")
+    world = pondlife.load("#P -2 -2 -1  the first glider\n.**.\n*..*\n*..*\n\n....\n.**.\n.**.\n")
+    assert (world.parameters, pondlife.identify(world).kind) == ({"rule": "B5/S4,5"}, "glider")
+
+
+@pytest.mark.parametrize(
+    ("text", "population", "rule"),
+    [
+        ("xq4_153", 5, "B3/S23"),
+        ("xs4_33", 4, "B3/S23"),
+        ("xp15_4r4z4r4", 12, "B3/S23"),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 72, "B3/S23"),
+        ("xp30_w33z8kqrqk8zzzx33", 24, "B3/S23"),
+        ("The glider (xq4_153) is the commonest.\n", 5, "B3/S23"),
+        ("xq4_153/b36s23", 5, "B36/S23"),
+        ("xq4_153 in B36/S23", 5, "B36/S23"),
+        ("https://catagolue.example/object/xq4_153/b38s23", 5, "B38/S23"),
+    ],
+)
+def test_an_apgcode_opens_as_the_object_that_it_names(text, population, rule):
+    world = pondlife.load(text)
+    assert (world.population, world.parameters["rule"]) == (population, rule)
+    assert pondlife.identify(world).code == re.search(r"x[spq]\w+", text)[0]
+
+
+def test_an_apgcode_skips_columns():
+    assert cells_of(pondlife.load("xs4_1w1x1y11")) == {(0, 0), (3, 0), (7, 0), (13, 0)}
+
+
+@pytest.mark.parametrize(
+    ("text", "automaton", "rule"),
+    [
+        ("x = 3, y = 1, rule = Amoeba\n3o!", "life", "B357/S1358"),
+        ("x = 3, y = 1, rule = Amoeba:T20,20\n3o!", "life", "B357/S1358"),
+        ("[M2]\n#R Amoeba:T20,20\n***$\n4 0 0 0 1\n", "life", "B357/S1358"),
+        ("x = 3, y = 1, rule = Amoeba:T20,20\n3A!", "amoeba", None),
+        ("x = 0, y = 0, rule = Amoeba:T20,20\n!", "amoeba", None),
+        ("x = 3, y = 1, rule = Amoeba\n2AB!", "amoeba", None),
+    ],
+)
+def test_the_cells_tell_which_amoeba_is_meant(text, automaton, rule):
+    world = pondlife.load(text)
+    assert (world.automaton.name, world.parameters.get("rule")) == (automaton, rule)
+
+
+@pytest.mark.parametrize("grid", ["P4,4", "T4,4", "T4,0"])
+def test_cells_outside_the_grid_are_dropped_with_a_warning(grid):
+    text = f"x = 9, y = 1, rule = B3/S23:{grid}\n9o!"
+    with pytest.warns(PondlifeWarning, match="5 cells outside"):
+        assert cells_of(pondlife.load(text)) == {(x, 0) for x in range(4)}
+    assert pondlife.load(text, size=12).population == 9
+
+
 def test_comments_cannot_become_cells():
     world = pondlife.load("#C one\x0b3o$3o!\x0cx = 9\n#N a\x1cOOO\nx = 3, y = 3\nbo$2bo$3o!")
     for format in ("rle", "cells"):
@@ -157,8 +231,12 @@ def test_the_b0_convention_is_announced():
         ("x = 3, y = 3\no/o!", "'/'"),
         ("x = 3, y = 3\nBpA!", "state 25"),
         ("x = 3, y = 3, rule = 345/2/4\nAB!", "Generations"),
-        ("x = 3, y = 3, rule = Amoeba\nbo$2bo$3o!", "'Amoeba' is not a 2D"),
-        ("x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "does not fit"),
+        ("x = 3, y = 3, rule = Life 4546\nbo$2bo$3o!", "triangular"),
+        ("x = 3, y = 3, rule = Virus\nbo$2bo$3o!\n@RULE Virus\n@TABLE\n", "rule table"),
+        ("x = 0, y = 0", "cut short"),
+        ("xs5_33", "spells 4 cells"),
+        ("\nxq4_15y", "cut short"),
+        ("#P 0 0 0\n.*\n. *", "Line 3"),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "Pos must be 2"),
         ("#CXRLE Gen=-4\nx = 1, y = 1\no!", "generation"),
         ("3D version=1 size=40\n", "cut short"),

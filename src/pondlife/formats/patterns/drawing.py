@@ -1,31 +1,62 @@
-"""What a pattern file says, and the recipe that it opens as under the user's keywords."""
+"""A pattern file's contents as a value, and the recipe that it opens as under the user's keywords."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.keywords import read_keywords
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
-from pondlife.core.space import UNBOUNDED, Point, Space
-from pondlife.rules import split_grid
+from pondlife.core.recipe import Recipe, centre, make_recipe, read_keywords, revise_recipe
+from pondlife.core.run import Run
+from pondlife.core.space import UNBOUNDED, Box, Point, Space
+from pondlife.rules import parse_rule, split_grid
 from pondlife.system.errors import PondlifeError
+from pondlife.system.words import counted
 
 #: What a file that names no automaton opens in, by its dimensions.
 PLAIN_AUTOMATA = {2: "life", 3: "life3d"}
 
+#: Takes a sentence that the user should see.
+Note = Callable[[str], object]
+
 
 @dataclass(frozen=True)
 class Drawing:
-    pattern: Pattern  # in Golly's coordinates, where 0 is the middle of a grid; in ours if `space` is given
-    rule: str = ""  # as written, with any grid suffix
-    space: Space | None = None
-    unplaced_box: Point | None = None  # the size that an RLE without a position declares, by which Golly places it
+    """What the text formats hold. Readers give one and writers take one.
+
+    A reader's may be in Golly's terms: a grid at the end of `rule`, with 0 in its middle. `in_own_terms` converts it.
+    """
+
+    pattern: Pattern
+    rule: str = ""  # as written, or the name of an automaton with more states; empty if there is none
+    space: Space | None = None  # None is unbounded
     generation: int = 0
     title: str = ""
     comments: str = ""
+    many_states: bool = False  # whether its cells are spelt . A B and so on, rather than as dead and live
+    unplaced_box: Point | None = None  # the size that an RLE without a position declares, by which Golly places it
+
+    @classmethod
+    def of(cls, run: Run) -> "Drawing":
+        """The visible cells of `run` as they are now."""
+        recipe, many_states = run.recipe, run.automaton.states > 2
+        rule = run.parameters.get("rule", run.automaton.name.capitalize() if many_states else "")
+        return cls(run.engine.pattern(), rule, run.space, run.generation, recipe.title, recipe.comments, many_states)
+
+    @property
+    def grid(self) -> Space:
+        """`space`, or an unbounded one."""
+        dimensions = self.pattern.dimensions
+        return self.space or Space((1,) * dimensions, (UNBOUNDED,) * dimensions)
+
+    @property
+    def box(self) -> Box:
+        """The smallest box around the cells, or an empty one at the origin."""
+        origin = (0,) * self.pattern.dimensions
+        return self.pattern.bounds or Box(origin, origin)
 
 
 def choose_automaton(keywords: Keywords, default: str) -> tuple[Automaton, Keywords]:
@@ -44,7 +75,17 @@ def golly_offset(space: Space) -> Point:
     return tuple(0 if edge == UNBOUNDED else side // 2 for side, edge in zip(space.size, space.edges, strict=True))
 
 
-def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
+def in_own_terms(drawing: Drawing, note: Note) -> Drawing:
+    """A reader's drawing in our coordinates, with any grid as its `space` and a rule that means what it did."""
+    pattern, space = _placed(drawing, strict=True)
+    rule = drawing.rule.partition(":")[0].strip()
+    if space and not drawing.space:
+        pattern, rule = _cropped(pattern, space, note), gollys_rule(rule, space)
+    many_states = pattern.highest_state > 1 or bool(_named_automaton(rule.lower(), drawing))
+    return replace(drawing, pattern=pattern, rule=rule, space=space, many_states=many_states, unplaced_box=None)
+
+
+def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
     dimensions = drawing.pattern.dimensions
     rule = drawing.rule.partition(":")[0].strip()
     named = "" if "rule" in keywords else _named_automaton(rule.lower(), drawing)
@@ -56,8 +97,13 @@ def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
 
     stated = {"rule": rule} if rule and not named and "preset" not in given and "rule" in automaton.defaults else {}
     blank = empty_recipe(automaton, stated | _space_keywords(automaton, pattern, own, given) | given)
+    settled = drawing.space is not None and drawing.space.finite  # its rule then says which convention it follows
+    if stated and "rule" not in given and not settled and (meant := gollys_rule(rule, blank.space)) != rule:
+        blank = revise_recipe(blank, {"rule": meant})
     if blank.space.topology != UNBOUNDED and not _same_place(own, blank.space):
         pattern = centre(pattern, blank.space)
+    elif not drawing.space and blank.space.topology != UNBOUNDED:
+        pattern = _cropped(pattern, blank.space, note)
     if (state := pattern.highest_state) >= automaton.states:
         raise PondlifeError(f"The pattern has state {state}, but {automaton.name} has 0 to {automaton.states - 1}.")
     opening = replace(blank.opening, pattern=pattern, generation=drawing.generation)
@@ -68,10 +114,35 @@ def open_drawing(drawing: Drawing, keywords: Keywords) -> Recipe:
 def _named_automaton(name: str, drawing: Drawing) -> str:
     """The automaton of more than two states that a file's rule names, if any.
 
-    "Amoeba" is also a nickname of a two-state rule, so it takes a grid or a third state to mean ours.
+    A two-state rule may have the same name, so it takes a third state, or a grid and the letters for more states.
     """
-    telling = name in REGISTRY and (":" in drawing.rule or drawing.pattern.highest_state > 1)
+    has_grid = ":" in drawing.rule or drawing.space is not None
+    telling = name in REGISTRY and (drawing.pattern.highest_state > 1 or (drawing.many_states and has_grid))
     return name if telling and find_automaton(name).states > 2 else ""
+
+
+def gollys_rule(rule: str, space: Space) -> str:
+    """A spelling that runs in `space` as `rule` does in Golly, which swaps live and dead under B0 on any grid."""
+    if space.finite and space.dimensions == 2:
+        with suppress(PondlifeError):  # any other rule is refused by whoever is to run it
+            if (meant := parse_rule(rule, 2).in_gollys_convention()).swapped:
+                return str(meant)
+    return rule
+
+
+def _cropped(pattern: Pattern, space: Space, note: Note) -> Pattern:
+    """`pattern` without the cells beyond the ends of a finite axis, which Golly drops."""
+    if pattern.bounds is None or space.holds(pattern.bounds):
+        return pattern
+    cells = pattern.listed()
+    finite = np.array(space.edges) != UNBOUNDED
+    inside = (~finite | ((cells.points >= 0) & (cells.points < space.size))).all(axis=1)
+    if dropped := len(inside) - int(inside.sum()):
+        note(
+            f"As in Golly, the {counted(dropped, 'cell')} outside the file's grid ({space}) "
+            f"{'is' if dropped == 1 else 'are'} left out. Give a larger size to keep all {len(inside):,}."
+        )
+    return PointPattern(cells.points[inside], cells.states[inside])
 
 
 def _placed(drawing: Drawing, strict: bool) -> tuple[Pattern, Space | None]:

@@ -104,4 +104,5 @@ def read(text: str) -> Drawing:
         generation=read_generation(first_after("#G", text)),
         title=first_after("#N ", text),
         comments="\n".join(lines_after("#[CDO]", text)),
+        many_states=tree.leaf_level == 1,
     )

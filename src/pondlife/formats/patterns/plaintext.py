@@ -6,7 +6,6 @@ from typing import BinaryIO
 import numpy as np
 
 from pondlife.core.patterns import PointPattern
-from pondlife.core.run import Run
 from pondlife.core.space import Box, times
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_population
 from pondlife.formats.patterns.drawing import Drawing
@@ -14,7 +13,6 @@ from pondlife.formats.patterns.text import (
     comment_lines,
     encode_lines,
     first_after,
-    line_pattern,
     lines_after,
     without_trailing_prose,
 )
@@ -23,7 +21,7 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
 ROW = r"[.OoXx*][.OoXx* \t]*+"
-_COMMENT = r"!|#[ A-NP-Wa-np-w]"
+_COMMENT = r"!|#(?![.OoXx*])"
 
 
 def live_points(rows: str) -> Ints:
@@ -39,26 +37,29 @@ def live_points(rows: str) -> Ints:
 
 
 def read(text: str) -> Drawing:
-    if not line_pattern(rf"(?=[. \t]*+[OoXx*]){ROW}$").search(text):  # only then are these cells, and not ornaments
-        text = line_pattern(r"[.#@]++[ \t]*+$").sub(lambda row: row[0].replace("#", "O").replace("@", "O"), text)
     text = without_trailing_prose(text, ROW, _COMMENT, "a row of . (dead) and O (live)")
     rows = re.sub(rf"(?m)^[ \t]*+(?:{_COMMENT}).*\n?", "", text).lstrip("\n")
     if not rows.strip():
         raise PondlifeError("The text has comments but no cells.")
-    if "." in rows and not re.search(r"\S\S", rows):  # typed with a space between the cells
-        rows = rows.replace(" ", "").replace("\t", "")
+    if not re.search(r"\S\S", rows):
+        if re.search(r"\S *+\t[ \t]*+\S", rows):  # copied from a spreadsheet, where a dead cell may be left empty
+            rows = re.sub(r"(?m)(?:^|(?<=\t))(?=\t)", ".", rows.replace(" ", "")).replace("\t", "")
+        elif "." in rows:  # typed with a space between the cells
+            rows = rows.replace(" ", "").replace("\t", "")
     comments = "\n".join(lines_after("!(?!Name:)", text))
     return Drawing(PointPattern.alive(live_points(rows)), title=first_after("!Name:", text), comments=comments)
 
 
-def write(run: Run, file: BinaryIO) -> list[str]:
-    box = run.bounds or Box((0, 0), (1, 1))
+def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+    box = drawing.pattern.bounds or Box((0, 0), (1, 1))
+    if drawing.pattern.highest_state > 1:
+        raise PondlifeError("Plaintext has only dead and live cells, and the pattern has more states. Save as .rle.")
     width, height = box.size
     if (width + 1) * height > MOST_TEXT_BYTES:
         raise PondlifeError(f"Plaintext spells out every dead cell, and {times(box.size)} is too many. Save as .rle.")
-    title = comment_lines("!Name: ", " ".join(run.recipe.title.split()))[:1] or ["!Name:"]
-    file.write(encode_lines([*title, *comment_lines("!", run.recipe.comments)]))
+    title = comment_lines("!Name: ", " ".join(drawing.title.split()))[:1] or ["!Name:"]
+    file.write(encode_lines([*title, *comment_lines("!", drawing.comments)]))
     rows = np.full((height, width + 1), ord("\n"), np.uint8)
-    rows[:, :width] = run.engine.states(box) * np.uint8(ord("O") - ord(".")) + np.uint8(ord("."))
+    rows[:, :width] = drawing.pattern.to_grid(box) * np.uint8(ord("O") - ord(".")) + np.uint8(ord("."))
     file.write(rows.reshape(-1).data)
     return []

@@ -1,14 +1,19 @@
 """RLE, and what RLE3 shares with it: the header line, comments, and our own keys for a space that Golly lacks."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
-from pondlife.core.run import Run
-from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Point, Space
-from pondlife.formats.patterns.drawing import Drawing, golly_offset
+import numpy as np
+
+from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point, Space
+from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule
 from pondlife.formats.patterns.runs import read_runs, write_runs
 from pondlife.formats.patterns.text import (
+    RLE_HEADER,
+    RLE_HEADER_START,
     comment_lines,
     encode_lines,
     fault_at,
@@ -19,56 +24,59 @@ from pondlife.formats.patterns.text import (
     read_generation,
     read_point,
 )
+from pondlife.rules import Rule, parse_rule
 from pondlife.system.errors import PondlifeError, quote
 
-_GAP = r"[ \t,;]*+"
-_SIDE = r"[ \t]*+=[ \t]*+(-?\d{1,19})(?!\d)" + _GAP
-# The rule holds commas and may hold spaces. It ends with the line, or where the cells begin if pasting joined the two.
-_HEADER = re.compile(
-    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP})*+"
-    rf"(?:rule[ \t]*+[=:][ \t]*+(.{{0,1000}}?)[ \t,;]{{0,200}}+(?:$|#.*|(?<=[ \t])(?=[\dbo ]{{0,200}}+[$!])))?",
-    re.IGNORECASE | re.MULTILINE | re.ASCII,
-)
-_FIRST_LINE = line_pattern(r"(?P<header>)(?=[xX][ \t]*+=)|(?=[\dbo.A-Xp-y \t]*+[$!])(?!!)")
-_FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b|```|.*:[ \t]*+$)")  # past a code fence, or words that introduce it
+_FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b)")
+_FIRST_CELL = re.compile(r"(?:[\d\s$/]++|#.*+)*+(?P<two_states>[boxyz])?")
 _OLD_RULE_MARK = r"#r |#R (?=[ \t]*+(?:[BbSs]\d*+[/BbSs]|\d*+/))"  # a capital R otherwise gives a position
 _GOLLY_REACH = 1_000_000_000
+_DEFAULT_RULE = "B3/S23"
+_AS_WRITTEN = "written"  # the value of our key b0, in the file of a finite world that runs B0 without Golly's swap
 
 
 def read(text: str) -> Drawing:
     drawing, keys = read_block(text, dimensions=2)
-    if "pos" not in keys:
+    if "pos" in keys:
+        drawing = placed(drawing, keys, read_point(keys["pos"], drawing.pattern.dimensions, "Pos"), None)
+    if drawing.space is None:
         return drawing
-    position = read_point(keys["pos"], drawing.pattern.dimensions, "Pos")
-    return placed(drawing, keys, position, None)
+    if keys.get("b0") == _AS_WRITTEN:
+        return replace(drawing, pattern=_swapped_where_golly_does(drawing))
+    return replace(drawing, rule=gollys_rule(drawing.rule.partition(":")[0], drawing.space))
 
 
 def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
-    """The first pattern in `text`, counted from 0, and the keys of its `#CXRLE` or `3D` line.
+    """The pattern that follows the comments in `text`, counted from 0, and the keys of its `#CXRLE` or `3D` line.
 
     A header that gives z makes it 3D.
     """
-    first = _FIRST_LINE.search(text)
-    declared, rule = None, ""
-    if first and first["header"] is not None:
-        if (header := _HEADER.match(text, first.end())) is None:
-            raise fault_at(text, first.end(), "is not a header such as x = 3, y = 3, rule = B3/S23")
+    start = first.end() if (first := _FIRST_DATA.search(text)) else len(text)
+    top, declared, rule = text[:start], None, ""
+    if RLE_HEADER_START.match(text, start):
+        if (header := RLE_HEADER.match(text, start)) is None:
+            raise fault_at(text, start, "is not a header such as x = 3, y = 3, rule = B3/S23")
         declared = tuple(int(side) for side in header.groups()[:3] if side)
-        rule, start, dimensions = header[4] or "", header.end(), max(dimensions, len(declared))
-        if len(declared) != dimensions:
-            raise fault_at(text, first.end(), "must give x, y and z")
-    else:
-        start = data.end() if (data := _FIRST_DATA.search(text)) else len(text)
-    top = text[:start]
+        if len(declared) < dimensions:
+            raise fault_at(text, start, "must give x, y and z")
+        rule, start, dimensions = header[4] or "", header.end(), len(declared)
     settings = " ".join(lines_after(r"#CXRLE|3[dD](?= )", top))
     keys = {key.lower(): value for key, value in re.findall(r"\b(\w++) ?= ?((?:, (?=[-\d])|\S)++)", settings)}
+    pattern, end = read_runs(text, start, dimensions, declared)
+    if not (declared or keys) and pattern.population < (1 if end < len(text) else 2):
+        raise PondlifeError("There is no pattern here: the text has neither an RLE header nor enough live cells.")
+    rule = rule or first_after(_OLD_RULE_MARK, top)
+    if rule and rule.partition(":")[0] in lines_after("@RULE", text[end:]):  # then the name means that table
+        rule = f"@RULE {rule}"
+    first_cell = _FIRST_CELL.match(text, start)
     drawing = Drawing(
-        read_runs(text, start, dimensions, declared),
-        rule=rule or first_after(_OLD_RULE_MARK, top),
-        unplaced_box=declared or (0,) * dimensions,
+        pattern,
+        rule=rule,
         generation=read_generation(keys.get("gen", "")),
         title=first_after("#N ", top),
         comments="\n".join(lines_after(r"#(?!CXRLE|N |r )(?:[CcDO](?= |$))?", top)),
+        many_states=not (first_cell and first_cell["two_states"]),
+        unplaced_box=declared or (0,) * dimensions,
     )
     return drawing, keys
 
@@ -88,30 +96,49 @@ def own_keys(space: Space, corner: Point) -> str:
     return f" sides={joined(space.size)} edges={joined(space.edges)} corner={joined(corner)}"
 
 
-def occupied_box(run: Run) -> Box:
-    return run.bounds or Box(run.space.frame.start, run.space.frame.start)
+def _flat_rule(drawing: Drawing) -> Rule | None:
+    """Its 2D birth/survival rule, if it has one."""
+    with suppress(PondlifeError):
+        return parse_rule(drawing.rule.partition(":")[0], 2)
+    return None
 
 
-def write_block(run: Run, first_line: str, header: str, file: BinaryIO) -> None:
-    title = " ".join(run.recipe.title.split())
-    lines = [first_line, *comment_lines("#N ", title)[:1], *comment_lines("#C ", run.recipe.comments), header]
+def _swapped_where_golly_does(drawing: Drawing) -> Pattern:
+    """The cells of a finite world as Golly shows them at this generation, or back again."""
+    rule, space = _flat_rule(drawing), drawing.grid
+    if not (rule and space.finite and rule.swaps_at(drawing.generation) and drawing.pattern.dimensions == 2):
+        return drawing.pattern
+    sites = drawing.pattern.to_grid(space.frame)
+    return GridPattern(np.equal(sites, 0, out=sites, casting="unsafe"), space.frame.start)
+
+
+def write_block(drawing: Drawing, first_line: str, header: str, file: BinaryIO) -> None:
+    title = " ".join(drawing.title.split())
+    lines = [first_line, *comment_lines("#N ", title)[:1], *comment_lines("#C ", drawing.comments), header]
     file.write(encode_lines(lines))
-    write_runs(run.engine.pattern(), run.automaton.states, file)
+    write_runs(drawing.pattern, drawing.many_states, file)
 
 
-def write(run: Run, file: BinaryIO) -> list[str]:
-    space, box, notes = run.space, occupied_box(run), []
-    position = tuple(low - shift for low, shift in zip(box.start, golly_offset(space), strict=True))
-    first_line = f"#CXRLE Pos={joined(position)}" + (f" Gen={run.generation}" if run.generation else "")
-    # Golly finds a rule with more states by its name. Two states without a rule of their own are left to Life.
-    rule = run.parameters.get("rule", run.automaton.name.capitalize() if run.automaton.states > 2 else "B3/S23")
+def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+    space, notes, keys = drawing.grid, [], ""
+    spelling, rule = " ".join(drawing.rule.split()) or _DEFAULT_RULE, None
+    if not drawing.many_states and (rule := _flat_rule(drawing)):
+        spelling = str(replace(rule, swapped=False))
+    if rule and rule.birth & 1 and space.finite and not rule.swapped:
+        drawing, keys = replace(drawing, pattern=_swapped_where_golly_does(drawing)), f" b0={_AS_WRITTEN}"
+        if BOUNDED in space.edges:
+            notes.append("Under B0, Golly takes the cells beyond an edge to be background, so its run will differ.")
+    box = drawing.box
     if space.topology != UNBOUNDED:
         sides = tuple(0 if edge == UNBOUNDED else side for side, edge in zip(space.size, space.edges, strict=True))
-        rule += f":{'P' if BOUNDED in space.edges else 'T'}{joined(sides)}"
-    if {TORUS, BOUNDED} <= set(space.edges):
-        first_line += own_keys(space, box.start)
+        spelling += f":{'P' if BOUNDED in space.edges else 'T'}{joined(sides)}"
+    if mixed := {TORUS, BOUNDED} <= set(space.edges):
         notes.append("Golly cannot wrap one axis and bound the other, so it will bound both.")
+    if keys or mixed:
+        keys = own_keys(space, box.start) + keys
     if max(map(abs, (*box.start, *box.stop))) > _GOLLY_REACH:
         notes.append(f"Golly cannot read RLE with cells more than {_GOLLY_REACH:,} from the origin.")
-    write_block(run, first_line, f"x = {box.size[0]}, y = {box.size[1]}, rule = {rule}", file)
+    position = tuple(low - shift for low, shift in zip(box.start, golly_offset(space), strict=True))
+    first_line = f"#CXRLE Pos={joined(position)}" + (f" Gen={drawing.generation}" if drawing.generation else "") + keys
+    write_block(drawing, first_line, f"x = {box.size[0]}, y = {box.size[1]}, rule = {spelling}", file)
     return notes

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import BinaryIO
 
-from pondlife.core.run import Run
+from pondlife.automata import find_automaton
 from pondlife.core.space import COORDINATE_LIMIT, TORUS, Space, times
-from pondlife.formats.patterns.drawing import Drawing
-from pondlife.formats.patterns.rle import occupied_box, own_keys, placed, read_block, write_block
+from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA, Drawing
+from pondlife.formats.patterns.rle import own_keys, placed, read_block, write_block
 from pondlife.formats.patterns.text import joined, read_point
 from pondlife.rules import parse_rule
 from pondlife.system.errors import PondlifeError, quote
@@ -29,22 +29,22 @@ def read(text: str) -> Drawing:
     return placed(drawing, keys, read_point(keys.get("pos", "0,0,0"), 3, "pos"), _cube(side))
 
 
-def write(run: Run, file: BinaryIO) -> list[str]:
-    box, notes = occupied_box(run), []
-    side, position, keys = run.size[0], box.start, ""
-    if run.space != _cube(side):  # Golly gets the cells in the middle of its largest world
-        side, keys = _GOLLY_LARGEST, own_keys(run.space, box.start)
+def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+    space, box, notes = drawing.grid, drawing.box, []
+    side, position, keys = space.size[0], box.start, ""
+    if space != _cube(side):  # Golly gets the cells in the middle of its largest world
+        side, keys = _GOLLY_LARGEST, own_keys(space, box.start)
         position = tuple(max(0, (side - length) // 2) for length in box.size)
     if not _GOLLY_SMALLEST <= side <= _GOLLY_LARGEST or max(box.size) > side:
         notes.append(
             f"Golly's 3D worlds are {_GOLLY_SMALLEST} to {_GOLLY_LARGEST} cells a side, so it cannot open this one "
-            f"({times(run.window.size)}) as it is. Pondlife can."
+            f"({times(space.size if space.finite else box.size)}) as it is. Pondlife can."
         )
-    rule = parse_rule(run.parameters["rule"], 3)
+    rule = parse_rule(drawing.rule or find_automaton(PLAIN_AUTOMATA[3]).defaults["rule"], 3)
     if rule.birth & 1:
         notes.append("Golly refuses 3D rules with B0. Pondlife opens the file.")
     first_line = f"3D version=1 size={side} pos={joined(position)}"
-    first_line += (f" gen={run.generation}" if run.generation else "") + keys
+    first_line += (f" gen={drawing.generation}" if drawing.generation else "") + keys
     spelling = f"3D{joined(tuple(rule.survival_counts))}/{joined(tuple(rule.birth_counts))}{rule.neighbourhood}"
-    write_block(run, first_line, "x={} y={} z={} rule={}".format(*box.size, spelling), file)
+    write_block(drawing, first_line, "x={} y={} z={} rule={}".format(*box.size, spelling), file)
     return notes

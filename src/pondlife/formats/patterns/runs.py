@@ -6,7 +6,7 @@ import numpy as np
 
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
 from pondlife.core.space import Box, Point
-from pondlife.formats.limits import MOST_CELLS, check_population
+from pondlife.formats.limits import MOST_CELLS, MOST_RLE_STATES, check_population
 from pondlife.formats.patterns import run_kernels as kernels
 from pondlife.formats.patterns.points import BATCH, batches
 from pondlife.formats.patterns.text import fault_at
@@ -18,8 +18,11 @@ _TWO_STATE_LETTERS = b"bo"
 _LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
 
 
-def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> Pattern:
-    """The cells that `text` spells from `start` on, counted from 0. `declared` is the size that a header gave."""
+def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> tuple[Pattern, int]:
+    """The cells that `text` spells from `start` on, counted from 0, and the place of its closing mark or end.
+
+    `declared` is the size that a header gave.
+    """
     body = np.frombuffer(text.encode("ascii", "replace"), np.uint8)[start:]
     report, strides = np.zeros(kernels.REPORT_LENGTH, np.int64), np.zeros(3, np.int64)
     sites, points = np.zeros(0, np.uint8), np.zeros((0, dimensions), np.int64)
@@ -40,7 +43,7 @@ def read_runs(text: str, start: int, dimensions: int, declared: Point | None) ->
             sites, points = np.empty(population, np.uint8), np.empty((population, dimensions), np.int64)
         pattern = PointPattern(points, sites)
     kernels.scan(body, dimensions == 3, MOST_CELLS, report, sites, strides, points)
-    return pattern
+    return pattern, start + int(report[kernels.AT])
 
 
 def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Point | None) -> None:
@@ -52,7 +55,7 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
         check_population(MOST_CELLS + 1)
     if reason == kernels.LOOSE_COUNT:
         raise PondlifeError("The RLE is cut short: it ends in the middle of a run.")
-    begun, promised = cursor[-1] + any(cursor[:-1]), declared[-1] if declared else 1
+    begun, promised = cursor[-1] + any(cursor[:-1]), max(declared[-1], 1) if declared else 1
     if reason == kernels.END_OF_TEXT and begun < promised:
         raise PondlifeError(
             f"The RLE is cut short: it has {begun:,} of {promised:,} {'rows' if len(cursor) == 2 else 'planes'}, "
@@ -60,9 +63,11 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
         )
 
 
-def write_runs(pattern: Pattern, states: int, file: BinaryIO) -> None:
+def write_runs(pattern: Pattern, many_states: bool, file: BinaryIO) -> None:
     """Write the cells, counted from the corner of their box, and the closing mark."""
-    letters = np.frombuffer(_TWO_STATE_LETTERS if states == 2 else _LETTERS, np.uint8)
+    if (highest := pattern.highest_state) >= MOST_RLE_STATES:
+        raise PondlifeError(f"The pattern has state {highest}, but RLE is written with 0 to {MOST_RLE_STATES - 1}.")
+    letters = np.frombuffer(_LETTERS if many_states or highest > 1 else _TWO_STATE_LETTERS, np.uint8)
     cursor = np.zeros(4, np.int64)
     if pattern.bounds:
         text = np.empty(min(pattern.population, BATCH) * kernels.MOST_BYTES_PER_CELL, np.uint8)

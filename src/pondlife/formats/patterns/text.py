@@ -12,6 +12,18 @@ from pondlife.system.errors import PondlifeError, quote
 _MOST_COMMENT_LINES = 10_000
 _PROSE = re.compile(r"[ \t]*+(?![.*]\S).*?(?:[^\W\d_oxOX]{2}|[^\x00-\x7f]|--)")
 
+_GAP = r"[ \t,;]*+"
+_SIDE = r"[ \t]*+=[ \t]*+(-?\d{1,19})(?!\d)" + _GAP
+RLE_HEADER_START = re.compile(r"[xX][ \t]*+=")
+#: Its groups are x, y, z and the rule. The rule holds commas and may hold spaces. It ends with the line, or where the
+#: cells begin if pasting joined the two.
+RLE_HEADER = re.compile(
+    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP})*+"
+    r"(?:\n?[ \t]*+rule[ \t]*+[=:][ \t]*+(.{0,1000}?)[ \t,;]{0,200}+"
+    r"(?:$|#(?!\d).*|(?<=[ \t])(?=[\dbo ]{0,200}+[$!]|(?-i:[\d.A-X]{1,200}+[$!])|[\dbo]{20})))?",
+    re.IGNORECASE | re.MULTILINE | re.ASCII,
+)
+
 
 def decode_text(data: bytes) -> str:
     """Text with plain line ends and spaces. Only comments can hold a byte that does not decode."""
@@ -43,6 +55,11 @@ def fault_at(text: str, position: int, fault: str) -> PondlifeError:
     line = text[max(start, position - 20) : position + 60].partition("\n")[0]
     number = text.count("\n", 0, position) + 1
     return PondlifeError(f"Line {number}, {quote(line.strip())}, {fault}.")
+
+
+def is_prose(line: str) -> bool:
+    """Whether `line` is words, rather than a row of cells with a slip in it."""
+    return _PROSE.match(line) is not None
 
 
 def without_trailing_prose(text: str, data: str, comment: str, expected: str) -> str:
