@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import sys
-from typing import IO, TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 
 from pondlife import formats
 from pondlife.api.world import World, warn
@@ -18,6 +18,7 @@ from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
 from pondlife.formats.patterns.drawing import Drawing, Note, open_drawing
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, quote, unknown
+from pondlife.system.files import user_path
 from pondlife.system.memory import reserving
 
 if TYPE_CHECKING:
@@ -75,19 +76,18 @@ def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keyword
             f"load takes a path, file, text, bytes or identity, not {kind}. An array is create's cells=."
         )
     name = getattr(source, "name", "")
-    return _read_stream(source, name if isinstance(name, str) else "", keywords, note)
+    return _read_stream(cast(IO[Any], source), name if isinstance(name, str) else "", keywords, note)
 
 
 def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, note: Note) -> Record:
     if text == "-":
         if sys.stdin is None:
-            raise PondlifeError("Cannot read standard input: it is closed.")
+            raise PondlifeError("Standard input is closed. Give a file, or pipe a pattern in.")
         return _read_stream(sys.stdin, "standard input", keywords, note)
     name, slash, preset = text.strip().partition("/")
-    known = name.lower() in REGISTRY
     # os.path answers False where pathlib would raise, as for pasted text that is too long to be a name.
-    is_file = os.path.exists(path := os.path.expanduser(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH111, PTH112
-    if known and not (slash and (is_file or "." in preset or "/" in preset)):
+    is_file = os.path.exists(path := user_path(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH112
+    if not (slash and (is_file or "." in preset or "/" in preset)) and name.lower() in REGISTRY:
         return Record(make_recipe(find_automaton(name), {"preset": preset or None, **keywords}))
     if not is_file and is_catalogue_name(text):
         recipe = recipe_for(text, db)
@@ -101,7 +101,7 @@ def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, not
 
 def _read_path(name: str, keywords: Keywords, note: Note) -> Record:
     try:
-        with open(os.path.expanduser(name), "rb") as file:  # noqa: PTH111, PTH123 (pathlib raises at ~draft.rle)
+        with user_path(name).open("rb") as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):
                 return _read_stream(file, name, keywords, note)

@@ -14,7 +14,9 @@ from pondlife.formats.patterns.life106 import PAIR
 from pondlife.formats.patterns.plaintext import ROW
 from pondlife.formats.patterns.text import RLE_HEADER, RLE_HEADER_START, is_prose, line_pattern
 
-_MOST_LOOKS = 1000  # at things that may be a header or a tag, and at lines of words
+# How far the search goes, so that no text makes it slow.
+_MOST_HEADERS = 100  # of each kind, counting those that turn out to be comments or words
+_MOST_LOOKS = 1000  # at code tags, and at lines of words
 _LONGEST_LABEL = 10_000
 
 _CODE_TAG = re.compile(
@@ -94,9 +96,10 @@ def _in_comment(text: str, position: int) -> bool:
 def _passages(text: str) -> Iterator[str]:
     """The stretches between code tags, each behind as many empty lines as stood before it."""
     start = lines = 0
-    tagged = "`" in text or "<" in text or "[" in text
+    tagged = "`" in text or ("<" in text and ">" in text) or "[c" in text or "[C" in text
     for tag in islice(_CODE_TAG.finditer(text), _MOST_LOOKS if tagged else 0):
-        if not _in_comment(text, tag.start()):
+        line = _label(text, tag.start()) + text[tag.end() : tag.end() + _LONGEST_LABEL].partition("\n")[0]
+        if not _in_comment(text, tag.start()) and (tag[0] != "`" or "`" in line):  # a lone backtick is a slip
             yield "\n" * min(lines, _MOST_LOOKS) + text[start : tag.start()]
             start, lines = tag.end(), lines + text.count("\n", start, tag.end())
     yield "\n" * min(lines, _MOST_LOOKS) + text[start:]
@@ -104,11 +107,13 @@ def _passages(text: str) -> Iterator[str]:
 
 def _headers(text: str, in_comments: bool) -> list[tuple[int, str]]:
     """Where each header starts and what format it is of, in order."""
-    headers = [(at.start(), name) for name, mark in _SIGNATURES.items() for at in islice(mark.finditer(text), 9)]
-    for key in islice(_SOLID_KEY.finditer(text), _MOST_LOOKS):
+    headers = [
+        (at.start(), name) for name, mark in _SIGNATURES.items() for at in islice(mark.finditer(text), _MOST_HEADERS)
+    ]
+    for key in islice(_SOLID_KEY.finditer(text), _MOST_HEADERS):
         if line := re.search(r"3[dD] +version$", label := _label(text, key.start())):
             headers.append((key.start() - len(label) + line.start(), "rle3"))
-    for sides in islice(_SIDES.finditer(text), _MOST_LOOKS):
+    for sides in islice(_SIDES.finditer(text), _MOST_HEADERS):
         label = _label(text, sides.start())
         start = sides.start() - (len(label) - len(label.rstrip())) - 1
         if not re.search(r"[^\W\d_]\w", label.rstrip()[-2:]) and (header := RLE_HEADER.match(text, max(start, 0))):
@@ -154,7 +159,7 @@ def _without_header(text: str) -> Found | None:
         if not _label(text, mark.start()) and (block := _BLOCK.match(text, mark.start())):
             above = _UNCOMMENTED.sub("", text[: block.start()])
             return Found("xlockmore" if block["solid"] else "life105", above + text[block.start() :], True)
-    names = [name.start() for name in islice(_NAME.finditer(text), 9) if not _label(text, name.start())]
+    names = [name.start() for name in islice(_NAME.finditer(text), _MOST_HEADERS) if not _label(text, name.start())]
     if len(names) > 1 and _LINE.search(text, names[0], names[1]) and (first := _without_header(text[: names[1]])):
         return first._replace(has_company=True)
 

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import BinaryIO, cast
 
+from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Automaton
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_RLE_STATES, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
 from pondlife.formats.media.recording import RECORDING_FORMATS
-from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA, Drawing
+from pondlife.formats.patterns.drawing import Drawing
 from pondlife.system.errors import PondlifeError, quote, unknown
 
 _GZIP = ".gz"

@@ -244,6 +244,7 @@ def test_the_b0_convention_is_announced():
         ("3D version=1 size=4 pos=3,0,0\nx=2 y=1 z=1\n2o!", "does not fit"),
         ("3D version=1\nx=2 y=1\n2o!", "x, y and z"),
         (".O.\n..Q\nOOO", "Line 2"),
+        (".O.\n..O`\nOOO", "Line 2"),
         (".O.\nsome words\nOOO", "Line 2"),
         (".O.\n..O\nOO0", "Line 3"),
         ("#Life 1.05\n#P 1\n*", "#P must be 2"),

@@ -6,18 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pondlife.automata import REGISTRY, find_automaton
+from pondlife.automata import PLAIN_AUTOMATA, REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.keywords import read_keywords
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe, read_keywords, revise_recipe
+from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.rules import parse_rule, split_grid
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
-
-#: What a file that names no automaton opens in, by its dimensions.
-PLAIN_AUTOMATA = {2: "life", 3: "life3d"}
 
 #: Takes a sentence that the user should see.
 Note = Callable[[str], object]
@@ -117,8 +115,8 @@ def _named_automaton(name: str, drawing: Drawing) -> str:
     A two-state rule may have the same name, so it takes a third state, or a grid and the letters for more states.
     """
     has_grid = ":" in drawing.rule or drawing.space is not None
-    telling = name in REGISTRY and (drawing.pattern.highest_state > 1 or (drawing.many_states and has_grid))
-    return name if telling and find_automaton(name).states > 2 else ""
+    telling = (drawing.many_states and has_grid) or drawing.pattern.highest_state > 1
+    return name if telling and name in REGISTRY and find_automaton(name).states > 2 else ""
 
 
 def gollys_rule(rule: str, space: Space) -> str:

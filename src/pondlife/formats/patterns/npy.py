@@ -8,11 +8,12 @@ from typing import IO, BinaryIO
 import numpy as np
 from numpy.lib import format as npy_format
 
+from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Keywords
 from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.run import Run
 from pondlife.formats.limits import decoding
-from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA, choose_automaton, empty_recipe
+from pondlife.formats.patterns.drawing import choose_automaton, empty_recipe
 from pondlife.system.arrays import Array
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import BinaryIO
 
-from pondlife.automata import find_automaton
+from pondlife.automata import plain_automaton
 from pondlife.core.space import COORDINATE_LIMIT, TORUS, Space, times
-from pondlife.formats.patterns.drawing import PLAIN_AUTOMATA, Drawing
+from pondlife.formats.patterns.drawing import Drawing
 from pondlife.formats.patterns.rle import own_keys, placed, read_block, write_block
 from pondlife.formats.patterns.text import joined, read_point
 from pondlife.rules import parse_rule
@@ -40,7 +40,7 @@ def write(drawing: Drawing, file: BinaryIO) -> list[str]:
             f"Golly's 3D worlds are {_GOLLY_SMALLEST} to {_GOLLY_LARGEST} cells a side, so it cannot open this one "
             f"({times(space.size if space.finite else box.size)}) as it is. Pondlife can."
         )
-    rule = parse_rule(drawing.rule or find_automaton(PLAIN_AUTOMATA[3]).defaults["rule"], 3)
+    rule = parse_rule(drawing.rule or plain_automaton(3).defaults["rule"], 3)
     if rule.birth & 1:
         notes.append("Golly refuses 3D rules with B0. Pondlife opens the file.")
     first_line = f"3D version=1 size={side} pos={joined(position)}"

@@ -18,7 +18,7 @@ RLE_HEADER_START = re.compile(r"[xX][ \t]*+=")
 #: Its groups are x, y, z and the rule. The rule holds commas and may hold spaces. It ends with the line, or where the
 #: cells begin if pasting joined the two.
 RLE_HEADER = re.compile(
-    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP})*+"
+    rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP}){{0,20}}+"
     r"(?:\n?[ \t]*+rule[ \t]*+[=:][ \t]*+(.{0,1000}?)[ \t,;]{0,200}+"
     r"(?:$|#(?!\d).*|(?<=[ \t])(?=[\dbo ]{0,200}+[$!]|(?-i:[\d.A-X]{1,200}+[$!])|[\dbo]{20})))?",
     re.IGNORECASE | re.MULTILINE | re.ASCII,
