@@ -1,6 +1,6 @@
 """What the lab accepts. Each limit is stated in the manual and in the message that enforces it."""
 
-from pondlife.core.recipe import Recipe
+from pondlife.core.space import Space
 from pondlife.system.errors import PondlifeError
 
 UPLOAD_BYTES = 64 << 20
@@ -11,15 +11,16 @@ VIEW_CELLS = 1 << 24
 STROKE_SPAN = 8192
 BRUSH_SIDE = 27
 RECORDED_STEPS = 1000
-STORED_WORLDS = 64
+UNDO_STEPS = 200
+LABEL_LENGTH = 80
+STORED_WORLDS = 64  # that nobody has edited; the others are never pruned
 STORED_BYTES = 256 << 20
 
 
-def check_size(recipe: Recipe) -> Recipe:
-    """`recipe`, unless its world is larger than the lab shows."""
-    if recipe.space.finite and recipe.space.frame.volume > WORLD_CELLS:
+def check_size(space: Space) -> None:
+    """Refuse a world that is larger than the lab shows."""
+    if space.finite and space.frame.volume > WORLD_CELLS:
         raise PondlifeError(
-            f"The lab opens worlds of up to {WORLD_CELLS:,} cells, and {recipe.space} has "
-            f"{recipe.space.frame.volume:,}. Larger ones run from Python and the command line."
+            f"The lab opens worlds of up to {WORLD_CELLS:,} cells, and {space} has "
+            f"{space.frame.volume:,}. Larger ones run from Python and the command line."
         )
-    return recipe

@@ -1,6 +1,5 @@
 """Each tab has its own world, and finds it again."""
 
-import os
 import socket
 
 import pytest
@@ -28,12 +27,19 @@ def test_a_duplicated_tab_gets_a_copy(lab, join):
     assert (second.frame(3)["steps"], lab.run(first.world).generation) == (3, 2)
 
 
-def test_a_new_tab_takes_up_the_latest_world_only_once_its_tab_has_closed(lab, join):
+@pytest.mark.parametrize("whereabouts", ["open", "away", "stored"])
+def test_a_new_tab_gets_a_copy_of_the_latest_world_and_leaves_that_alone(lab, join, whereabouts):
     first = stepped(join())
-    assert join(latest=first.world).until("welcome")["fresh"]
-    first.close()
-    wait_until(lambda: lab.worlds[first.world].outbox is None)
-    assert join(latest=first.world).world == first.world
+    digest = lab.run(first.world).digest()
+    if whereabouts != "open":
+        first.close()
+        wait_until(lambda: lab.worlds[first.world].outbox is None)
+    if whereabouts == "stored":
+        lab.worlds.sweep(0)
+    second = join(latest=first.world)
+    assert (second.world != first.world, lab.run(second.world).digest()) == (True, digest)
+    second.do("create", automaton="life", preset="acorn")
+    assert lab.run(join(first.world).world).digest() == digest
 
 
 def test_a_page_that_reconnects_takes_over_from_its_dead_socket(join):
@@ -66,41 +72,11 @@ def test_a_world_outlives_the_server_with_its_past(lab, join):
     assert lab.run(again.world).digest() == pondlife.create("amoeba").digest()
 
 
-def test_a_damaged_stored_world_is_reported_and_left_on_disk(lab, join):
-    (folder := data_folder() / "lab").mkdir(parents=True)
-    (path := folder / f"{'a' * 32}.pond").write_bytes(b"PK\x03\x04 cut short")
-    client = join("a" * 32)
-    assert "could not be opened" in client.until("reply")["error"]
-    client.until("frame")
-    lab.stop()
-    assert path.read_bytes() == b"PK\x03\x04 cut short"
-
-
 def test_a_name_that_the_server_did_not_make_gets_a_new_world(lab, join):
-    data_folder().mkdir(parents=True)
     pondlife.create("amoeba").save(data_folder() / "private.pond")
     client = join("../private")
     assert client.until("welcome")["fresh"]
     assert client.until("state")["automaton"] != "amoeba"
-
-
-def test_the_oldest_stored_worlds_go(lab, join, monkeypatch):
-    monkeypatch.setattr("pondlife.lab.world.store.STORED_WORLDS", 3)
-    (folder := data_folder() / "lab").mkdir(parents=True)
-    for age in range(5):
-        (path := folder / f"{age:032}.pond").touch()
-        os.utime(path, (1000 - age, 1000 - age))
-    world = stepped(join()).world
-    lab.stop()
-    assert {path.stem for path in folder.iterdir()} == {world, f"{0:032}", f"{1:032}"}
-
-
-def test_an_unwritable_data_folder_is_reported_and_the_world_plays_on(join):
-    data_folder().write_text("a file where the folder should be")
-    client = join()
-    client.until("reply", lambda reply: "will not outlive" in reply["error"])
-    client.step()
-    client.frame(1)
 
 
 def test_open_worlds_are_limited_and_idle_ones_make_room(lab, join, monkeypatch):

@@ -16,14 +16,7 @@ from pondlife.lab.world.frames import MOST_POINTS
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
 from tests.lab import wire_types
-
-
-def upload(lab, client, data, name="file"):
-    return lab.http.post(f"/api/worlds/{client.world}/open", content=data, params={"name": name}).json()["error"]
-
-
-def export(lab, client, format, steps=3):
-    return lab.http.get(f"/api/worlds/{client.world}/export", params={"format": format, "steps": steps})
+from tests.lab.world.helpers import export, upload
 
 
 def test_the_pages_types_are_those_of_the_models():
@@ -35,7 +28,7 @@ def test_each_automaton_steps_as_the_library_does(lab, join, name):
     client = join()
     client.do("create", automaton=name)
     client.step(3)
-    frame, world = client.frame(3), pondlife.create(name).step(3)
+    frame, world = client.frame(3), pondlife.create(name, preset=find_automaton(name).showcase).step(3)
     assert frame["counts"] == world.engine.kind_counts()
     assert lab.run(client.world).digest() == world.digest()
     assert client.latest["state"]["composition"] == world.composition()
@@ -106,7 +99,8 @@ def test_editing_rules_pauses_and_keeps_the_cells(lab, join):
     client.do("update", keywords={"neutral_turns": "5", "seed": str(2**64 - 1)})
     state, run = client.latest["state"], lab.run(client.world)
     assert (state["playing"], state["settings"]["seed"]) == (False, "18446744073709551615")
-    assert np.array_equal(run.to_numpy(), pondlife.create("pocket").step(run.generation).to_numpy())
+    shown = pondlife.create("pocket", preset=run.automaton.showcase)
+    assert np.array_equal(run.to_numpy(), shown.step(run.generation).to_numpy())
 
 
 def test_a_new_opening_can_be_undone_too(lab, join):

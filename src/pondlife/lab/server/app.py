@@ -11,7 +11,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pondlife.automata import find_automaton
@@ -23,7 +23,7 @@ from pondlife.lab.server.guard import Guard
 from pondlife.lab.server.responses import answer, refuse
 from pondlife.lab.server.thumbnails import automaton_reel
 from pondlife.lab.world import routes as world_routes
-from pondlife.lab.world.store import Store
+from pondlife.lab.world.stored.store import Store
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
 from pondlife.system.folders import data_folder
@@ -45,9 +45,7 @@ def make_app(
         Mount("/static", StaticFiles(directory=_STATIC)),
         Route("/api/declarations", _declarations),
         Route("/api/reels/{automaton}", _reel),
-        WebSocketRoute("/api/socket", world_routes.converse),
-        Route("/api/worlds/{world}/open", world_routes.open_file, methods=["POST"]),
-        Route("/api/worlds/{world}/export", world_routes.export_file),
+        *world_routes.ROUTES,
         *search_routes.ROUTES,
     ]
     app = Starlette(

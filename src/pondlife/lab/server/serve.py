@@ -63,7 +63,7 @@ def _stop_on_signals(server: uvicorn.Server) -> None:
 def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None, browser: bool) -> None:
     """Serve until Ctrl-C. New tabs open `first`, if it is given."""
     if first:
-        check_size(first.recipe)
+        check_size(first.recipe.space)
     with listen(host, port) as listener, ExitStack() as cleanup, suppress(KeyboardInterrupt):
         address, port = listener.getsockname()[:2]
         token = owner_token()

@@ -31,6 +31,12 @@ class Look(Request):
     shrink: Side
 
 
+class LookWhole(Request):
+    """From now on, show all of a flat world's cells, wherever they go."""
+
+    type: Literal["look_whole"]
+
+
 class Play(Request):
     type: Literal["play"]
     playing: bool
@@ -74,6 +80,7 @@ class Update(Request):
 class Randomise(Request):
     type: Literal["randomise"]
     scope: str
+    reset: bool = False  # whether to go back to the opening too, in the same gesture
 
 
 class Create(Request):
@@ -102,6 +109,20 @@ class Walk(Request):
 
 
 Command = (
-    Acknowledge | Look | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk
+    Acknowledge
+    | Look
+    | LookWhole
+    | Play
+    | Pace
+    | Step
+    | Seek
+    | Stroke
+    | Act
+    | Update
+    | Randomise
+    | Create
+    | Recall
+    | Select
+    | Walk
 )
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

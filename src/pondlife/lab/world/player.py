@@ -3,16 +3,17 @@
 import secrets
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from pondlife.automata import find_automaton
-from pondlife.core.edits import Record
+from pondlife.automata import REGISTRY, find_automaton
+from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.edits import Change, Record
 from pondlife.core.engine import Engine
 from pondlife.core.explanation import Phase
-from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords
-from pondlife.core.recipe import make_recipe, revise_recipe
+from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.discovery.catalogue.names import recipe_for
@@ -20,36 +21,53 @@ from pondlife.discovery.objects.worlds import can_identify
 from pondlife.formats.replays import share
 from pondlife.lab.limits import VIEW_CELLS, check_size
 from pondlife.lab.world import commands, frames, naming
+from pondlife.lab.world.history.timeline import Timeline
+from pondlife.lab.world.history.versions import SavedWorld
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
-from pondlife.lab.world.timeline import Timeline
 from pondlife.lab.world.updates import Evidence, Frame, Inspection, OpeningInfo, PhaseInfo, Region, Reply, State, Trend
 from pondlife.system.errors import PondlifeError
 
 _MOST_ARROWS = 20_000
+_ARRIVAL_SECONDS = 0.5
 
 
-def open_timeline(record: Record) -> Timeline:
-    """A record with no stored state is replayed as a seek, which the user can watch and stop."""
-    check_size(record.recipe)
-    if record.snapshot is not None:
-        return Timeline(Run.from_record(record))
-    timeline = Timeline(Run(record.recipe))
-    timeline.adopt(record.edits, record.steps)
-    return timeline
+def default_record() -> Record:
+    return _preset_record(next(iter(REGISTRY)), None)
+
+
+def _preset_record(name: str, preset: str | None) -> Record:
+    automaton = find_automaton(name)
+    return Record(make_recipe(automaton, {"preset": preset or automaton.showcase}))
+
+
+def _check_sizes(record: Record) -> None:
+    for space in {record.recipe.space, *(edit.space for edit in record.edits if isinstance(edit, Change))}:
+        check_size(space)
+
+
+def _paint(stroke: commands.Stroke, run: Run) -> None:
+    run.paint(*stroke_cells(stroke.path, stroke.side, stroke.normal, run.space).T, state=stroke.brush)
+
+
+def _randomise(command: commands.Randomise, run: Run) -> None:
+    run.randomise(command.scope)
+    if command.reset:
+        run.reset()
 
 
 class Player:
     _framing: tuple[str, Region]  # a name for what the camera should frame, and where that is
+    _framed: tuple[Automaton, Point]
 
-    def __init__(self, record: Record, catalogue: Path | None) -> None:
-        self.timeline = open_timeline(record)
-        self._catalogue = catalogue
+    def __init__(self, world: SavedWorld, catalogue: Path | None, move_on: Callable[[], None]) -> None:
+        """`move_on` leaves the world in the store as it is, and gives this one a place of its own."""
+        self.timeline = Timeline(world)
+        self._label, self._edited = world.label, world.edited
+        self._catalogue, self._move_on = catalogue, move_on
         self.pacer = Pacer()
         self.playing = False
         self.revision = 0  # rises whenever there is something new to save
-        self._former: Timeline | None = None  # before the latest new opening, so that it too can be undone
-        self._latter: Timeline | None = None
         self._view: frames.View | None = None
         self._selected: Point | None = None
         self._phases: list[Phase] = []
@@ -72,17 +90,37 @@ class Player:
             self._changed()
         return steps > 0
 
+    def arrive(self) -> None:
+        """Finish a short seek, so that what follows happens where it was meant to. A long one stays under way."""
+        deadline = time.perf_counter() + _ARRIVAL_SECONDS
+        while self.seeking and (now := time.perf_counter()) < deadline:
+            self.advance(now)
+
     def pause(self) -> None:
         self.playing, self.timeline.goal = False, None
+        self._changed()
 
     def resume(self) -> None:
-        """A page has come, and may have to frame cells that have moved since the opening."""
-        self._framing = self._framing[0], self._region()
+        """A page has come. It is in no walk, and may have to frame cells that have moved since the opening."""
+        self._framing, self._phases = (self._framing[0], self._region()), []
         self.pacer.restart(time.perf_counter())
 
+    def saved(self) -> SavedWorld:
+        return SavedWorld(self.timeline.history(), self._label, self._edited)
+
+    def relabel(self, label: str) -> None:
+        self._label, self._edited = label, True
+        self.revision += 1
+
     def open(self, record: Record) -> None:
-        self._replace(open_timeline(record))
-        self.playing = False
+        """A world that has a name keeps it, and stays in the Collection as it is."""
+        _check_sizes(record)
+        if self._label:
+            self._move_on()
+            self._label, self._edited = "", False
+        self.timeline.open(record)
+        self.playing, self.pacer.slice = False, 1
+        self._changed()
         self._frame_afresh()
 
     def handle(self, command: commands.Command) -> Reply:
@@ -91,9 +129,11 @@ class Player:
                 if command.size[0] * command.size[1] > VIEW_CELLS * command.shrink**2:
                     raise PondlifeError(f"A view shows at most {VIEW_CELLS:,} elements.")
                 self._view = Box.at(command.start, command.size), command.shrink
+            case commands.LookWhole():
+                self._view = None
             case commands.Play():
                 self.pause()
-                self.playing, self._phases = command.playing, []
+                self.playing = command.playing
                 self.pacer.restart(time.perf_counter())
             case commands.Pace():
                 self.pacer.rate = command.rate
@@ -104,19 +144,14 @@ class Player:
             case commands.Seek():
                 self._seek(min(command.steps, self.timeline.end))
             case commands.Stroke():
-                points = stroke_cells(command.path, command.side, command.normal, self.run.space)
-                if len(points):
-                    self._edit(lambda run: run.paint(*points.T, state=command.brush), command.stroke)
+                self._perform(partial(_paint, command), command.stroke)
             case commands.Update():
-                if read_keywords(self.run.automaton, command.keywords).keys() & set(OPENING_KEYWORDS):
-                    check_size(revise_recipe(self.run.present_recipe(), command.keywords))
-                self._edit(lambda run: run.update(**command.keywords))
-                self.playing = False
+                self._update(command.keywords)
             case commands.Randomise():
-                self._edit(lambda run: run.randomise(command.scope))
+                self._perform(partial(_randomise, command))
                 self.playing = False
             case commands.Create():
-                self.open(Record(make_recipe(find_automaton(command.automaton), {"preset": command.preset})))
+                self.open(_preset_record(command.automaton, command.preset))
             case commands.Recall():
                 self.open(Record(recipe_for(command.name, self._catalogue)))
             case commands.Select():
@@ -130,26 +165,22 @@ class Player:
     def _act(self, command: commands.Act) -> Reply:
         match command.type:
             case "share":
-                return Reply(text=share.encode(self.run.present_recipe()))
+                return Reply(text=share.encode(self.run.present_recipe()), notes=share.left_out(self.run))
             case "measure":
                 return Reply(region=self._region())
             case "identify":
                 return naming.name_object(self.run, self._selected)
             case "clear":
-                self._edit(Run.clear)
+                self._perform(Run.clear)
             case "reset":
-                self._edit(Run.reset)
+                self._perform(Run.reset, work=False)
             case "make_opening":
-                self._edit(Run.make_opening)
-            case "undo" if self._former and not self.timeline.can_undo:
-                self._latter, self._former = self._switch(self._former), None
-            case "redo" if self._latter and not self.timeline.can_redo:
-                self._former, self._latter = self._switch(self._latter), None
+                self._perform(Run.make_opening)
             case "undo":
                 self.timeline.undo()
             case "redo":
                 self.timeline.redo()
-        self.playing = False
+        self.playing, self.pacer.slice = False, 1
         self._changed()
         return Reply()
 
@@ -158,32 +189,26 @@ class Player:
         self.timeline.seek(steps)
         self._changed()
 
-    def _edit(self, action: Callable[[Run], object], stroke: str | None = None) -> None:
-        """Carry out either an edit, which the timeline logs, or a new opening, which starts another timeline."""
-        twin = Run.alias(self.run)
-        action(twin)
-        if twin.engine is self.run.engine:
-            self.timeline.note_edit(stroke)
-            self._latter = None
-            self._changed()
-        else:
-            self._replace(Timeline(twin))
-
-    def _replace(self, timeline: Timeline) -> None:
-        self._former, self._latter = self._switch(timeline), None
-
-    def _switch(self, timeline: Timeline) -> Timeline:
-        """Show another timeline, and return the one that was shown."""
-        shown, self.timeline = self.timeline, timeline
-        shown.drop_checkpoints()
-        self.pacer.slice = 1
-        if (shown.run.automaton, shown.run.size) != (self.run.automaton, self.run.size):
-            self._frame_afresh()
+    def _perform(self, action: Callable[[Run], object], gesture: str | None = None, *, work: bool = True) -> None:
+        """One gesture, or part of one. It is `work` if it makes the world its user's own."""
+        self.arrive()
+        recipe = self.run.recipe
+        if self.timeline.perform(action, gesture):
+            self._edited |= work
+        if self.run.recipe is not recipe:
+            self.pacer.slice = 1
         self._changed()
-        return shown
+
+    def _update(self, keywords: Keywords) -> None:
+        self.arrive()
+        recipe, bounds = self.run.recipe, self.run.bounds
+        self._perform(lambda run: run.update(**keywords))
+        self.playing = False
+        if self.run.recipe is recipe and self.run.bounds != bounds:  # a new space has moved the cells
+            self._frame_afresh()
 
     def _frame_afresh(self) -> None:
-        self._framing = secrets.token_hex(4), self._region()
+        self._framing, self._framed = (secrets.token_hex(4), self._region()), (self.run.automaton, self.run.size)
         self._view = self._selected = None
 
     def _region(self) -> Region:
@@ -193,13 +218,20 @@ class Player:
     def _changed(self) -> None:
         self._phases = []
         self.revision += 1
+        if self._framed != (self.run.automaton, self.run.size):
+            self._frame_afresh()
 
     def _walk(self, phase: int | None) -> None:
-        self.pause()
-        self._phases = [] if phase is None else self._phases or self.run.phases()
-        if phase is not None and not self._phases:
+        if phase is None:
+            self._phases = []
+            return
+        if not self._phases:
+            self.arrive()
+            self.pause()
+            self._phases = self.run.phases()
+        if not self._phases:
             raise PondlifeError(f"A step of {self.run.automaton.title} is a single update, with no phases inside it.")
-        self._phase = min(phase or 0, len(self._phases) - 1)
+        self._phase = min(phase, len(self._phases) - 1)
 
     # What the page is told
 
@@ -207,7 +239,7 @@ class Player:
         run, opening = self.run, self.run.recipe.opening
         return State(
             automaton=run.automaton.name,
-            title=run.recipe.title,
+            title=self._label or run.recipe.title,
             comments=run.recipe.comments[:4000],
             run=self._framing[0],
             window=self._framing[1],
@@ -224,8 +256,8 @@ class Player:
             identifiable=can_identify(run.automaton),
             playing=self.playing,
             rate=self.pacer.rate,
-            can_undo=self.timeline.can_undo or self._former is not None,
-            can_redo=self.timeline.can_redo or self._latter is not None,
+            can_undo=self.timeline.can_undo,
+            can_redo=self.timeline.can_redo,
         )
 
     def frame(self, now: float) -> bytes:
@@ -242,6 +274,7 @@ class Player:
         heading = Frame(
             run=self._framing[0],
             picture=picture,
+            whole=self._view is None,
             generation=str(run.generation),
             steps=timeline.steps,
             end=timeline.end,
@@ -253,8 +286,7 @@ class Player:
         return frames.encode(heading, data)
 
     def trend(self) -> Trend:
-        samples = sorted(self.timeline.chart.samples.items())
-        return Trend(steps=[steps for steps, _ in samples], counts=[counts for _, counts in samples])
+        return self.timeline.chart.trend(self.timeline.end)
 
     def inspection(self) -> Inspection:
         """Evidence exists only while the world stands still."""

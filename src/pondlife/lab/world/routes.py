@@ -7,15 +7,19 @@ from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from pondlife import formats
+from pondlife.core.run import Run
 from pondlife.lab.limits import UPLOAD_BYTES
 from pondlife.lab.server.responses import answer, attachment, read_body, reason
 from pondlife.lab.world import commands
 from pondlife.lab.world.exports import export
 from pondlife.lab.world.outbox import Outbox
+from pondlife.lab.world.player import Player
 from pondlife.lab.world.session import Session
+from pondlife.lab.world.stored import routes as stored_routes
 from pondlife.lab.world.updates import Reply
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
@@ -76,6 +80,19 @@ async def open_file(request: Request) -> Response:
 async def export_file(request: Request) -> Response:
     """Made from a copy, so the world plays on meanwhile."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
-    run = await asyncio.wrap_future(session.call(lambda player: player.run.copy()))
+    run = await asyncio.wrap_future(session.call(_copy_run))
     format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
     return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
+
+
+def _copy_run(player: Player) -> Run:
+    player.arrive()
+    return player.run.copy()
+
+
+ROUTES = [
+    WebSocketRoute("/api/socket", converse),
+    Route("/api/worlds/{world}/open", open_file, methods=["POST"]),
+    Route("/api/worlds/{world}/export", export_file),
+    *stored_routes.ROUTES,
+]

@@ -11,15 +11,13 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from pondlife.automata import all_automata
-from pondlife.core.edits import Record
-from pondlife.core.recipe import make_recipe
 from pondlife.kernels.compiling import on_compile
 from pondlife.lab.world import commands
+from pondlife.lab.world.history.versions import SavedWorld
 from pondlife.lab.world.outbox import Outbox
-from pondlife.lab.world.player import Player
-from pondlife.lab.world.store import Store
-from pondlife.lab.world.updates import Busy, Notice, Reply
+from pondlife.lab.world.player import Player, default_record
+from pondlife.lab.world.stored.store import Slot, Store, new_name
+from pondlife.lab.world.updates import Busy, Notice, Reply, Welcome
 from pondlife.system.errors import PondlifeError
 
 Result = TypeVar("Result")
@@ -30,13 +28,10 @@ _FLAT_OUT_FRAME_SECONDS = 1 / 75
 _STEPPING_PER_FRAME = 6  # flat out, making frames takes at most a seventh of the time, and sending them less
 _SEEK_FRAME_SECONDS = 0.25  # a short seek shows only where it arrives
 _TREND_SECONDS = 0.2
-_SAVE_SECONDS = {False: 1.5, True: 20.0}  # by whether it is playing
+_POSITION_SECONDS = 1.0  # between saves of the step that a playing world has reached; a command is saved at once
+_STATE_SECONDS = {False: 1.5, True: 20.0}  # between saves of the cells, by whether it is playing
 
 log = logging.getLogger(__name__)
-
-
-def default_record() -> Record:
-    return Record(make_recipe(all_automata()[0], {}))
 
 
 def refusal(error: Exception) -> str:
@@ -52,8 +47,7 @@ class Session:
 
     _player: Player
 
-    def __init__(self, name: str, store: Store, opening: Callable[[], Record], catalogue: Path | None) -> None:
-        self.name = name
+    def __init__(self, name: str, store: Store, opening: Callable[[Slot], SavedWorld], catalogue: Path | None) -> None:
         self.outbox: Outbox | None = None
         self.left_at = time.monotonic()
         self._store, self._catalogue = store, catalogue
@@ -61,9 +55,18 @@ class Session:
         self._told: dict[str, Notice] = {}
         self._room = 0  # for frames
         self._frame_stale = self._state_stale = self._inspection_stale = self._trend_stale = self._compiling = False
-        self._next_frame = self._next_trend = self._next_save = 0.0
-        self._saved_revision = -1
+        self._next_frame = self._next_trend = self._next_save = self._next_state = 0.0
+        self._claim(name)
         self._thread = threading.Thread(target=self._live, args=(opening,), name="pondlife-world", daemon=True)
+
+    @property
+    def name(self) -> str:
+        """Under which a page finds this world again. If it changes, the page is welcomed anew."""
+        return self._slot.name
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
 
     @property
     def waiting(self) -> int:
@@ -81,7 +84,7 @@ class Session:
     def detach(self, outbox: Outbox) -> None:
         if self.outbox is outbox:
             self.outbox, self.left_at = None, time.monotonic()
-            self._jobs.put(self._save)
+            self._jobs.put(self._save_state)
 
     def submit(self, command: commands.Command) -> None:
         self._jobs.put(lambda: self._obey(command))
@@ -93,7 +96,9 @@ class Session:
         def job() -> None:
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(action(self._player))
+                    result = action(self._player)
+                    self._save()
+                    future.set_result(result)
                 except Exception as error:
                     future.set_exception(error)
                 self._frame_stale = self._state_stale = self._inspection_stale = True
@@ -105,19 +110,21 @@ class Session:
         """Save the world and end the thread, without waiting."""
         self._jobs.put(None)
 
-    def join(self, seconds: float) -> None:
+    def join(self, seconds: float | None) -> None:
         self._thread.join(seconds)
 
     # On the world's thread
 
-    def _live(self, opening: Callable[[], Record]) -> None:
+    def _live(self, opening: Callable[[Slot], SavedWorld]) -> None:
         with on_compile(self._on_compile):
             try:
-                self._player = Player(opening(), self._catalogue)
+                self._player = Player(opening(self._slot), self._catalogue, self._move_on)
+                if self._store.holds(self.name):
+                    self._saved_revision = self._state_revision = self._player.revision
             except Exception as error:
                 self._post(Reply(error=f"That world could not be opened. {refusal(error)}"))
-                self._player = Player(default_record(), self._catalogue)
-                self._saved_revision = self._player.revision  # what is on disk stays until there is something new
+                self._move()  # what is on disk stays as it is
+                self._player = Player(SavedWorld.of(default_record()), self._catalogue, self._move_on)
             while self._take_jobs():
                 try:
                     self._work()
@@ -125,7 +132,8 @@ class Session:
                     self._player.pause()
                     self._post(Reply(error=refusal(error)))
                     self._tell(self._player.state())
-            self._save()
+            self._save_state()
+            self._store.release(self._slot)
 
     def _take_jobs(self) -> bool:
         """Wait until there is something to do, and do the jobs that have come. False once closed."""
@@ -142,7 +150,10 @@ class Session:
 
     def _idle_seconds(self) -> float | None:
         player, now = self._player, time.perf_counter()
-        waits = [self._next_save - now if player.revision != self._saved_revision else math.inf]
+        waits = [
+            self._next_save - now if player.revision != self._saved_revision else math.inf,
+            self._next_state - now if player.revision != self._state_revision else math.inf,
+        ]
         if self.outbox:
             waits += [
                 0 if player.seeking else player.pacer.wait(now) if player.playing else math.inf,
@@ -162,7 +173,8 @@ class Session:
             return
         try:
             reply = self._player.handle(command)
-            if not isinstance(command, commands.Look):
+            if not isinstance(command, commands.Look | commands.LookWhole):
+                self._save()
                 self._tell(self._player.state())
                 self._inspection_stale = True
         except Exception as error:
@@ -170,7 +182,7 @@ class Session:
         self._frame_stale = True
         self._next_frame = time.perf_counter() + (_SEEK_FRAME_SECONDS if self._player.seeking else 0)
         if not self._player.playing:
-            self._next_save = time.perf_counter() + _SAVE_SECONDS[False]
+            self._next_state = time.perf_counter() + _STATE_SECONDS[False]
         if command.id is not None or reply.error:
             self._post(reply.model_copy(update={"id": command.id}))
 
@@ -184,7 +196,9 @@ class Session:
             if was_seeking and not player.seeking:
                 self._next_frame = 0.0
             self._publish()
-        if time.perf_counter() >= self._next_save:
+        if time.perf_counter() >= self._next_state:
+            self._save_state()
+        elif time.perf_counter() >= self._next_save:
             self._save()
 
     def _publish(self) -> None:
@@ -208,12 +222,44 @@ class Session:
             self._inspection_stale = False
             self._tell(player.inspection())
 
-    def _save(self) -> None:
-        player, started = self._player, time.perf_counter()
-        if player.revision != self._saved_revision:
-            self._saved_revision = player.revision
-            self._store.keep(self.name, player.run.copy(), lambda error: self._post(Reply(error=refusal(error))))
-        self._next_save = started + _SAVE_SECONDS[player.playing]
+    def _save(self, again: bool = False) -> None:
+        """Hand the history to the store, which costs little whatever the world's size."""
+        if again or self._player.revision != self._saved_revision:
+            self._saved_revision = self._player.revision
+            self._store.keep(self._slot, self._player.saved())
+        self._next_save = time.perf_counter() + _POSITION_SECONDS
+
+    def _save_state(self) -> None:
+        """The cells too, so that opening the world again replays nothing."""
+        player = self._player
+        self._next_state = time.perf_counter() + _STATE_SECONDS[player.playing]
+        if player.revision != self._state_revision or self._slot.failed:
+            self._state_revision = player.revision
+            self._save(again=True)
+            with suppress(PondlifeError):  # short of memory; the history alone rebuilds the cells
+                self._store.keep_state(self._slot, player.run.copy())
+
+    def _claim(self, name: str) -> None:
+        self._slot = self._store.claim(Slot(name, self._on_failure, self._on_move))
+        self._saved_revision = self._state_revision = -1
+
+    def _move_on(self) -> None:
+        """Leave the world in the store as it is now, and go on with a copy."""
+        self._save_state()
+        self._move()
+
+    def _move(self) -> None:
+        self._store.release(self._slot)
+        self._claim(new_name())
+        self._on_move()
+
+    def _on_move(self) -> None:
+        self._post(Welcome(world=self.name, fresh=False))
+
+    def _on_failure(self, error: Exception) -> None:
+        self._post(
+            Reply(error=f"This world will not outlive the lab unless you save it. It cannot be stored: {error}.")
+        )
 
     def _tell(self, notice: Notice) -> None:
         if self._told.get(notice.type) != notice:

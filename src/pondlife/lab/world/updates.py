@@ -16,7 +16,7 @@ class Region(BaseModel):
 class Welcome(BaseModel):
     type: Literal["welcome"] = "welcome"
     world: str  # the name under which this tab finds its world again
-    fresh: bool  # whether it is new, as opposed to found again
+    fresh: bool  # whether it is new and should start playing, as opposed to found again or rewound
 
 
 class Reply(BaseModel):
@@ -68,6 +68,7 @@ class Trend(BaseModel):
     type: Literal["trend"] = "trend"
     steps: list[int]
     counts: list[list[int]]  # for each of `steps`, one for each kind after the first
+    gaps: list[int]  # indexes of the steps that are too far from the one before to be joined to it
 
 
 class Evidence(BaseModel):
@@ -111,6 +112,7 @@ class Frame(BaseModel):
     type: Literal["frame"] = "frame"
     run: str  # as in State
     picture: Picture
+    whole: bool  # whether it shows all the cells, as opposed to the part that the page asked for
     generation: str
     steps: int
     end: int
@@ -118,6 +120,23 @@ class Frame(BaseModel):
     rate: float  # measured
     counts: list[int]
     figures: dict[str, int]
+
+
+class StoredWorld(BaseModel):
+    world: str  # as in Welcome
+    label: str
+    automaton: str
+    title: str
+    generation: str
+    changed: float  # seconds since 1970
+    shown: bool  # whether a tab has it open
+
+
+class StoredWorlds(BaseModel):
+    """The worlds that have been edited, the latest first."""
+
+    worlds: list[StoredWorld]
+    label_length: int
 
 
 Notice = Welcome | Reply | Busy | State | Trend | Inspection

@@ -21,11 +21,23 @@ export class Link {
   constructor(hear) {
     this.#hear = hear;
     this.#socket = this.#connect();
-    addEventListener("pagehide", () => this.world && localStorage.setItem(WORLD_KEY, this.world));
+    addEventListener("pagehide", () => {
+      if (this.world) localStorage.setItem(WORLD_KEY, this.world);
+      this.#socket.close(); // or the page that follows a reload could be taken for a duplicate
+    });
   }
 
   get world() {
     return sessionStorage.getItem(WORLD_KEY) ?? "";
+  }
+
+  /** Leave this world in the lab's keeping, and take up a stored one. @param {string} world */
+  switchTo(world) {
+    const former = this.#socket;
+    sessionStorage.setItem(WORLD_KEY, world);
+    this.#socket = this.#connect();
+    former.close();
+    this.#abandonQuestions();
   }
 
   /** Send without waiting. Returns whether it could be sent. @param {Command} command */
@@ -51,16 +63,24 @@ export class Link {
     const latest = location.hash ? "" : (localStorage.getItem(WORLD_KEY) ?? ""); // a link must not replace it
     const socket = openSocket("socket", { world: this.world, latest, page: this.#page });
     socket.binaryType = "arraybuffer";
-    socket.addEventListener("message", ({ data }) =>
-      typeof data === "string" ? this.#read(JSON.parse(data)) : this.#hear(decode(data)),
-    );
+    const current = () => socket === this.#socket;
+    socket.addEventListener("message", ({ data }) => {
+      if (!current()) return;
+      if (typeof data === "string") this.#read(JSON.parse(data));
+      else this.#hear(decode(data));
+    });
     socket.addEventListener("close", () => {
-      for (const { reject } of this.#asked.values()) reject(new Error(OFFLINE));
-      this.#asked.clear();
+      if (!current()) return;
+      this.#abandonQuestions();
       this.#hear({ type: "offline" });
-      setTimeout(() => (this.#socket = this.#connect()), Math.min(2000, 200 * 2 ** this.#retry++));
+      setTimeout(() => current() && (this.#socket = this.#connect()), Math.min(2000, 200 * 2 ** this.#retry++));
     });
     return socket;
+  }
+
+  #abandonQuestions() {
+    for (const { reject } of this.#asked.values()) reject(new Error(OFFLINE));
+    this.#asked.clear();
   }
 
   /** @param {Notice} notice */

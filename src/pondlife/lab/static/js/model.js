@@ -35,12 +35,14 @@ export class Model {
   /** @type {Shot | null} */
   frame = null;
   /** @type {Trend} */
-  trend = { type: "trend", steps: [], counts: [] };
+  trend = { type: "trend", steps: [], counts: [], gaps: [] };
   /** @type {Inspection} */
   inspection = { type: "inspection", evidence: null, phase: null };
   online = true;
   compiling = false;
   fresh = false;
+  /** Whether the world was playing when its screen was left, and so should go on when it is back. */
+  interrupted = false;
   /** @type {Map<Topic, (() => void)[]>} */
   #listeners = new Map();
 
@@ -76,6 +78,8 @@ export class Model {
   choose(changes) {
     Object.assign(this.choices, changes);
     if ("selected" in changes) this.link.send({ type: "select", site: this.choices.selected });
+    // A phase shows cells that no step has, so a walk ends with the tab that explains it.
+    if (changes.tab && changes.tab !== "inspect") this.link.send({ type: "walk", phase: null });
     this.#emit("choices");
   }
 

@@ -25,6 +25,11 @@ export interface Look {
   shrink: number;
 }
 
+export interface LookWhole {
+  id?: number | null;
+  type: "look_whole";
+}
+
 export interface Pace {
   id?: number | null;
   type: "pace";
@@ -41,6 +46,7 @@ export interface Randomise {
   id?: number | null;
   type: "randomise";
   scope: string;
+  reset?: boolean;
 }
 
 export interface Recall {
@@ -157,6 +163,7 @@ export interface Frame {
   type: "frame";
   run: string;
   picture: Picture;
+  whole: boolean;
   generation: string;
   steps: number;
   end: number;
@@ -322,6 +329,21 @@ export interface State {
   can_redo: boolean;
 }
 
+export interface StoredWorld {
+  world: string;
+  label: string;
+  automaton: string;
+  title: string;
+  generation: string;
+  changed: number;
+  shown: boolean;
+}
+
+export interface StoredWorlds {
+  worlds: StoredWorld[];
+  label_length: number;
+}
+
 export interface Tree {
   label: string;
   children: Tree[];
@@ -331,6 +353,7 @@ export interface Trend {
   type: "trend";
   steps: number[];
   counts: number[][];
+  gaps: number[];
 }
 
 export interface Welcome {
@@ -339,6 +362,6 @@ export interface Welcome {
   fresh: boolean;
 }
 
-export type Command = Acknowledge | Look | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
+export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
 
 export type Notice = Welcome | Reply | Busy | State | Trend | Inspection;

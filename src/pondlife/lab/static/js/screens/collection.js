@@ -1,4 +1,4 @@
-/** The Collection screen: a card for each automaton, and the gliders found so far. */
+/** The Collection screen: a card for each automaton, the gliders found so far, and the user's own worlds. */
 
 /** @import { Model } from "../model.js" */
 /** @import { AutomatonInfo, FlatReel, SolidReel } from "../wire.js" */
@@ -9,12 +9,14 @@ import { button } from "../ui/widgets.js";
 import { reason, several } from "../ui/words.js";
 import { recentGliders } from "./recent.js";
 import { flatFilm, solidFilm, thumbnail } from "./reel.js";
+import { storedWorlds } from "./stored-worlds.js";
 import { visit } from "./world.js";
 
 /** @param {Model} model */
 export function collectionScreen(model) {
   const cards = model.declarations.automata.map((automaton) => card(model, automaton));
   const gliders = gliderCard(model);
+  const own = storedWorlds(model);
   const element = h(
     "div",
     { class: "page" },
@@ -25,11 +27,13 @@ export function collectionScreen(model) {
       h("p", { class: "about" }, "Pick one, draw in it, and ask any cell why it did that."),
     ),
     h("div", { class: "cards" }, ...cards.map((each) => each.element), gliders.element),
+    own.element,
   );
   return {
     element,
     async enter() {
       gliders.load();
+      own.load();
       // One at a time: on a first start each has to compile, and a world that the user opens should not queue behind all.
       // oxlint-disable-next-line no-await-in-loop
       for (const each of cards) if (!element.hidden) await each.load();

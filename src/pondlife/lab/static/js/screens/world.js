@@ -44,14 +44,13 @@ export function worldScreen(model) {
   addEventListener("hashchange", openLink);
   model.on(["welcome"], () => openLink() || (model.fresh && !element.hidden && playUnasked(model)));
 
-  let resume = false;
   return {
     element,
     leave() {
-      resume = model.state?.playing;
-      if (resume) model.play(false);
+      model.interrupted = model.state?.playing;
+      if (model.interrupted) model.play(false);
     },
-    enter: () => resume && model.play(true),
+    enter: () => model.interrupted && model.play(true),
   };
 }
 

@@ -21,6 +21,7 @@ export async function open(model, source) {
   const { notes } = await json(`worlds/${model.link.world}/open?${new URLSearchParams({ name: file.name })}`, file);
   withdrawComplaint();
   notes.forEach(note);
+  model.interrupted = false;
   go("world");
 }
 
@@ -135,11 +136,8 @@ export async function shareDialog(model) {
   };
   dialog(
     "Share",
-    h(
-      "p",
-      { class: "about" },
-      "The link holds step 0 and the present rules. To share what you have drawn since, make it the opening first, or save a replay.",
-    ),
+    h("p", { class: "about" }, "The link holds step 0, with what you drew there, and the present rules."),
+    ...reply.notes.map((line) => h("div", { class: "remarks" }, h("p", {}, line))),
     h("div", { class: "row" }, link, button("Copy", copy, { icon: "link", look: "primary" })),
     outcome,
   );

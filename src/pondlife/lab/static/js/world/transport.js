@@ -41,9 +41,8 @@ export function playOrPause(model) {
 
 /** @param {Model} model */
 export async function randomiseAndPlay(model) {
-  const done = await model.run({ type: "randomise", scope: model.state.scopes[0] });
   // New rules get the opening to work on, since the last ones may have left nothing.
-  if (done && (await model.run({ type: "reset" }))) await model.play(true);
+  if (await model.run({ type: "randomise", scope: model.state.scopes[0], reset: true })) await model.play(true);
 }
 
 /** @param {Model} model */

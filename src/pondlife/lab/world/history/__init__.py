@@ -1,0 +1,1 @@
+"""A world's one history: its versions, the steps of each, and the ways back to any of them."""

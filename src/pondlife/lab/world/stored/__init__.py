@@ -1,0 +1,1 @@
+"""Worlds on disk, and the Collection's list of them."""
