@@ -1,10 +1,13 @@
-"""The guide's Wireworld, installed as one folder and one registry line, works everywhere."""
+"""The guide's Wireworld, installed as a package of its own, works everywhere."""
 
-import ast
 import json
+import os
 import re
 import shlex
+import subprocess
+import sys
 import textwrap
+import tomllib
 from itertools import product
 from pathlib import Path
 
@@ -13,20 +16,42 @@ import pytest
 from PIL import Image
 
 import pondlife
-from pondlife import automata
+from pondlife import automata, extend
 from pondlife.cli import execute
 from pondlife.lab.server.declarations import declarations
 
 DOCS = Path(__file__).parents[1] / "docs"
 GUIDE = (DOCS / "adding-an-automaton.md").read_text(encoding="utf-8")
-REGISTRY_LINE, *EXCERPTS = re.findall(r"```text\n(.*?)```", GUIDE, re.DOTALL)
+EXAMPLE = DOCS / "examples" / "wireworld"
+EXCERPTS = re.findall(r"```(?:text|toml)\n(.*?)```", GUIDE, re.DOTALL)
+IN_WORKERS = """
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+import pondlife
+from pondlife.automata import all_automata
+
+print(all_automata()[-1].name, "numba" in sys.modules)
+with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    print(pool.submit(pondlife.World.step, pondlife.create("wireworld"), 9).result().digest())
+"""
 
 
 @pytest.fixture(autouse=True)
 def installed(monkeypatch, tmp_path):
-    monkeypatch.setattr(automata, "__path__", [*automata.__path__, str(DOCS / "examples")])
-    monkeypatch.setitem(automata.REGISTRY, *ast.literal_eval(f"{{{REGISTRY_LINE}}}").popitem())
+    """Leaves what pip would: the package on the path, and its entry points beside it."""
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    ((group, points),) = project["entry-points"].items()
+    (record := tmp_path / "site" / "pondlife_wireworld-1.0.dist-info").mkdir(parents=True)
+    (record / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
+    (record / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, points.items())]))
+    for folder in (EXAMPLE, record.parent):
+        monkeypatch.syspath_prepend(folder)
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    automata._installed.cache_clear()
+    yield
+    automata._installed.cache_clear()
 
 
 def plain_step(grid, topology, most_heads):
@@ -93,7 +118,17 @@ def test_the_lab_is_told_all_about_it():
     assert [preset.name for preset in declared.presets] == ["clock"]
 
 
+def test_other_processes_find_it_and_list_it_without_numba():
+    output = subprocess.check_output([sys.executable, "-c", IN_WORKERS], text=True, timeout=300)
+    assert output.split() == ["wireworld", "False", pondlife.create("wireworld").step(9).digest()]
+
+
 def test_the_guide_quotes_the_example_as_it_is():
-    source = "".join(file.read_text(encoding="utf-8") for file in (DOCS / "examples" / "wireworld").glob("*.py"))
-    assert len(EXCERPTS) == 2
+    source = "".join(file.read_text(encoding="utf-8") for file in (*EXAMPLE.rglob("*.py"), EXAMPLE / "pyproject.toml"))
+    assert len(EXCERPTS) == 3
     assert all(excerpt in source or textwrap.indent(excerpt, " " * 8) in source for excerpt in EXCERPTS)
+    assert set(re.findall(r"^(?:from|import) (pondlife\S*)", source, re.MULTILINE)) == {"pondlife.extend"}
+
+
+def test_the_guide_lists_every_name_for_extending():
+    assert {name for name in extend.__all__ if f"`{name}`" not in GUIDE} == set()

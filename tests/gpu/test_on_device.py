@@ -5,11 +5,15 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError
+from pondlife.automata.life.gpu.backend import GpuBackend
+from pondlife.automata.life.tiled.field import Field
 from pondlife.cli import execute
+from pondlife.core.space import Space
 from pondlife.discovery.strategies.funnel.judge import Batch, Judge
 from pondlife.discovery.strategies.plans import CHAOS, UNDECIDED, VERDICTS, Procedure, Trial
 from pondlife.kernels import gpu
 from pondlife.rules import parse_rule
+from pondlife.system.pacing import Pace
 from tests.discovery.runner.contents import contents
 
 try:
@@ -91,6 +95,29 @@ def test_a_world_moves_between_devices_midway():
         moving.update(topology="unbounded")
     assert moving.digest() == cpu.digest()
     assert moving.update(topology="unbounded", device="cpu").topology == "unbounded"
+
+
+@pytest.mark.parametrize(("step_seconds", "most_steps"), [(0.004, 3), (0.05, 1)])
+def test_a_slow_card_gets_short_launches(step_seconds, most_steps):
+    cpu, cuda = twins()
+    cuda.step()
+    grid, launches = cuda.engine.backend._grid, []
+    grid.pace = Pace(clock=lambda: int(grid._clock.copy_to_host()[0]) * step_seconds)
+    while (done := cuda.generation) < 9:
+        cuda.advance(9 - done)
+        launches.append(cuda.generation - done)
+    assert (launches[0], max(launches), cuda.digest()) == (1, most_steps, cpu.step(9).digest())
+
+
+def test_two_rules_take_turns():
+    space, cells = Space((9, 5), ("torus", "bounded")), []
+    for backend in (Field(space, 1), GpuBackend(space, 1)):
+        backend.set_rules(parse_rule("B3/S23", 2), parse_rule("B23/S1", 2))
+        backend.put_points(np.array([[1, 1], [2, 1], [3, 1], [3, 2]]), np.ones(4, np.uint8))
+        while backend.steps < 6:
+            backend.advance(6 - backend.steps)
+        cells.append(backend.points().tolist())
+    assert cells[0] == cells[1] != []
 
 
 def test_the_command_line_takes_a_device(tmp_path):

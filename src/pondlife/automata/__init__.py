@@ -8,7 +8,6 @@ from functools import cache
 
 from pondlife.core.automaton import NAME, Automaton
 from pondlife.system.errors import PondlifeError, PondlifeWarning, quote, unknown
-from pondlife.system.threads import importing
 
 ENTRY_POINTS = "pondlife.automata"
 
@@ -69,8 +68,7 @@ def find_automaton(name: str) -> Automaton:
     if isinstance(place := REGISTRY[wanted], Automaton):
         return place
     try:
-        with importing:
-            automaton = pkgutil.resolve_name(place)
+        automaton = pkgutil.resolve_name(place)
     except Exception as error:  # another package's code may fail in any way
         raise PondlifeError(f"The automaton {wanted} cannot be imported from {place}: {error!r}.") from error
     if not isinstance(automaton, Automaton) or automaton.name != wanted:

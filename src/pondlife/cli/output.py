@@ -80,8 +80,8 @@ def print_table(headings: Sequence[str] | None, rows: Iterable[Sequence[object]]
     table = Table(box=None, show_header=bool(headings), header_style="dim", pad_edge=False)
     for index, heading in enumerate(headings or [""] * len(cells[0])):
         numeric = all(isinstance(row[index], int | float) for row in cells)
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    table.columns[0].style = "cyan"
+        style = None if index else "cyan"
+        table.add_column(heading, style=style, justify="right" if numeric else "left", overflow="fold")
     for row in cells:
         table.add_row(*(f"{cell:,}" if type(cell) is int else printable(cell) for cell in row))
     console().print(table)

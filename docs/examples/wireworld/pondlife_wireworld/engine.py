@@ -4,16 +4,24 @@ from itertools import product
 
 import numpy as np
 
-from pondlife.automata.wireworld import EMPTY, HEAD, TAIL, WIRE, composition
-from pondlife.core.engine import GridEngine, Snapshot, stored_array
-from pondlife.core.explanation import Forecast, Mark
-from pondlife.core.recipe import Recipe
-from pondlife.core.space import TORUS, Point, times
-from pondlife.core.streams import opening_pattern
-from pondlife.kernels.jit import kernel
-from pondlife.system.arrays import Bytes, Ints
-from pondlife.system.errors import PondlifeError
-from pondlife.system.memory import reserving
+from pondlife.extend import (
+    TORUS,
+    Bytes,
+    Forecast,
+    GridEngine,
+    Ints,
+    Mark,
+    Point,
+    PondlifeError,
+    Recipe,
+    Snapshot,
+    kernel,
+    opening_pattern,
+    reserving,
+    stored_array,
+)
+
+from . import EMPTY, HEAD, TAIL, WIRE, composition
 
 
 @kernel
@@ -44,7 +52,7 @@ class WireworldEngine(GridEngine):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
         frame = self.space.frame
-        with reserving(3 * frame.volume, f"A {times(frame.size)} world"):
+        with reserving(3 * frame.volume, f"A {self.space} world"):
             self._grids = np.zeros((2, *frame.size[::-1]), np.uint8)
         self._grids[0] = opening_pattern(recipe).to_grid(frame)  # a soup's cells are heads
         self._steps = np.zeros(1, np.int64)

@@ -1,9 +1,6 @@
 """Wireworld: electrons that run along wires."""
 
-from pondlife.core.automaton import Automaton, Brush, Kind, Preset
-from pondlife.core.parameters import Integer, Settings
-from pondlife.core.patterns import GridPattern
-from pondlife.core.space import Space
+from pondlife.extend import Automaton, Brush, GridPattern, Integer, Kind, Preset, Settings, Space
 
 EMPTY, HEAD, TAIL, WIRE = range(4)
 
@@ -29,7 +26,7 @@ WIREWORLD = Automaton(
     title="Wireworld",
     summary="Electrons run along wires, through diodes and gates.",
     credit="Brian Silverman, 1987",
-    engine="pondlife.automata.wireworld.engine:WireworldEngine",
+    engine="pondlife_wireworld.engine:WireworldEngine",
     states=4,
     legend=(
         Kind("empty", "Empty", (0, 0, 0)),
