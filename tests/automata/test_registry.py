@@ -1,6 +1,7 @@
 """What holds for every automaton, and how others join them."""
 
 from dataclasses import replace
+from importlib import metadata
 
 import numpy as np
 import pytest
@@ -62,7 +63,7 @@ def test_a_registered_automaton_may_be_replaced_but_ours_may_not():
 
 def test_a_broken_package_spares_the_rest(monkeypatch):
     ours = all_automata()
-    places = {"absent": "no_such_package:IT", "misnamed": REGISTRY["life"], "life": "os:path"}
+    places = {"absent": "no_such_package:IT", "misnamed": REGISTRY["life"]}
     monkeypatch.setattr(automata, "_installed", lambda: places)
     with pytest.warns(PondlifeWarning) as warned:
         assert set(all_automata()) <= set(ours)
@@ -72,6 +73,14 @@ def test_a_broken_package_spares_the_rest(monkeypatch):
         pondlife.create("absent")
     with pytest.raises(PondlifeError, match="not an Automaton of that name"):
         pondlife.create("misnamed")
+
+
+def test_an_entry_point_with_an_unusable_name_is_reported(monkeypatch):
+    points = [metadata.EntryPoint(name, "theirs:IT", "") for name in ("life", "My Rule", "mine")]
+    monkeypatch.setattr(metadata, "entry_points", lambda group: points)
+    with pytest.warns(PondlifeWarning, match="left out") as warned:
+        assert automata._installed.__wrapped__() == {"mine": "theirs:IT"}
+    assert len(warned) == 2
 
 
 def test_opening_our_automata_or_a_file_reads_no_installed_packages(monkeypatch, tmp_path):

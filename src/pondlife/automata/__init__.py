@@ -21,15 +21,29 @@ _OURS = {
     "life": "pondlife.automata.life:LIFE",
     "life3d": "pondlife.automata.life:LIFE3D",
 }
+_LONGEST_INSTALLED_NAME = 32  # so that opening a share code, which is longer, reads no packages
 _registered: dict[str, Automaton] = {}
+
+
+def _could_be_installed(name: str) -> bool:
+    return len(name) <= _LONGEST_INSTALLED_NAME and bool(re.fullmatch(NAME, name))
 
 
 @cache
 def _installed() -> dict[str, str]:
     from importlib.metadata import entry_points
 
-    found = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
-    return {point.name: f"{point.module}:{point.attr or ''}" for point in found if re.fullmatch(NAME, point.name)}
+    places = {}
+    for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
+        if _could_be_installed(point.name) and point.name not in _OURS:
+            places[point.name] = f"{point.module}:{point.attr or ''}"
+        else:
+            message = (
+                f"The automaton at {point.value} is left out. Its entry point, {quote(point.name)}, must be a "
+                f"lower-case word of up to {_LONGEST_INSTALLED_NAME} characters that Pondlife does not use itself."
+            )
+            warnings.warn(message, PondlifeWarning, stacklevel=1)
+    return places
 
 
 class _Registry(Mapping[str, Automaton | str]):
@@ -38,7 +52,7 @@ class _Registry(Mapping[str, Automaton | str]):
     def __getitem__(self, name: str) -> Automaton | str:
         if known := _OURS.get(name) or _registered.get(name):
             return known
-        if not re.fullmatch(NAME, name):
+        if not _could_be_installed(name):
             raise KeyError(name)
         return _installed()[name]
 

@@ -4,8 +4,8 @@ Neither the count of cores nor that of free memory shows them. A limit on any gr
 """
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 _UNLIMITED = 1 << 60  # v1 writes "no limit" as a number near 2**63
@@ -48,7 +48,8 @@ def _memory_held(group: Path, usage_file: str, prefix: str) -> int:
         return 0
 
 
-def _groups(controller: str, root: Path) -> Iterator[Path]:
+@cache
+def _groups(controller: str, root: Path) -> list[Path]:
     """The folders of this process's group for `controller` and of those above it, as far as they are mounted."""
     try:
         memberships, mounts = (
@@ -56,7 +57,8 @@ def _groups(controller: str, root: Path) -> Iterator[Path]:
             for name in ("cgroup", "mountinfo")
         )
     except OSError:
-        return
+        return []
+    groups: list[Path] = []
     paths = {}  # by the type of file system
     for line in memberships:
         _, controllers, path = line.split(":", 2)
@@ -68,4 +70,5 @@ def _groups(controller: str, root: Path) -> Iterator[Path]:
         if kind in paths and (kind == "cgroup2" or controller in options.split(",")):
             top, mount_point = place.split(" ")[3:5]  # a container sees only its own group, at the mount point
             below = paths[kind].relative_to(top) if paths[kind].is_relative_to(top) else PurePosixPath()
-            yield from (root / mount_point.lstrip("/") / folder for folder in (below, *below.parents))
+            groups += [root / mount_point.lstrip("/") / folder for folder in (below, *below.parents)]
+    return groups
