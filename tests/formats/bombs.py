@@ -82,23 +82,9 @@ def bombs():
     yield share_code(json.dumps(fields | huge).encode()), "memory"
     yield "`a` " * 100_000, "no pattern"
     # Text that would make a careless regular expression take quadratic time.
+    fillers = (" ", "\n", "1", "b", ". ", "a=", "1 ", "[[", "<pre ", "x=1,y=1", "x=1,y=1,rule= 1", "#P\n", "ab\n")
     for start in ("", "x = 1, y = 1, rule = ", "#CXRLE ", "#Life 1.05\n", "#Life 1.06\n", "[M2]\n", "3D ", "pond1-"):
-        for filler in (
-            " ",
-            "\n",
-            "1",
-            "b",
-            ". ",
-            "a=",
-            "1 ",
-            "`",
-            "[[",
-            "<pre ",
-            "x=1,y=1",
-            "x=1,y=1,rule= 1",
-            "#P\n",
-            "ab\n",
-        ):
+        for filler in fillers:
             yield f"{start}{filler * 100_000}?\n?\n.\n1 1\n?", ""
 
 

@@ -29,7 +29,8 @@ Source: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | I
 _CHUNK = 16 << 20
 _MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
 _PASTED = re.compile(
-    r"\n|\r|://|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d|^(?=\.*+[O*])[.O*]{2,}+$|^\W*+x[spq]\d++_\w++(?![^.]*+\.\w)"
+    r"\n|\r|://|`[^`]++`|\[code|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d"
+    r"|^(?=\.*+[O*])[.O*]{2,}+$|^\W*+x[spq]\d++_\w++(?![^.]*+\.\w)"
 )
 
 

@@ -28,7 +28,7 @@ _COMMENT = r"!|#(?![.#@ \t]*+$)"
 _UNCOMMENTED = re.compile(r"(?m)^(?![ \t]*+#).++")
 _SCRIPT = re.compile(r"\[\[(.*?)(?:\]\]|\Z)", re.DOTALL)
 
-# Each starts with fixed characters, which a search finds at the speed of memory. A key is a reader's module.
+# A key is a reader's module.
 _SIGNATURES = {
     "macrocell": re.compile(r"\[M2\]"),
     "life105": re.compile(r"#(?i:Life)[ \t]*+1\.05"),
@@ -39,14 +39,18 @@ _SOLID_KEY = re.compile(r"=(?<=version=)")
 _RUNS_AHEAD = re.compile(r"(?:\s*+#.*+)*+[\dbo.A-Xx-z\s]*?(?:[bo.A-X]\s*+\d*+[$!/]|\n[ \t]*+!)")
 _BLOCK = re.compile(r"#P(?P<solid>(?:[ \t]++[-+]?\d++){3})?.*+\s*+(?:#(?!P).*+\s*+)*+[.*O][.*O0 \t]*+$", re.MULTILINE)
 _NAME = re.compile(r"!Name:")
+_BLOCK_MARK = re.compile(r"#P")
+_END_MARK = re.compile(r"!")
 
 _RUN_CHARACTER = r"[\dbo.A-Xp-z \t]"
 _WHOLE_RUNS = line_pattern(r"[\dbo.A-Xx-z]*+\$[\dbo.A-Xx-z$\n]{0,100000}+!|\d[\dbo]*+(?<=o)!")
 _RUNS = re.compile(
     rf"{_RUN_CHARACTER}*+\$|[\dbo \t]*+(?<=[bo \t])!|(?=[.A-X]*+\d|\.)[\d.A-X]++!|(?=[bo]*+\d)[\dbo]++(?<=[bo])[ \t]*+$"
-    r"|(?:[\dbo.A-X]++\n)++[\dbo.A-X]*+\$",
+    r"|(?=[o.A-X]*+[\db])(?:[\dbo.A-X]++\n)++[\dbo.A-X]*+\$",
     re.MULTILINE,
 )
+_LABELLED_RUNS = re.compile(r"""(?<=[ \t:"'“‘(])(?=[\dbo$]*?(?:[bo]\d*+\$|\d[bo]))[\dbo$]++(?:!|[ \t]*+$)""")
+_LABELLED_ROW = re.compile(r"[ \t:](?!\.++$)[.O*]{3,}+$|[,;\t][01][,;\t][01]$")
 _SOLID_LINE = re.compile(r"3[dD][ \t]++\w++=|3[dD][ \t]*+\n")
 _ORNAMENT = re.compile(r"[-=_~+# ]++|\d++[-/.:]\d[-/.:\d ]*+")  # a ruled line, a date or a time
 _LINE = line_pattern(rf"(?!{_COMMENT}|$)(.++)")
@@ -56,7 +60,7 @@ _LONE_ROW = re.compile(r"(?:\.*+[Oo*]){2,}+\.*+\s*+\Z")
 _PICTURE = line_pattern(r"(?=[.O*]*[O*])(?=[O*]*+\.)[.O*]{2,}+\n[ \t]*+[.O*]{2,}+$")
 
 # Other marks that pictures are drawn with: the live ones, and the dead ones.
-_ALPHABETS = {"1": "0.", "#@█■●▪⬛◼": ".·□○▫⬜◻░_-"}
+_ALPHABETS = (("1", "0"), ("1", "."), ("#@█■●▪⬛◼", ".·□○▫⬜◻░_-"))
 
 
 class Found(NamedTuple):
@@ -84,6 +88,20 @@ def cell_commands(text: str) -> list[str]:
     return list(dict.fromkeys(re.findall(r"(?<!\S)(?:PASTE|RANDOMI[SZ]E|KILLGLIDERS)(?!\S)", commands)))
 
 
+def _matches(mark: re.Pattern[str], text: str, most: int = _MOST_HEADERS) -> Iterator[re.Match[str]]:
+    """The first matches of a short `mark` that starts with a fixed character.
+
+    `find` skips the cells, which lack that character, many times faster than a regular expression does.
+    """
+    character, at = mark.pattern.removeprefix("\\")[0], -1
+    for _ in range(_MOST_LOOKS * _MOST_HEADERS):
+        if not most or (at := text.find(character, at + 1)) < 0:
+            return
+        if match := mark.match(text, at):
+            most -= 1
+            yield match
+
+
 def _label(text: str, position: int) -> str:
     """What stands before `position` on its line."""
     return text[max(0, position - _LONGEST_LABEL) : position].rpartition("\n")[2].lstrip()
@@ -96,7 +114,7 @@ def _in_comment(text: str, position: int) -> bool:
 def _passages(text: str) -> Iterator[str]:
     """The stretches between code tags, each behind as many empty lines as stood before it."""
     start = lines = 0
-    tagged = "`" in text or ("<" in text and ">" in text) or "[c" in text or "[C" in text
+    tagged = "`" in text or "<" in text or ("[" in text and ("[c" in text or "[C" in text))
     for tag in islice(_CODE_TAG.finditer(text), _MOST_LOOKS if tagged else 0):
         line = _label(text, tag.start()) + text[tag.end() : tag.end() + _LONGEST_LABEL].partition("\n")[0]
         if not _in_comment(text, tag.start()) and (tag[0] != "`" or "`" in line):  # a lone backtick is a slip
@@ -107,13 +125,11 @@ def _passages(text: str) -> Iterator[str]:
 
 def _headers(text: str, in_comments: bool) -> list[tuple[int, str]]:
     """Where each header starts and what format it is of, in order."""
-    headers = [
-        (at.start(), name) for name, mark in _SIGNATURES.items() for at in islice(mark.finditer(text), _MOST_HEADERS)
-    ]
-    for key in islice(_SOLID_KEY.finditer(text), _MOST_HEADERS):
+    headers = [(at.start(), name) for name, mark in _SIGNATURES.items() for at in _matches(mark, text)]
+    for key in _matches(_SOLID_KEY, text):
         if line := re.search(r"3[dD] +version$", label := _label(text, key.start())):
             headers.append((key.start() - len(label) + line.start(), "rle3"))
-    for sides in islice(_SIDES.finditer(text), _MOST_HEADERS):
+    for sides in _matches(_SIDES, text):
         label = _label(text, sides.start())
         start = sides.start() - (len(label) - len(label.rstrip())) - 1
         if not re.search(r"[^\W\d_]\w", label.rstrip()[-2:]) and (header := RLE_HEADER.match(text, max(start, 0))):
@@ -149,23 +165,23 @@ def _holds_cells(words: str) -> bool:
 
 def _more_after_runs(text: str) -> bool:
     """Whether a pattern follows the mark that closes an RLE."""
-    marks = islice(re.finditer("!", text), _MOST_LOOKS)
+    marks = _matches(_END_MARK, text, _MOST_LOOKS)
     end = next((mark.end() for mark in marks if not _label(text, mark.start()).startswith("#")), len(text))
     return _holds_cells(text[end:])
 
 
 def _without_header(text: str) -> Found | None:
-    for mark in islice(re.finditer("#P", text), _MOST_LOOKS):
+    for mark in _matches(_BLOCK_MARK, text):
         if not _label(text, mark.start()) and (block := _BLOCK.match(text, mark.start())):
             above = _UNCOMMENTED.sub("", text[: block.start()])
             return Found("xlockmore" if block["solid"] else "life105", above + text[block.start() :], True)
-    names = [name.start() for name in islice(_NAME.finditer(text), _MOST_HEADERS) if not _label(text, name.start())]
+    names = [name.start() for name in _matches(_NAME, text) if not _label(text, name.start())]
     if len(names) > 1 and _LINE.search(text, names[0], names[1]) and (first := _without_header(text[: names[1]])):
         return first._replace(has_company=True)
 
     start = _first_cells(text, names[0] if names else 0)
     if start is not None:
-        indent = text.rfind("\n", 0, start) + 1
+        indent = start if _label(text, start) else text.rfind("\n", 0, start) + 1
         comments = re.sub(rf"(?m)^(?![ \t]*+(?:{_COMMENT})).++", "", text[:indent])
         if found := _by_first_line(comments, text[indent:], start - indent):
             return found
@@ -179,7 +195,9 @@ def _first_cells(text: str, start: int) -> int | None:
         at = line.start(1)
         if any(data.match(text, at) for data in (_RUNS, RLE_HEADER_START, _SOLID_LINE)) or _respelt(text, at):
             return at
-        if not is_prose(line[1]) and not _ORNAMENT.fullmatch(line[1]):
+        if runs := _LABELLED_RUNS.search(line[1]):
+            return at + runs.start()
+        if not (is_prose(line[1]) or _ORNAMENT.fullmatch(line[1])) or _LABELLED_ROW.search(line[1].rstrip()):
             runs = None if "$" not in text else _WHOLE_RUNS.search(text, at)
             # Above a whole RLE, a row of stars or numbers is an ornament too.
             return runs.start() if runs and not re.search(r"[A-Za-z]", text[at : runs.start()]) else at
@@ -201,14 +219,14 @@ def _by_first_line(comments: str, cells: str, start: int) -> Found | None:
         lone = _LONE_ROW.match(cells, start) and not comments.strip(" \n") and len(comments) < 3
         if titled or lone or (_TWO_ROWS.match(cells, start) and re.search(r"(?m)^[. \t]*+[OoXx*]", cells)):
             return Found("plaintext", comments + cells)
-    return None
+    return Found("plaintext", comments + cells) if _PICTURE.search(cells) else None  # to name the line at fault
 
 
 def _respelt(text: str, start: int) -> tuple[str, str] | None:
     """The live and dead marks, if a picture in other marks than plaintext's begins at `start`."""
-    for live, dead in _ALPHABETS.items():
+    for live, dead in _ALPHABETS:
         marks = re.escape(live + dead)
-        row = rf"[{marks},][{marks}, \t]*+"
+        row = rf"[{marks},;][{marks},; \t]*+"
         rows = re.compile(rf"{row}(?:\n\s*+{row}$)++", re.MULTILINE).match(text, start)
         if rows and any(mark in rows[0] for mark in live):
             listed = "0" in rows[0] and re.fullmatch(rf"(?:{PAIR}\s*+)++", rows[0])
@@ -218,6 +236,6 @@ def _respelt(text: str, start: int) -> tuple[str, str] | None:
 
 
 def _in_dots(text: str, live: str, dead: str) -> str:
-    table = str.maketrans(dict.fromkeys(live, "O") | dict.fromkeys(dead, ".") | {",": "\t"})
-    rows = line_pattern(rf"[{re.escape(live + dead)}, \t]++$")
+    table = str.maketrans(dict.fromkeys(live, "O") | dict.fromkeys(dead, ".") | dict.fromkeys(",;", "\t"))
+    rows = line_pattern(rf"[{re.escape(live + dead)},; \t]++$")
     return rows.sub(lambda row: row[0].translate(table), text)

@@ -94,6 +94,18 @@ def test_a_drawing_needs_only_cells():
             formats.to_text(drawing, format)
 
 
+@pytest.mark.parametrize(
+    ("code", "population"),
+    [
+        ("pond1-Izr0DAyNjE3MLfSDjU3MzC2UiEk7RgY6RgZ0DjxLHUu0wON6xAgA5462d266", 394),
+        ("pond1-Izr0DAyNjE3MLfSDjU3MzC0UisvBGVKJmDRkZKBjZEDnQLTUsUQLRK5HjAA0d1ef216", 5),
+    ],
+    ids=["as written", "swapped"],
+)
+def test_stored_codes_keep_their_convention_for_b0(code, population):
+    assert quietly(code).step(4).population == population
+
+
 def test_a_file_with_b0_follows_golly_and_a_program_runs_it_as_written():
     text = "x = 3, y = 3, rule = B0123478/S34678:T20,20\nbo$2bo$3o!"
     with pytest.warns(pondlife.PondlifeWarning, match="swapped"):

@@ -65,11 +65,15 @@ def test_saving_habits_change_nothing(format, way):
         "It is at x = 7, y = 9.\nx = 3, y = 3\nbo$2bo$3o!",
         "Try `bo$2bo$3o!` first",
         "*****\nbo$2bo$3o!",
+        "Glider: bo$2bo$\n3o!",
+        '"bo$2bo$3o!"',
         "bo\n$2bo$3o!",
         " 1\n  1\n111",
         "010\n001\n111",
         "0 1 0\n0 0 1\n1 1 1",
         "0,1,0\n0,0,1\n1,1,1",
+        "0;1;0\n0;0;1\n1;1;1",
+        ".1.\n..1\n111",
         ",1,\n,,1\n1,1,1",
         "\t1\t\n\t\t1\n1\t1\t1",
         "\tx\n\t\tx\nx\tx\tx",
@@ -97,6 +101,11 @@ def test_spellings_of_a_glider(text):
 def test_blank_lines_are_rows_in_plaintext_only():
     assert cells_of(pondlife.load("!\nO\n\nO\n")) == {(0, 0), (0, 2)}
     assert cells_of(pondlife.load("#Life 1.05\n#P -3 4\n*\n\n*\n.\n*\n")) == {(-3, 4), (-3, 5), (-3, 7)}
+
+
+def test_a_rules_name_may_end_in_a_number_just_before_the_cells():
+    world = pondlife.load("x = 3, y = 1, rule = Replicator 2 3o!")
+    assert (world.population, world.parameters) == (3, {"rule": "B1357/S02468"})
 
 
 def test_a_count_may_be_cut_by_a_line_break():
@@ -244,6 +253,10 @@ def test_the_b0_convention_is_announced():
         ("3D version=1 size=4 pos=3,0,0\nx=2 y=1 z=1\n2o!", "does not fit"),
         ("3D version=1\nx=2 y=1\n2o!", "x, y and z"),
         (".O.\n..Q\nOOO", "Line 2"),
+        ("Glider: .O.\n..O\nOOO", "Line 1"),
+        ("NaN,1,0\n0,0,1\n1,1,1", "no pattern here"),
+        ("0.0,1.0\n1.0,1.0", "no pattern here"),
+        ("about 0,1,0\n0,0,1\n1,1,1", "no pattern here"),
         (".O.\n..O`\nOOO", "Line 2"),
         (".O.\nsome words\nOOO", "Line 2"),
         (".O.\n..O\nOO0", "Line 3"),

@@ -20,7 +20,7 @@ RLE_HEADER_START = re.compile(r"[xX][ \t]*+=")
 RLE_HEADER = re.compile(
     rf"x{_SIDE}y{_SIDE}(?:z{_SIDE})?(?:(?!rule)[a-z]++[ \t]*+=[ \t]*+-?\d++{_GAP}){{0,20}}+"
     r"(?:\n?[ \t]*+rule[ \t]*+[=:][ \t]*+(.{0,1000}?)[ \t,;]{0,200}+"
-    r"(?:$|#(?!\d).*|(?<=[ \t])(?=[\dbo ]{0,200}+[$!]|(?-i:[\d.A-X]{1,200}+[$!])|[\dbo]{20})))?",
+    r"(?:$|#(?!\d).*|(?<=[ \t])(?=[\dbo]{0,200}+[$!]|(?-i:[\d.A-X]{1,200}+[$!])|[\dbo]{20})))?",
     re.IGNORECASE | re.MULTILINE | re.ASCII,
 )
 
