@@ -69,8 +69,8 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    # Importing Numba makes some 100,000 objects that are never garbage; do not keep searching them, now or at exit.
-    gc.set_threshold(100_000)
+    # Importing Numba makes over 100,000 objects that are never garbage; do not keep searching them, now or at exit.
+    gc.set_threshold(200_000)
     sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
