@@ -13,8 +13,7 @@ from random import Random
 import numpy as np
 
 import pondlife
-from pondlife.discovery.objects.codes import orientations
-from pondlife.discovery.objects.identity import identify_cells
+from pondlife.core.cells.symmetry import grid_symmetries
 from pondlife.discovery.strategies.plans import RuleSpace
 from pondlife.rules import parse_rule
 from tests.reference.objects import is_confirmed, islands, splits
@@ -30,7 +29,7 @@ def heading(glider):
 
 def forward_turns(glider):
     """The orientations in which it flies along its `heading`."""
-    turns = orientations(3)
+    turns = np.array(grid_symmetries(3))
     return turns[(glider.displacement @ turns == sorted(map(abs, glider.displacement))).all(axis=1)]
 
 
@@ -88,7 +87,7 @@ def main() -> None:
     print("By speed:", dict(Counter(glider.speed for glider in gliders).most_common()), flush=True)
     if options.published:
         known = [item for item in json.loads(options.published.read_text()) if item["kind"] == "glider"]
-        identities = [identify_cells(np.array(item["cells"]), parse_rule(item["rule"], 3)) for item in known]
+        identities = [pondlife.identify(np.array(item["cells"]) + 2, item["rule"]) for item in known]
         flying = {one.code: one for one in identities if parse_rule(one.rule_min, 3) in RuleSpace()}
         missed = [flying[code] for code in flying.keys() - {glider.code for glider in gliders}]
         print(f"{len(flying) - len(missed)} of the {len(flying)} published gliders that fly in these rules. Missed:")

@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING
 from pondlife.system.errors import PondlifeError, PondlifeWarning
 
 if TYPE_CHECKING:
+    from pondlife.api.pattern import Pattern
     from pondlife.api.science import census, identify, lift
     from pondlife.api.searches import Catalogue, search
-    from pondlife.api.sources import create, load
+    from pondlife.api.sources import create, load, pattern
     from pondlife.api.world import World
 
 __version__ = "0.1.0"
 __all__ = [
     "Catalogue",
+    "Pattern",
     "PondlifeError",
     "PondlifeWarning",
     "World",
@@ -22,13 +24,15 @@ __all__ = [
     "identify",
     "lift",
     "load",
+    "pattern",
     "search",
 ]
 
 # Imported on first use, so that `pondlife --help` loads neither NumPy nor Numba.
 _MODULES = {
     "world": ("World",),
-    "sources": ("create", "load"),
+    "sources": ("create", "load", "pattern"),
+    "pattern": ("Pattern",),
     "science": ("census", "identify", "lift"),
     "searches": ("Catalogue", "search"),
 }

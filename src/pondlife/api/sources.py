@@ -1,21 +1,27 @@
-"""Ways to get a world."""
+"""Ways to get a world or a pattern."""
 
 import io
 import os
 import re
 import stat
 import sys
+from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, TypeAlias, cast
 
+import numpy as np
+
 from pondlife import formats
+from pondlife.api.arrays import read_array
+from pondlife.api.pattern import Laws, Pattern
 from pondlife.api.world import World, warn
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Keywords
+from pondlife.core.cells.shapes import Shape
 from pondlife.core.edits import Record
-from pondlife.core.patterns import PointPattern
-from pondlife.core.recipe import make_recipe, revise_recipe
+from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
+from pondlife.core.space import Point
 from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
-from pondlife.formats.patterns.drawing import Drawing, Note, open_drawing
+from pondlife.formats.patterns.drawing import Note
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.files import user_path
@@ -24,7 +30,9 @@ from pondlife.system.memory import reserving
 if TYPE_CHECKING:
     from pondlife.discovery.objects.identity import Identity
 
-Source: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str] | Identity"
+Source: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str] | Identity | Pattern"
+
+ARRAYS = (np.ndarray, list, tuple)
 
 _CHUNK = 16 << 20
 _MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
@@ -49,7 +57,7 @@ def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywo
     """The world in `source`, with any of `create`'s keywords overriding what it says.
 
     `source` is a path, "-" for standard input, an open file, a pattern's text or bytes, an apgcode, a share code or
-    link, what `identify` returns, an automaton's name, "automaton/preset", or an object or trial of the catalogue `db`.
+    link, a pattern, an identity, an automaton's name, "automaton/preset", or an object or trial of the catalogue `db`.
     The keyword `automaton` opens a pattern in an automaton other than Life.
     """
     given = {key: value for key, value in keywords.items() if value is not None}
@@ -59,6 +67,42 @@ def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywo
     return world
 
 
+def pattern(source: Any, /, *, db: str | os.PathLike[str] | None = None, **keywords: Any) -> Pattern:
+    """The cells of `source` as a value that moves, turns, combines and advances.
+
+    `source` is whatever `load` opens, a world, an array of states, or rows of coordinates. The keywords may name an
+    `automaton`, a `rule` or other settings for it to run under.
+    """
+    given = {key: value for key, value in keywords.items() if value is not None}
+    notes: list[str] = []
+    if isinstance(source, ARRAYS):
+        automaton, cells = read_array(source, given, notes.append)
+        source = Pattern(Laws(automaton, automaton.defaults), *Shape.of(cells))
+        given = given if given or automaton.details is None else {"automaton": automaton.name}
+    elif isinstance(source, World):
+        source = Pattern.of(source)
+    if given or not isinstance(source, Pattern):
+        source = _pattern_in(_record(source, db, given, notes.append), _corner_of(source))
+    warn(notes)
+    return cast(Pattern, source)
+
+
+def _corner_of(source: Any) -> Point | None:
+    """Where the cells of a pattern or an identity start, which is where they stay whatever world they pass through."""
+    bounds = source.bounds if isinstance(source, Pattern) else getattr(getattr(source, "drawing", None), "bounds", None)
+    return bounds.start if bounds else None
+
+
+def _pattern_in(record: Record, corner: Point | None) -> Pattern:
+    """A plain drawing needs no engine."""
+    recipe, opening = record.recipe, record.recipe.opening
+    if opening.pattern is None or opening.generation or recipe.automaton.details or record.steps or record.edits:
+        found = Pattern.of(World.from_record(record))
+    else:
+        found = Pattern(Laws(recipe.automaton, recipe.settings), *Shape.of(opening.pattern))
+    return found.moved(np.subtract(corner, found.bounds.start)) if corner and found.bounds else found
+
+
 def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keywords, note: Note) -> Record:
     if isinstance(source, os.PathLike):
         return _read_path(os.fsdecode(source), keywords, note)
@@ -66,18 +110,27 @@ def _record(source: Source, db: str | os.PathLike[str] | None, keywords: Keyword
         return formats.read(bytes(source), "", keywords, note)
     if isinstance(source, str):
         return _named(source, db, keywords, note)
+    if isinstance(source, Pattern):
+        return Record(source.recipe(keywords))
     if not hasattr(source, "read"):
-        from pondlife.discovery.objects.identity import Identity
-
-        if isinstance(source, Identity):
-            drawing = Drawing(PointPattern.alive(source.cells), source.rule, title=source.code)
-            return Record(open_drawing(drawing, keywords, note))
-        kind = type(source).__name__
-        raise PondlifeError(
-            f"load takes a path, file, text, bytes or identity, not {kind}. An array is create's cells=."
-        )
+        return Record(_identity_recipe(source, keywords))
     name = getattr(source, "name", "")
     return _read_stream(cast(IO[Any], source), name if isinstance(name, str) else "", keywords, note)
+
+
+def _identity_recipe(source: object, keywords: Keywords) -> Recipe:
+    from pondlife.discovery.objects.identity import Identity
+
+    if not isinstance(source, Identity):
+        raise PondlifeError(
+            f"load takes a path, file, text, bytes, pattern or identity, not {type(source).__name__}. "
+            "An array is create's cells=."
+        )
+    laws = Laws(find_automaton(source.automaton), source.parameters)
+    recipe = Pattern(laws, *Shape.of(source.drawing)).recipe(keywords)
+    if recipe.space.finite and recipe.opening.pattern:
+        recipe = replace(recipe, opening=replace(recipe.opening, pattern=centre(recipe.opening.pattern, recipe.space)))
+    return replace(recipe, title=source.code)
 
 
 def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, note: Note) -> Record:

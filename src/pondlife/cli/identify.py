@@ -18,15 +18,14 @@ def identify(
     db: Catalogue = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether a 2D or 3D Life pattern is a still life, an oscillator or a glider."""
+    """Say whether a pattern is a still life, an oscillator or a glider."""
     first = read_steps(steps)
     world = open_source(source, [*(assignments or ()), *([f"rule={rule}"] if rule else ())], db).step(first)
     from pondlife.api import science
 
     if census:
         counted = science.census(world)
-        objects = [identity.to_dict() | {"count": count} for identity, count in counted]
-        print_json({"objects": objects, "unsettled": counted.unsettled}) if as_json else say(counted)
+        print_json(counted.to_dict()) if as_json else say(counted)
         return
     limit = {"generations": read_steps(generations, "--generations", 1)} if generations else {}
     identity = science.identify(world, None, **limit)
@@ -34,7 +33,7 @@ def identify(
         print_json(identity.to_dict())
         return
     say(identity)
-    if identity.code:
+    if identity.rule_min:
         say(
             f"Rule:           {identity.rule}, alone in empty space\n"
             f"Smallest rule:  {identity.rule_min}\nLargest rule:   {identity.rule_max}"

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pondlife.core.automaton import Automaton
-from pondlife.core.patterns import bounding_box
-from pondlife.core.space import Space
+from pondlife.core.patterns import Pattern, PointPattern, bounding_box
+from pondlife.core.space import TORUS, Space, times
 from pondlife.system.arrays import Bytes, Ints
-from pondlife.system.errors import PondlifeError, unknown
+from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
 
 
@@ -68,3 +68,26 @@ def _read_states(automaton: Automaton, state: Any, count: int, seed: str) -> Byt
             f"{', '.join(brush.name for brush in automaton.brushes)}."
         )
     return np.broadcast_to(states, count).astype(np.uint8)
+
+
+def read_placing(automaton: Automaton, space: Space, pattern: Any) -> PointPattern:
+    """A pattern's cells at their sites in the world, or a refusal."""
+    if not isinstance(pattern, Pattern):
+        raise PondlifeError(f"place takes a pattern, not {quote(pattern)}. Make one with pondlife.pattern.")
+    if pattern.dimensions != space.dimensions:
+        raise PondlifeError(f"A {pattern.dimensions}D pattern cannot be placed in {automaton.name}.")
+    if (state := pattern.highest_state) >= automaton.states:
+        raise PondlifeError(f"The pattern has state {state}, but {automaton.name} has 0 to {automaton.states - 1}.")
+    cells, bounds = pattern.readable_by(automaton.details).listed(), pattern.bounds
+    if bounds is None or space.holds(bounds):
+        return cells
+    points = cells.points.copy()
+    for axis, (edge, side, length) in enumerate(zip(space.edges, space.size, bounds.size, strict=True)):
+        if edge == TORUS and length <= side:
+            points[:, axis] %= side
+    cells = PointPattern(points, cells.states, cells.details)
+    if not space.holds(cells.bounds or bounds):
+        raise PondlifeError(
+            f"A pattern of {times(bounds.size)} cells at {bounds.start} does not fit in a {space} world."
+        )
+    return cells

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from pondlife.core.cells.details import DetailLayout
+from pondlife.core.cells.symmetry import Group, grid_symmetries
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
 from pondlife.system.errors import PondlifeError, quote, unknown
@@ -72,6 +74,13 @@ class Automaton:
     expand: Callable[[Keywords], Keywords] = field(default=dict)
     #: Refuses settings that cannot run in a space, or returns remarks on how they will.
     review: Callable[[Settings, Space], list[str]] = field(default=lambda settings, space: [])
+    #: The turns and mirrors that commute with a step, or how settings decide them. By default there are none.
+    symmetric_under: Group | Callable[[Settings], Group] = ()
+    #: How far along an axis a cell can act in one step; None where that has no bound, or is not known.
+    reach: Callable[[Settings], int | None] = field(default=lambda settings: None)
+    #: "module:Class" of a Tracer that is quicker than the plain one under these settings, if there is any.
+    tracer: Callable[[Settings], str] = field(default=lambda settings: "")
+    details: DetailLayout | None = None  # what its cells hold besides their states
 
     def __post_init__(self) -> None:
         if not re.fullmatch(NAME, self.name):
@@ -97,6 +106,14 @@ class Automaton:
         """The randomisers of its rules; empty if it has nothing to randomise."""
         named = dict.fromkeys(scope for parameter in self.parameters for scope in parameter.randomisers)
         return (EVERY_RULE, *named) if named else ()
+
+    def room_for(self, size: Point) -> Point:
+        """The size of a world in which a pattern of `size` has room to spare."""
+        return tuple(min(max(self.default_side, 2 * length), self.largest_side) for length in size)
+
+    def symmetries(self, settings: Settings) -> Group:
+        declared = self.symmetric_under
+        return declared(settings) if callable(declared) else declared or grid_symmetries(self.dimensions)[:1]
 
     def preset(self, name: str) -> Preset:
         presets = {preset.name: preset for preset in self.presets}

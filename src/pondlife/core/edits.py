@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from pondlife.core.cells.details import Details
 from pondlife.core.engine import Engine
 from pondlife.core.parameters import Settings
+from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, centre
 from pondlife.core.space import Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
@@ -17,6 +19,7 @@ class Paint:
     step: int  # steps taken since the opening
     points: Ints  # rows of x, y[, z]
     states: Bytes
+    details: Details | None = None  # of a placed pattern, whose cells then replace those that were there
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,8 @@ def made_by(edits: Sequence[Edit], step: int) -> int:
 def carry_out(edit: Edit, engine: Engine) -> Engine:
     """The engine that goes on after the edit, which is usually the same one. A refusal changes nothing."""
     match edit:
+        case Paint() if edit.details:
+            engine.place(PointPattern(edit.points, edit.states, edit.details))
         case Paint():
             engine.paint(edit.points, edit.states)
         case Clear():

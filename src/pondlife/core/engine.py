@@ -10,7 +10,7 @@ import numpy as np
 
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.system.arrays import Array, Bytes, Ints
@@ -108,6 +108,23 @@ class Engine(ABC):
     def drawing(self) -> Pattern:
         """The present cells as an opening, which may use the automaton's `opening_states`."""
         return self.pattern()
+
+    def capture(self) -> Pattern:
+        """The cells with all that affects their future. Its `Shape` is a key of the state that ignores position."""
+        return self.pattern()
+
+    def as_in_empty_space(self) -> tuple[Settings, Pattern]:
+        """The settings and cells that go on in endless empty space as these would here, but for the edges."""
+        return self.settings, self.capture()
+
+    def place(self, cells: PointPattern) -> None:
+        """Put in what `capture` gave, over whatever is there."""
+        self.paint(cells.points, cells.states)
+
+    @property
+    def draws(self) -> int:
+        """A count that rises whenever a step draws on a seed, so that what repeats may be doing so by luck."""
+        return 0
 
     def extra_stats(self) -> dict[str, int]:
         return {}

@@ -1,12 +1,12 @@
 """Cells at fixed coordinates, outside any world: as a grid where they are dense, as points where they are sparse."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from pondlife.core.cells.details import Details
+from pondlife.core.cells.details import DetailLayout, Details
 from pondlife.core.space import Box, Point, times
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.memory import reserving
@@ -14,6 +14,10 @@ from pondlife.system.memory import reserving
 
 class Pattern(ABC):
     """An immutable set of non-empty cells. Either form answers every question."""
+
+    __slots__ = ()
+
+    details: Details | None  # in the order of `listed`
 
     @property
     @abstractmethod
@@ -43,6 +47,10 @@ class Pattern(ABC):
     @abstractmethod
     def moved(self, offset: Point) -> "Pattern": ...
 
+    def readable_by(self, layout: DetailLayout | None) -> "Pattern":
+        """The same cells, without any details that are another automaton's."""
+        return self if not self.details or self.details.layout is layout else replace(self.listed(), details=None)
+
 
 def empty_grid(size: Point) -> Bytes:
     """Zeros for a box of `size`, or a refusal if they would not fit in memory."""
@@ -54,6 +62,7 @@ def empty_grid(size: Point) -> Bytes:
 class GridPattern(Pattern):
     grid: Bytes  # [y, x] or [z, y, x]; 0 where empty
     origin: Point  # where the grid's first cell lies
+    details = None
 
     @classmethod
     def drawn(cls, picture: str, alphabet: str = ".O") -> "GridPattern":

@@ -63,7 +63,7 @@ class Recipe:
 
 
 def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
-    """The recipe for `create`'s keywords. A Pattern given as `cells` keeps its coordinates; an array is centred."""
+    """The recipe for `create`'s keywords. An array is centred, and so is a pattern that lies outside the world."""
     given = read_keywords(automaton, keywords)
     title = comments = ""
     if "preset" in given or not given.keys() & {"cells", "density", "layout"}:
@@ -78,7 +78,7 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
     else:
         space = read_space(automaton, given, Space(automaton.default_size, default_edges(automaton)))
     settings = read_settings(automaton, automaton.defaults, given)
-    opening = _read_opening(automaton, Opening(), given)
+    opening = _read_opening(automaton, Opening(), space, given)
     return Recipe(automaton, space, settings, opening, title, comments, given.get("device", CPU))
 
 
@@ -101,7 +101,7 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
     settings = read_settings(automaton, recipe.settings, given)
-    opening = _read_opening(automaton, opening, given)
+    opening = _read_opening(automaton, opening, space, given)
     return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
 
 
@@ -133,11 +133,13 @@ def _shrunk(size: Point | None, frame: Point) -> Point | None:
     return size and tuple(map(min, size, frame))
 
 
-def _read_opening(automaton: Automaton, opening: Opening, given: Keywords) -> Opening:
+def _read_opening(automaton: Automaton, opening: Opening, space: Space, given: Keywords) -> Opening:
     if "cells" in given and given.keys() & {"density", "soup_size"}:
         raise PondlifeError("Give either cells or a soup (density, soup_size), not both.")
     if "cells" in given:
-        opening = replace(opening, layout=DRAWN, pattern=given["cells"])
+        cells = given["cells"].readable_by(automaton.details)
+        astray = cells.dimensions == space.dimensions and cells.bounds and not space.holds(cells.bounds)
+        opening = replace(opening, layout=DRAWN, pattern=centre(cells, space) if astray and space.finite else cells)
     if "density" in given:
         opening = replace(opening, layout=SOUP, density=fraction("density", given["density"]))
     if "soup_size" in given:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from pondlife.core.arguments import read_painting
+from pondlife.core.arguments import read_painting, read_placing
 from pondlife.core.automaton import EVERY_RULE, Keywords
 from pondlife.core.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
 from pondlife.core.engine import open_engine
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
+from pondlife.core.patterns import Pattern
 from pondlife.core.randomising import random_keywords, scopes_of
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe
 from pondlife.core.space import COORDINATE_LIMIT
@@ -87,6 +88,11 @@ class Run(RunState):
         points, states = read_painting(self.automaton, self.space, where, state, axes, seed)
         return self.apply(Paint(self.engine.steps, points, states))
 
+    def place(self, pattern: Pattern) -> Self:
+        """Put in a pattern's cells where they lie, as one edit. On a torus they wrap round."""
+        cells = read_placing(self.automaton, self.space, pattern)
+        return self.apply(Paint(self.engine.steps, cells.points, cells.states, cells.details))
+
     def clear(self) -> Self:
         """Erase every cell, keeping the generation and the settings."""
         return self.apply(Clear(self.engine.steps))
@@ -152,8 +158,11 @@ class Run(RunState):
     def _painted_recipe(self) -> Recipe:
         if all(isinstance(edit, Change) for edit in self.edits[: made_by(self.edits, 0)]):
             return self.recipe
-        drawn = Run(self.recipe).replay(self.edits, 0)._drawn_recipe()
+        first = Run(self.recipe).replay(self.edits, 0)
+        drawn = first._drawn_recipe()
         opening = replace(drawn.opening, generation=self.recipe.opening.generation)
+        if any(getattr(cells, "details", None) for cells in (self.recipe.opening.pattern, *first.edits)):
+            opening = replace(opening, pattern=first.engine.capture())
         return replace(drawn, opening=opening, title=self.recipe.title, comments=self.recipe.comments)
 
     def _drawn_recipe(self) -> Recipe:

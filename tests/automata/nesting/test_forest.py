@@ -99,7 +99,7 @@ def test_the_stored_layout_never_changes(name, arrays, digest):
         ("drift", "children", [2**32 - 1] * 4, "not those that the hosts hold"),
         ("drift", "children", [2, 0, 0], "wrong type or shape"),
         ("drift", "ages", [0, 0, -1, 0], "an age"),
-        ("drift", "ages", [0, 0, 6, 0], "an age"),
+        ("drift", "ages", [0, 0, 1 << 40, 0], "an age"),
         ("drift", "compasses", [0, 0, 16, 0], "a compass"),
         ("drift", "ids", [1, 2, 2, 4], "same identity"),
         ("drift", "ids", [0, 2, 3, 4], "an identity"),

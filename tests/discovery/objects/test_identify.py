@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pondlife
+from pondlife.automata.life.objects.outliers import outliers
+from pondlife.automata.life.objects.tracer import rule_tracer
+from pondlife.core.cells.symmetry import grid_symmetries
 from pondlife.core.patterns import GridPattern, PointPattern
-from pondlife.discovery.objects.census import escaping_gliders
-from pondlife.discovery.objects.codes import orientations
+from pondlife.discovery.objects.census import clear_gliders
 from pondlife.discovery.objects.identity import speed_of
 from pondlife.discovery.objects.worlds import identify_at
 from pondlife.rules import parse_rule
@@ -94,7 +96,7 @@ def test_a_3d_code_is_the_same_in_every_phase_place_and_orientation(turn, steps,
     for preset, code in (("glider", "3xq4_2f35je4yoiyvox"), ("period-14", "3xq14_asvnugb7thpwt7")):
         world = pondlife.create("life3d", preset=preset).step(steps)
         assert (
-            pondlife.identify(solid(world.cells() @ orientations(3)[turn] + shift, world.parameters["rule"])).code
+            pondlife.identify(solid(world.cells() @ grid_symmetries(3)[turn] + shift, world.parameters["rule"])).code
             == code
         )
 
@@ -143,7 +145,8 @@ def test_a_census_of_a_very_wide_world():
 def test_a_glider_is_caught_beside_an_explosion():
     world = pondlife.create("life3d", topology="unbounded", size=40, density=0.3)
     world.paint(BAYS_GLIDER() + np.array([36, 0, 0])).paint(np.argwhere(np.ones((1, 2, 2))) - 20)
-    assert escaping_gliders(world.engine.field, parse_rule("4555", 3)).counts == {"3xq4_2f35je4yoiyvox": 1}
+    census = clear_gliders(outliers(world.engine.field), rule_tracer(parse_rule("4555", 3)))
+    assert census.counts == {"3xq4_2f35je4yoiyvox": 1}
 
 
 def test_conway_soups_give_the_long_established_ranking():
@@ -156,7 +159,7 @@ def test_conway_soups_give_the_long_established_ranking():
 
 @pytest.mark.parametrize(
     ("pattern", "message"),
-    [("amoeba", "not in Game of Amoeba"), ([1, 1], "1 dimensions"), (np.ones((300, 300)), "up to 50,000 cells")],
+    [([[1], [1, 1]], "equal length"), ([1, 1], "1 dimensions"), (np.ones((300, 300)), "up to 50,000 cells")],
 )
 def test_refusals(pattern, message):
     with pytest.raises(pondlife.PondlifeError, match=message):
@@ -206,7 +209,7 @@ def test_ships_side_by_side_are_told_apart_however_many_sparks_they_throw():
 
 
 def test_what_cannot_be_proved_whole_is_not_called_a_glider(monkeypatch):
-    monkeypatch.setattr("pondlife.discovery.objects.influence._MOST_GUESSES", 1)
+    monkeypatch.setattr("pondlife.automata.life.objects.influence._MOST_GUESSES", 1)
     digits = "010 110 020 120 450 550 460 560 101 111 211 121 221 131 441 541 351 451 551 651"
     ships = solid([[int(digit, 36) for digit in cell[::-1]] for cell in digits.split()], "B5,7,8/S8,9")
     with pytest.raises(pondlife.PondlifeError, match="tangled"):

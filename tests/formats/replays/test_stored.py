@@ -60,6 +60,10 @@ def store(folder):
     openings |= replays | {"amoeba layout": pondlife.create("amoeba", preset="battle", soup_seed=3)}
     moved = pondlife.load("life/spaceship").step(420).update(rule="B3/S23:T64,48").step(4).paint([3, 4, 5], 7).step(2)
     replays |= {"moved": moved, "rewound": rewound(moved, 415)}
+    for name in ("pocket", "drift"):
+        nested = pondlife.pattern(replays[name])
+        openings[f"{name} contents"] = pondlife.load(nested)
+        replays[f"{name}-placed"] = pondlife.load(nested).step(2).place(nested.turned().moved(60, 20)).step(2)
     expected = {}
     for name, world in replays.items():
         world.save(folder / f"{name}.pond")

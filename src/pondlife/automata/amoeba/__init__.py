@@ -3,6 +3,7 @@
 from pondlife.automata.amoeba.presets import CREDIT, PRESETS
 from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, RULE, STATES
 from pondlife.core.automaton import Automaton, Brush, Kind
+from pondlife.core.cells.symmetry import grid_symmetries
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, Space
 
@@ -50,6 +51,8 @@ AMOEBA = Automaton(
     presets=PRESETS,
     composition=_composition,
     states=STATES,
+    symmetric_under=grid_symmetries(2),
+    reach=lambda settings: 1,
     default_side=128,
     offered_sides=(128, 256, 512, 1024),
     layouts=("battle", "solo", "outbreak"),

@@ -6,10 +6,14 @@ from pondlife.automata.drift.composition import composition
 from pondlife.automata.drift.presets import PINWHEEL, PRESETS
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
+from pondlife.automata.nesting.trees import TreeLayout
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.symmetry import grid_rotations
 from pondlife.core.parameters import Choice, Integer, Randomiser, Switch
 
 _LARGE = 1_000_000_000
+
+TREES = TreeLayout({"compass": range(16), "children": range(1 << 31), "age": range(_LARGE + 1)})
 
 
 class _RareSwitch(Switch):
@@ -162,6 +166,8 @@ DRIFT = Automaton(
     parameters=_PARAMETERS,
     opening_states=FIRST_COMPASS_STATE + 16,
     smallest_side=3,
+    symmetric_under=grid_rotations(2),  # a tied vote goes clockwise, so no mirror is a symmetry
+    details=TREES,
     layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",
 )

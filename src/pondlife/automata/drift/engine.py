@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pondlife.automata.drift import family
+from pondlife.automata.drift import TREES, family
 from pondlife.automata.drift.forecast import DriftStory
 from pondlife.automata.drift.pinwheel import pinwheel
 from pondlife.automata.drift.presets import PINWHEEL
@@ -10,20 +10,23 @@ from pondlife.automata.drift.step import advance
 from pondlife.automata.nesting.board import ARRIVED, VIOLET
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.automata.nesting.engine import NestingEngine
-from pondlife.automata.nesting.roster import Roster, require
+from pondlife.automata.nesting.roster import Roster
+from pondlife.automata.nesting.trees import require
 from pondlife.automata.nesting.walk import walk
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.patterns import Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point
-from pondlife.system.arrays import Array, Bytes
+from pondlife.system.arrays import Array, Bytes, Ints
 
 _UNLIMITED = 1 << 40  # more than a world has cells
 
 
 class DriftEngine(NestingEngine):
     CELL = family.CELL
+    LINKS = (*NestingEngine.LINKS, "last", "previous", "host")
+    TREES = TREES
     LISTS = family.LISTS
     COMPASS_BITS = HEADING | ANTICLOCKWISE
     EVIDENCE = ARRIVED | VIOLET
@@ -52,12 +55,22 @@ class DriftEngine(NestingEngine):
 
     def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Roster:
         ages = stored_array(snapshot, "ages", np.int64, cells.shape)
-        require((ages >= 0) & (ages <= steps), "an age is negative, or greater than the run's")
+        require((ages >= 0) & (ages <= steps + TREES.limits["age"].stop), "an age is out of range")
+        cells["oldest"] = steps - ages.max(initial=0)
         roster = Roster(len(flags), stored_array(snapshot, "children", np.uint32, cells.shape))
         cells["stamp"], cells["children"], cells["contents"] = steps - ages, roster.children, roster.contents
         cells["host"], cells["previous"] = roster.hosts + 1, roster.rows * (roster.places > 0)
         cells["last"] = (roster.first_children + roster.children) * (roster.children > 0)
         return roster
+
+    def _own_details(self, cells: Array, flags: Bytes, roster: Roster, points: Ints) -> list[Array]:
+        """An age matters only with aging on, and only up to the clock's limit."""
+        delay, timeout = (self.settings[name] * self.settings["aging"] for name in ("birth_delay", "trapped_timeout"))
+        return [roster.children, np.minimum(self.steps - cells["stamp"], np.where(flags, delay, max(delay, timeout)))]
+
+    def _arrays_from(self, records: Array, ids: Ints, roster: Roster, points: Ints) -> dict[str, Array]:
+        _, children, ages = records.T
+        return {"children": children.astype(np.uint32), "ages": ages.astype(np.int64)}
 
     def forecast(self, position: Point) -> Forecast:
         return DriftStory(self, position).forecast()

@@ -7,6 +7,7 @@ from pondlife.automata.life.background import background_remarks
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
 from pondlife.core.automaton import Automaton, Brush, Colour, Keywords, Kind
+from pondlife.core.cells.symmetry import symmetries_of
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
 from pondlife.rules import RuleParameter, parse_rule, split_grid
@@ -63,6 +64,9 @@ def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particular
         composition=_composition,
         expand=partial(_expand, dimensions),
         review=_review,
+        symmetric_under=lambda settings: symmetries_of(parse_rule(settings["rule"], dimensions).offsets),
+        reach=lambda settings: 1,
+        tracer=lambda settings: "pondlife.automata.life.objects.tracer:LifeTracer",
         **particulars,
     )
 

@@ -1,6 +1,7 @@
 """Life and 3D Life as an Engine, over any backend."""
 
 import copy
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -113,6 +114,13 @@ class LifeEngine(Engine):
         if (bounds := backend.bounds) and self.space.reach.overlap(bounds) != bounds:
             raise PondlifeError("The stored state is inconsistent: there are cells outside the world.")
         self.backend = backend
+
+    def as_in_empty_space(self) -> tuple[Settings, Pattern]:
+        """Under B0 a finite world may hold the true cells, while endless space shows its background as dead."""
+        rule, cells = parse_rule(self.settings["rule"], self.space.dimensions), self.pattern()
+        if self.space.finite and not rule.swapped and rule.swaps_at(self._first_generation + self.steps):
+            cells = GridPattern(self.states(self.space.frame) ^ np.uint8(1), self.space.frame.start)
+        return {**self.settings, "rule": str(replace(rule, swapped=False))}, cells
 
     def points(self) -> Ints:
         return self.backend.points()

@@ -26,10 +26,12 @@ from pondlife.automata.nesting.board import (
     stride_table,
 )
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, FIRST_COMPASS_STATE, HEADING
-from pondlife.automata.nesting.roster import Roster, require
+from pondlife.automata.nesting.roster import Roster
+from pondlife.automata.nesting.trees import COMPASS, TreeLayout, ancestry, require
+from pondlife.core.cells.details import Details
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Space, times
 from pondlife.core.streams import opening_pattern
@@ -48,6 +50,8 @@ _FLAG_OF_KIND = (0, OCCUPIED, CARRYING, ARRIVED, VIOLET)
 
 class NestingEngine(GridEngine):
     CELL: ClassVar[np.dtype]  # a record
+    LINKS: ClassVar[tuple[str, ...]] = ("first", "next")  # its fields that hold handles
+    TREES: ClassVar[TreeLayout]
     LISTS: ClassVar[int]  # how many the kernel works in
     FIRST_POOL: ClassVar[int] = 1  # records for each cell of the opening
     COMPASS_BITS: ClassVar[int]
@@ -57,7 +61,11 @@ class NestingEngine(GridEngine):
         super().__init__(recipe)
         self.board = self._empty_board()
         self.configure(self.settings, self.space)
-        opening = self._opening(recipe).to_grid(self.space.frame)
+        cells = self._opening(recipe)
+        if cells.details:
+            self.place(cells.listed())
+            return
+        opening = cells.to_grid(self.space.frame)
         # Room for the first steps' births too, which saves moving the pool twice at once.
         self._reserve(min(self.FIRST_POOL * int(np.count_nonzero(opening)), opening.size))
         forest.paint(self.board, self._sites_of(opening), opening[opening != 0])
@@ -90,6 +98,14 @@ class NestingEngine(GridEngine):
     @abstractmethod
     def _restore_own(self, snapshot: Snapshot, steps: int, cells: Array, flags: Bytes) -> Roster:
         """Check its own arrays and put them into the records, and into the flags of the visible cells."""
+
+    @abstractmethod
+    def _own_details(self, cells: Array, flags: Bytes, roster: Roster, points: Ints) -> list[Array]:
+        """The fields of `TREES` after the compass, in roster order. The visible cells lie at `points`."""
+
+    @abstractmethod
+    def _arrays_from(self, records: Array, ids: Ints, roster: Roster, points: Ints) -> dict[str, Array]:
+        """The other way round: its arrays of `snapshot` for such records, which are to have these identities."""
 
     # Memory
 
@@ -212,10 +228,10 @@ class NestingEngine(GridEngine):
     def _shown_flags(self) -> int:
         return sum(_FLAG_OF_KIND)
 
-    def compasses(self, stored: Any) -> Any:
-        """Compasses as they point now, from the unrotated form in which flags and records hold them."""
+    def compasses(self, stored: Any, way: int = 1) -> Any:
+        """Compasses as they point now, from the unrotated form in which flags and records hold them; or back, by -1."""
         stored = np.asarray(stored, np.uint8) & self.COMPASS_BITS
-        turns = self.counter("turns")
+        turns = way * self.counter("turns")
         table = [
             own & ANTICLOCKWISE | (own + (-turns if own & ANTICLOCKWISE else turns)) & HEADING for own in range(16)
         ]
@@ -257,7 +273,44 @@ class NestingEngine(GridEngine):
             table[name] = column[order]
         return table
 
+    def capture(self) -> Pattern:
+        sites, cells, flags, compasses = self._list_cells()
+        roster, points = Roster(len(sites), self._children(cells)), np.stack(self.position_of(sites), axis=1)
+        records = np.stack([compasses, *self._own_details(cells, flags, roster, points)], axis=1, dtype=np.int32)
+        details = Details(self.TREES, roster.tree_sizes, records[roster.tree_by_tree])
+        return PointPattern(points, np.ones(len(sites), np.uint8), details)
+
+    @property
+    def draws(self) -> int:
+        return self.counter("last_id")
+
     # Changing
+
+    def place(self, cells: PointPattern) -> None:
+        """Each cell gets the next identity, the visible ones first."""
+        if not cells.details or not cells.population:
+            return super().place(cells)
+        order = np.argsort(ancestry(self.TREES.hosts(cells.details))[1], kind="stable")
+        records = cells.details.records[order]
+        roster = Roster(cells.population, self.TREES.children(cells.details)[order])
+        self._reserve(len(records))
+        new, flags = np.zeros(len(records), self.CELL), np.full(cells.population, OCCUPIED, np.uint8)
+        new["id"], new["compass"] = self.counter("last_id") + 1 + roster.rows, self.compasses(records[:, COMPASS], -1)
+        arrays = {"last_id": new["id"][-1:], **self._arrays_from(records, new["id"], roster, cells.points)}
+        self._restore_own(arrays, self.steps, new, flags).link(new)
+
+        self.paint(cells.points, np.zeros(cells.population, np.uint8))
+        board, spare, sites = self.board, self.counter("spare") - len(new), self.site_at(cells.points.T)
+        handles = np.r_[np.uint32(0), board.free[spare : spare + len(new)]]
+        for link in self.LINKS:
+            new[link] = handles[new[link]]
+        board.cells[handles[1:]] = new
+        board.flags[sites] = _site_flags(flags, new, roster)
+        board.handles[sites] = handles[1 : len(sites) + 1]
+        board.created[sites] += 1
+        board.state["spare"], board.state["last_id"] = spare, new["id"][-1]
+        board.state["visible"] += len(sites)
+        return None
 
     def advance(self, limit: int) -> None:
         while wanted := self._run(limit):
@@ -315,8 +368,7 @@ class NestingEngine(GridEngine):
             roster = self._restore_own(snapshot, steps, cells, flags)
             roster.link(cells)
         board = self._fitted(self._empty_board())._replace(cells=pool, free=free)
-        carrying = np.uint8(CARRYING) * (roster.children[: len(sites)] > 0)
-        board.flags[sites] = flags | carrying | compasses[: len(sites)] << COMPASS_SHIFT
+        board.flags[sites] = _site_flags(flags, cells, roster)
         board.handles[sites] = np.arange(1, len(sites) + 1)
         self.inside(board.created)[:] = created
         board.state["steps"], board.state["last_id"], board.state["visible"] = steps, last_id, len(sites)
@@ -341,3 +393,9 @@ class NestingEngine(GridEngine):
                 twin.board = twin.board._replace(events=twin.board.events[:events])
                 return twin
             room = events
+
+
+def _site_flags(flags: Bytes, cells: Array, roster: Roster) -> Bytes:
+    """The visible cells' `flags`, with what their records say."""
+    carrying = np.uint8(CARRYING) * (roster.children[: len(flags)] > 0)
+    return np.asarray(flags | carrying | cells["compass"][: len(flags)] << COMPASS_SHIFT)

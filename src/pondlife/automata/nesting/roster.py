@@ -10,14 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from pondlife.automata.nesting.forest import count_contents
+from pondlife.automata.nesting.trees import ancestry, require
 from pondlife.system.arrays import Array, Ints
-from pondlife.system.errors import PondlifeError
-
-
-def require(holds: object, problem: str) -> None:
-    """Refuse a snapshot unless `holds`, a condition or an array of them, is true throughout."""
-    if not np.all(holds):  # type: ignore[call-overload]
-        raise PondlifeError(f"The stored state is inconsistent: {problem}.")
 
 
 class Roster:
@@ -45,6 +39,25 @@ class Roster:
         contents = np.zeros(len(self.rows), np.int64)
         count_contents(self.hosts, contents)
         return contents
+
+    @cached_property
+    def roots(self) -> Ints:
+        """The visible cell that each cell is, or lies in."""
+        return ancestry(self.hosts)[0]
+
+    @cached_property
+    def tree_sizes(self) -> Ints:
+        return np.bincount(self.roots, minlength=self.visible)
+
+    @cached_property
+    def tree_by_tree(self) -> Ints:
+        """The rows in the order in which a pattern keeps them."""
+        return np.argsort(self.roots, kind="stable")
+
+    @cached_property
+    def tree_starts(self) -> Ints:
+        """Where each visible cell's tree starts in that order."""
+        return np.cumsum(self.tree_sizes) - self.tree_sizes
 
     def link(self, cells: Array) -> None:
         """Fill in `first` and `next` of records that are in this order and whose handles start at 1."""

@@ -1,15 +1,34 @@
 """Pocket Life: Life, in which cells swallow lone neighbours into eight pockets and put them out again."""
 
+import numpy as np
+
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
+from pondlife.automata.nesting.trees import TreeLayout
 from pondlife.automata.pocket.presets import PRESETS
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.symmetry import grid_rotations
 from pondlife.core.parameters import Integer, Settings, Switch
 from pondlife.core.space import Space
 from pondlife.rules import RuleParameter, parse_rule
 from pondlife.system.words import counted, listed
 
 LONGEST_NEUTRALITY = 64
+
+#: A parent is named by the offset to the visible cell that is or holds it, and by its place in that tree, from 1.
+TREES = TreeLayout(
+    {
+        "compass": range(8),
+        "slots": range(256),
+        "timer": range(LONGEST_NEUTRALITY + 1),
+        "marker": range(2),
+        "parent": range(1 << 31),
+        "parent_x": range(-(1 << 20), 1 << 20),
+        "parent_y": range(-(1 << 20), 1 << 20),
+    },
+    np.bitwise_count,
+    slice(5, 7),
+)
 
 _PARAMETERS = (
     RuleParameter(
@@ -98,5 +117,8 @@ POCKET = Automaton(
     parameters=_PARAMETERS,
     opening_states=FIRST_COMPASS_STATE + 8,
     smallest_side=3,
+    symmetric_under=grid_rotations(2),  # hosts take offers clockwise, so no mirror is a symmetry
+    reach=lambda settings: 3,  # a birth, its offer to a neighbour, and that host's release
+    details=TREES,
     hidden_state="stored cells, identities, headings and timers",
 )

@@ -14,12 +14,9 @@ import numpy as np
 
 from pondlife.core.cells.details import Details
 from pondlife.core.cells.symmetry import Matrix
-from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.space import Point
-from pondlife.system.arrays import Array, Ints
-
-#: What becomes of the records of `Details` when their cells are turned.
-RecordTurner = Callable[[Array, Matrix], Array]
+from pondlife.core.patterns import Pattern, PointPattern, empty_grid
+from pondlife.core.space import Box, Point
+from pondlife.system.arrays import Array, Bytes, Ints
 
 _STATE_BITS = 8
 _STATE_MASK = (1 << _STATE_BITS) - 1
@@ -114,7 +111,26 @@ class Shape:
         """Its cells in row-major order, as new arrays."""
         return PointPattern(self._rows(self.keys, corner), (self.keys & _STATE_MASK).astype(np.uint8), self.details)
 
-    def turned(self, matrix: Matrix, turn_records: RecordTurner) -> "Placed":
+    @property
+    def highest_state(self) -> int:
+        return int((self.keys & _STATE_MASK).max(initial=0))
+
+    def within(self, corner: Point, box: Box) -> Array:
+        """A mask of the cells that lie in `box`."""
+        inside = np.ones(len(self), bool)
+        for column, at, low, high in zip(self._columns(self.keys), corner, *box, strict=True):
+            inside &= (column >= low - at) & (column < high - at)
+        return inside
+
+    def to_grid(self, corner: Point, box: Box) -> Bytes:
+        grid, keys = empty_grid(box.size), self.keys
+        if box != Box.at(corner, self.size):
+            keys = keys[self.within(corner, box)]
+        columns = map(add, self._columns(keys), map(sub, corner, box.start))
+        grid[tuple(columns)[::-1]] = keys & _STATE_MASK
+        return grid
+
+    def turned(self, matrix: Matrix) -> "Placed":
         """Turned about its corner."""
         old = self._columns(self.keys)
         columns = []
@@ -125,8 +141,7 @@ class Shape:
                 if weight
             ]
             columns.append(sum(terms[1:], terms[0]))
-        details = self.details and Details(self.details.counts, turn_records(self.details.records, matrix))
-        return self._from_columns(columns, self.keys & _STATE_MASK, details)
+        return self._from_columns(columns, self.keys & _STATE_MASK, self.details and self.details.turned(matrix))
 
     def only(self, chosen: Array) -> "Placed":
         """The cells that a mask chooses."""

@@ -1,185 +1,219 @@
-"""Sorts what is left of a soup into objects, and counts them."""
+"""Sorts what is left of a soup into objects.
+
+Parts of one object may be far apart just now, and what it leaves behind it may clear away later. So cells whose paths
+come near each other within some generations, the *horizon*, are examined together. If they do not repeat together,
+they are grouped again with a nearer horizon, and at last as they stand.
+"""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life.tiled.field import Field, solid_points
-from pondlife.core.space import Point
-from pondlife.discovery.objects.identity import Identity, describe, identify_cells, separate
-from pondlife.discovery.objects.influence import TangledError
-from pondlife.discovery.objects.orbits import follow_alone, open_field
-from pondlife.discovery.objects.probe import BLOCK, cluster, keep_marked
-from pondlife.rules import Rule
+from pondlife.core.objects.clusters import clusters
+from pondlife.core.objects.open_space import open_space
+from pondlife.core.objects.orbits import TangledError
+from pondlife.core.objects.tracer import Tracer
+from pondlife.core.patterns import PointPattern
+from pondlife.core.space import UNBOUNDED, Space
+from pondlife.discovery.objects.counts import Census
+from pondlife.discovery.objects.identity import (
+    DEFAULT_GENERATIONS,
+    MOST_CELLS,
+    Identity,
+    describe,
+    largest_phase,
+    separate,
+)
+from pondlife.discovery.objects.seams import joined, layouts, wrapped
 from pondlife.system.arrays import Ints
 
-LARGEST_OBJECT = 1000
 LONGEST_PERIOD = 256
-_WATCHED_GENERATIONS = 32
-_MOST_BLOCKS = 200
+NEAR_HORIZON = 32
+_FAR_HORIZON = 1024
+_MOST_CELLS_FOR_FAR_HORIZON = 5000
+_SMALL_GROUP = 1000
+_MOST_REMEMBERED = 20_000
+
+
+class _Part(NamedTuple):
+    identity: Identity
+    cells: PointPattern  # from their own corner
+    corner: Ints  # from the group's first cell
 
 
 class _Contents(NamedTuple):
-    objects: tuple[Identity, ...]
-    #: Cells of those objects that the group lacks. A spark that is about to die may lie far from the rest.
-    sparks: Ints
+    parts: tuple[_Part, ...] = ()
+    #: Sites where the group would repeat if it had cells. A spark that is about to die may lie far from the rest.
+    sparks: Sequence[Ints] = ()
 
 
-@dataclass
-class Census:
-    """How often each object occurs. It iterates over (identity, count), commonest first."""
-
-    counts: Counter[str] = field(default_factory=Counter)  # by code
-    objects: dict[str, Identity] = field(default_factory=dict)
-    unsettled: int = 0  # cells that belong to no object
-
-    def add(self, identity: Identity, count: int) -> None:
-        self.objects.setdefault(identity.code, identity)
-        self.counts[identity.code] += count
-
-    def __iter__(self) -> Iterator[tuple[Identity, int]]:
-        return ((self.objects[code], count) for code, count in self.counts.most_common())
-
-    def __str__(self) -> str:
-        lines = [f"{count:>7,} × {identity}" for identity, count in self]
-        return "\n".join(lines + [f"{self.unsettled:>7,} cells in no object"] * (self.unsettled > 0 or not lines))
+_remembered: dict[tuple[object, ...], _Contents] = {}
 
 
-def take_census(cells: Ints, rule: Rule, only_gliders: bool = False) -> Census:
-    """The objects among row-major `cells` in empty space.
-
-    Cells whose paths come within reach of each other over the next generations are examined together, since parts
-    of one object may be far apart just now. If they are not periodic together, each of their clusters is tried alone.
-    """
-    census = Census()
-    clusters = _clusters(cells)
-    small = cells[np.bincount(clusters)[clusters] <= LARGEST_OBJECT]
-    restless = _count_groups(census, small, _path_groups(small, rule), rule, only_gliders)
-    restless = _count_groups(census, restless, _clusters(restless), rule, only_gliders)
-    census.unsettled = len(cells) - len(small) + len(restless)
+def take_census(cells: PointPattern, tracer: Tracer, space: Space) -> Census:
+    """The objects among row-major `cells`, in a space that has no edges but a torus's."""
+    census = _Sorter(cells, tracer, space).sort(LONGEST_PERIOD, NEAR_HORIZON)
+    if cells.population > MOST_CELLS or not (census.unsettled or _may_meet_again(census)):
+        return census
+    # All of it may be one object, as `identify` would find, with a period or a length beyond the horizon.
+    for layout in layouts(cells.points, space):
+        whole = PointPattern(layout, cells.states, cells.details)
+        if period := tracer.period_of(whole, DEFAULT_GENERATIONS, largest_phase(cells.population)):
+            return _Sorter(whole, tracer, space, longest=max(period, LONGEST_PERIOD)).sort_as_one()
+    if census.unsettled and cells.population <= _MOST_CELLS_FOR_FAR_HORIZON:
+        patient = _Sorter(cells, tracer, space, longest=_FAR_HORIZON).sort(_FAR_HORIZON, LONGEST_PERIOD, NEAR_HORIZON)
+        return min(census, patient, key=lambda each: each.unsettled)
     return census
 
 
-def escaping_gliders(field: Field, rule: Rule) -> Census:
-    """Only the gliders that stand clear of the rest at this moment: the census of an exploding 3D soup.
-
-    The explosion itself is set aside in blocks of 4³ sites, far sooner than it could be cell by cell.
-    """
-    census = Census()
-    if box := field.bounds:
-        marks = field.grid(box, BLOCK)
-        occupied = np.flatnonzero(marks.view(bool))
-        groups = _clusters(2 * np.stack(np.unravel_index(occupied, marks.shape)[::-1], axis=1))
-        marks.flat[occupied[np.bincount(groups)[groups] > _MOST_BLOCKS]] = 0
-        cells = field.points()
-        cells = cells[: keep_marked(cells, box.start, marks)]
-        _count_groups(census, cells, _clusters(cells), rule, only_gliders=True)
-    return census
+def quick_census(points: Ints, tracer: Tracer, only_gliders: bool = False) -> Census:
+    """The small objects among live, row-major `points` in open space, for a search that takes thousands."""
+    space = open_space(points.shape[1])
+    return _Sorter(PointPattern.alive(points), tracer, space, _SMALL_GROUP, only_gliders).sort(NEAR_HORIZON)
 
 
-def object_at(cells: Ints, rule: Rule, position: Point) -> tuple[Identity, Ints]:
-    """What the live cell nearest to `position` belongs to, and the cells that were examined with it."""
-    distances = np.abs(cells - position).max(axis=1)
-    cells, distances = cells[distances <= 48], distances[distances <= 48]
-    members = cells
-    for grouping in (_path_groups, lambda cells, _: _clusters(cells)) if len(cells) else ():
-        groups = grouping(cells, rule)
-        members = cells[groups == groups[distances.argmin()]]
-        found = _objects_in_shape((members - members[0]).tobytes(), rule) if len(members) <= LARGEST_OBJECT else None
-        if found and len(found.objects) == 1:
-            sparks = [spark for spark in found.sparks + members[0] if _index_of(spark, cells) >= 0]
-            members = np.array([*members, *sparks])
-            break
-    return identify_cells(members, rule, LONGEST_PERIOD), members
+def clear_gliders(points: Ints, tracer: Tracer) -> Census:
+    """Only the gliders that stand clear of the other points at this moment."""
+    return _Sorter(PointPattern.alive(points), tracer, open_space(points.shape[1]), _SMALL_GROUP, True).sort()
 
 
-def _clusters(cells: Ints) -> Ints:
-    points = solid_points(cells)
-    if len(points) and np.ptp(points - points[0]) >= 1 << 20:
-        for axis in points.T:  # close up wide gaps, which keeps the order and the clusters
-            values, ranks = np.unique(axis, return_inverse=True)
-            axis[:] = np.r_[0, np.diff(values).clip(max=3).cumsum()][ranks]
-    groups = np.empty(len(points), np.int64)
-    cluster(points - points[:1], groups)
-    return groups
+def _may_meet_again(census: Census) -> bool:
+    """Whether objects have different velocities, and yet none is ahead of all the others and drawing away."""
+    velocities = np.array([np.divide(each.identity.displacement, each.identity.period) for each in census.copies])
+    if not len(velocities) or (velocities == velocities[0]).all():
+        return False
+    for axis in (axis for axis, edge in enumerate(census.space.edges) if edge == UNBOUNDED):
+        for sign in (1, -1):
+            speeds = sign * velocities[:, axis]
+            fronts = np.array([(sign * each.positions[:, axis]).max() for each in census.copies])
+            slower = speeds < speeds.max()
+            if speeds.max() > 0 and slower.any() and fronts[~slower].max() > fronts[slower].max() + NEAR_HORIZON:
+                return False
+    return True
 
 
-def _path_groups(cells: Ints, rule: Rule) -> Ints:
-    running, paths = open_field(rule), open_field(rule)
-    running.put_points(cells, np.ones(len(cells), np.uint8))
-    first = blocks = running.blocks()
-    while running.steps < _WATCHED_GENERATIONS:
-        paths.put_blocks(*blocks)
-        running.advance(1)
-        blocks = running.blocks()
-        if all(map(np.array_equal, first, blocks)):
-            break
-    covered = paths.points()
-    return _clusters(covered)[_positions(cells, covered)]
+class _Sorter:
+    """Takes one census. Cells are named by their rows in `cells`."""
+
+    def __init__(
+        self,
+        cells: PointPattern,
+        tracer: Tracer,
+        space: Space,
+        largest: int = MOST_CELLS,
+        only_gliders: bool = False,
+        longest: int = LONGEST_PERIOD,
+    ) -> None:
+        self.cells, self.tracer, self.space = cells, tracer, space
+        self.largest, self.only_gliders, self.longest = largest, only_gliders, longest
+        self.census = Census(space)
+        self.restless = np.ones(cells.population, bool)
+
+    def sort(self, *horizons: int) -> Census:
+        present = clusters(self.cells.points, self.tracer.reach, self.space)
+        small = np.bincount(present)[present] <= self.largest
+        for horizon in horizons:
+            if len(rows := np.flatnonzero(self.restless & small)):
+                self._count(rows, self._path_groups(rows, horizon, self.space))
+        if len(rows := np.flatnonzero(self.restless & small)):
+            self._count(rows, present[rows])
+        return self._finished()
+
+    def sort_as_one(self) -> Census:
+        """The census of cells that are laid out in open space, and repeat there as a whole."""
+        everyone = np.arange(self.cells.population)
+        self.cells = self.cells.take(np.lexsort(self.cells.points.T))
+        self.space = open_space(self.cells.dimensions)
+        self._count(everyone, self._path_groups(everyone, self.longest, self.space))
+        if self.restless.any():  # a long ship, whose rear has yet to reach what its front left
+            self.census, self.restless[:] = Census(self.census.space), True
+            self._count(everyone, np.zeros_like(everyone))
+        return self._finished()
+
+    def _finished(self) -> Census:
+        self.census.unsettled = int(self.restless.sum())
+        return self.census
+
+    def _path_groups(self, rows: Ints, horizon: int, space: Space) -> Ints:
+        cells = self.cells.take(rows)
+        covered = self.tracer.paths(cells, space, horizon, 8 * len(rows) + 2000)
+        order = np.lexsort(np.concatenate([covered, cells.points]).T)
+        return clusters(covered, self.tracer.reach, space)[order[np.flatnonzero(order >= len(covered)) - 1]]
+
+    def _count(self, rows: Ints, groups: Ints) -> None:
+        """Add the groups that repeat to the census."""
+        points, sizes = joined(self.cells.points[rows], groups, self.space), np.bincount(groups)
+        order = np.flatnonzero(sizes[groups] <= self.largest)
+        order = order[np.lexsort([groups[order], sizes[groups[order]]])]
+        incomplete = []
+        # Groups of one size make one array, in which each shape need only be examined once.
+        for members in np.split(order, np.flatnonzero(np.diff(sizes[groups[order]])) + 1) if len(order) else ():
+            members = members.reshape(-1, sizes[groups[members[0]]])
+            offsets = points[members] - points[members[:, :1]]
+            for alike in self._alike(rows[members], offsets):
+                contents = self._contents(rows[members[alike[0]]], offsets[alike[0]])
+                anchors = points[members[alike, 0]]
+                self._add(contents, rows[members[alike]], anchors)
+                if len(contents.sparks):
+                    incomplete += [
+                        (rows[members[one]], offsets[one], points[members[one, 0]], contents) for one in alike
+                    ]
+        for own, offsets, anchor, contents in incomplete:
+            everyone = np.r_[own, [self._row_of(spark) for spark in wrapped(contents.sparks + anchor, self.space)]]
+            if everyone.min() >= 0 and self.restless[everyone].all():
+                self._add(self._contents(everyone, np.concatenate([offsets, contents.sparks])), everyone, anchor[None])
+
+    def _alike(self, rows: Ints, offsets: Ints) -> list[Ints]:
+        """Which groups, given as a row each, are copies of each other."""
+        if len(rows) == 1 or self.cells.details:
+            return list(np.arange(len(rows))[:, None])
+        shapes = np.concatenate([offsets.reshape(len(rows), -1), self.cells.states[rows]], axis=1)
+        _, which, counts = np.unique(shapes.view(f"V{shapes[0].nbytes}").ravel(), False, True, True)
+        return np.split(np.argsort(which, kind="stable"), np.cumsum(counts)[:-1])
+
+    def _add(self, contents: _Contents, rows: Ints, anchors: Ints) -> None:
+        for identity, cells, corner in contents.parts:
+            self.census.add(identity, cells, anchors + corner)
+        self.restless[rows] &= not contents.parts
+
+    def _row_of(self, site: Ints) -> int:
+        """-1 if there is no cell."""
+        points, wanted = self.cells.points, site[::-1].tolist()
+        row = bisect_left(range(len(points)), wanted, key=lambda at: points[at, ::-1].tolist())
+        return row if row < len(points) and points[row, ::-1].tolist() == wanted else -1
+
+    def _contents(self, rows: Ints, offsets: Ints) -> _Contents:
+        details = self.cells.details and self.cells.details.take(rows)
+        group = PointPattern(offsets, self.cells.states[rows], details)
+        if len(rows) > _SMALL_GROUP:
+            repeats = self.tracer.period_of(group, self.longest, largest_phase(len(rows)))
+            return self._examine(group) if repeats else _Contents()
+        shape = offsets.tobytes(), group.states.tobytes(), details and details.key
+        key = self.tracer, self.longest, self.only_gliders, shape
+        if (contents := _remembered.get(key)) is None:
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            contents = _remembered[key] = self._examine(group)
+        return contents
+
+    def _examine(self, group: PointPattern) -> _Contents:
+        largest = 8 * group.population + 200 if self.longest == LONGEST_PERIOD else largest_phase(group.population)
+        fate = self.tracer.follow(group, self.longest, largest)
+        if fate.orbit is None or (self.only_gliders and not any(fate.orbit.displacement)):
+            return _Contents()
+        if fate.generation:
+            own, needed = (set(map(tuple, each.points.tolist())) for each in (group, fate.orbit.at(-fate.generation)))
+            return _Contents(sparks=list(np.array(sorted(needed - own))) if own < needed else ())
+        try:
+            return _Contents(
+                tuple(_part(describe(each), each.orbit.at(0)) for each in separate(fate.orbit, self.tracer))
+            )
+        except TangledError:
+            return _Contents()
 
 
-def _positions(cells: Ints, among: Ints) -> Ints:
-    """Where each of `cells` stands in `among`, which holds them all. Both are in row-major order."""
-    order = np.lexsort(np.concatenate([among, cells]).T)
-    return np.asarray(order[np.flatnonzero(order >= len(among)) - 1])
-
-
-def _count_groups(census: Census, cells: Ints, groups: Ints, rule: Rule, only_gliders: bool = False) -> Ints:
-    """Add the groups that are periodic to `census`, and return the other groups' cells."""
-    restless = np.ones(len(cells), bool)
-    incomplete = []
-    sizes = np.bincount(groups)
-    order = np.flatnonzero(sizes[groups] <= LARGEST_OBJECT)
-    order = order[np.lexsort([groups[order], sizes[groups[order]]])]
-    # Groups of one size make one array, in which each shape need only be examined once.
-    for members in np.split(order, np.flatnonzero(np.diff(sizes[groups[order]])) + 1) if len(order) else ():
-        members = members.reshape(-1, sizes[groups[members[0]]])
-        shapes = (cells[members] - cells[members[:, :1]]).reshape(len(members), -1)
-        distinct, which, counts = np.unique(
-            shapes.view(f"V{shapes[0].nbytes}").ravel(), return_inverse=True, return_counts=True
-        )
-        contents = [_objects_in_shape(shape, rule, only_gliders) for shape in distinct.tolist()]
-        whole = np.array([bool(found.objects) and not len(found.sparks) for found in contents])
-        for shape in np.flatnonzero(whole):
-            for identity in contents[shape].objects:
-                census.add(identity, int(counts[shape]))
-        restless[members[whole[which]]] = False
-        lacking = np.array([len(found.sparks) > 0 for found in contents])
-        incomplete += [(members[group], contents[which[group]]) for group in np.flatnonzero(lacking[which])]
-    for own, found in incomplete:
-        everyone = np.r_[own, [_index_of(spark, cells) for spark in found.sparks + cells[own[0]]]]
-        if everyone.min() >= 0 and restless[everyone].all():
-            restless[everyone] = False
-            for identity in found.objects:
-                census.add(identity, 1)
-    return cells[restless]
-
-
-def _index_of(cell: Ints, cells: Ints) -> int:
-    """Where `cell` stands among row-major `cells`; -1 if it is not there."""
-    wanted = cell[::-1].tolist()
-    index = bisect_left(range(len(cells)), wanted, key=lambda at: cells[at, ::-1].tolist())
-    return index if index < len(cells) and cells[index, ::-1].tolist() == wanted else -1
-
-
-@lru_cache(maxsize=20_000)
-def _objects_in_shape(shape: bytes, rule: Rule, only_gliders: bool = False) -> _Contents:
-    cells = np.frombuffer(shape, np.int64).reshape(-1, rule.dimensions)
-    fate = follow_alone(cells, rule, LONGEST_PERIOD, 8 * len(cells) + 200)
-    if fate.orbit is None or (only_gliders and not any(fate.orbit.displacement)):
-        return _Contents((), cells[:0])
-    sparks = cells[:0]
-    if fate.generation:
-        own, needed = (set(map(tuple, each.tolist())) for each in (cells, fate.as_if_from_the_start()))
-        if not own < needed:
-            return _Contents((), sparks)
-        sparks = np.array(sorted(needed - own))
-    try:
-        return _Contents(tuple(map(describe, separate(fate.orbit, rule))), sparks)
-    except TangledError:
-        return _Contents((), cells[:0])
+def _part(identity: Identity, cells: PointPattern) -> _Part:
+    corner = cells.points.min(axis=0)
+    return _Part(identity, cells.moved(tuple(-corner)), corner)

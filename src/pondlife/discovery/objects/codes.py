@@ -1,30 +1,47 @@
-"""Names for objects that are the same for every phase, position, rotation and reflection. Catalogues store them."""
+"""Names for objects that are the same for every phase, position and symmetry of the rule. Catalogues store them."""
 
 import base64
 import hashlib
 import re
 from functools import cache
-from itertools import permutations, product
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pondlife.discovery.objects.orbits import Orbit
+from pondlife.core.cells.shapes import Shape
+from pondlife.core.cells.symmetry import Group
+from pondlife.core.objects.orbits import Orbit
 from pondlife.system.arrays import Ints
+
+if TYPE_CHECKING:
+    from pondlife.core.objects.tracer import Tracer
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
+def code_of(orbit: Orbit, tracer: "Tracer") -> str:
+    if not tracer.bare:
+        return f"{_prefix(orbit)}_{_hashed(tracer.lattice.encode() + _least_phase(orbit, tracer))}"
+    if len(orbit.displacement) == 2:
+        return _apgcode(orbit, tracer.cycle, _matrices(tracer.symmetries))
+    return f"3{_prefix(orbit)}_{_hashed(tracer.lattice.encode() + _least_cycle(orbit, _matrices(tracer.symmetries)))}"
+
+
 @cache
-def orientations(dimensions: int) -> Ints:
-    """Every rotation and reflection of the grid, as matrices; the first changes nothing."""
-    axes = np.eye(dimensions, dtype=np.int64)
-    return np.array(
-        [
-            axes[list(order)] * signs
-            for order in permutations(range(dimensions))
-            for signs in product((1, -1), repeat=dimensions)
-        ]
-    )
+def _matrices(group: Group) -> Ints:
+    return np.array(group, np.int64)
+
+
+def _hashed(description: bytes) -> str:
+    return base64.b32encode(hashlib.sha256(description).digest())[:14].decode().lower()
+
+
+def _least_phase(orbit: Orbit, tracer: "Tracer") -> bytes:
+    """The first key of any lightest phase in any orientation, with all that its cells hold."""
+    generations = range(0, orbit.period, tracer.cycle)
+    lightest = min(len(orbit.phases[generation]) for generation in generations)
+    shapes = (Shape.of(orbit.at(at))[0] for at in generations if len(orbit.phases[at]) == lightest)
+    return min(shape.turned(turn)[0].key for shape in shapes for turn in tracer.symmetries)
 
 
 def _prefix(orbit: Orbit) -> str:
@@ -33,9 +50,9 @@ def _prefix(orbit: Orbit) -> str:
     return f"xp{orbit.period}" if orbit.period > 1 else f"xs{len(orbit.cells)}"
 
 
-def apgcode(orbit: Orbit, stride: int) -> str:
+def _apgcode(orbit: Orbit, stride: int, turns: Ints) -> str:
     """The 2D community's code (Adam P. Goucher): the shortest, then first, spelling of every `stride`-th phase."""
-    spellings = (_wechsler(phase @ turn) for phase in orbit.phases[::stride] for turn in orientations(2))
+    spellings = (_wechsler(phase @ turn) for phase in orbit.phases[::stride] for turn in turns)
     return f"{_prefix(orbit)}_{min(spellings, key=lambda spelling: (len(spelling), spelling))}"
 
 
@@ -49,26 +66,23 @@ def _wechsler(cells: Ints) -> str:
     return re.sub("0{2,39}", lambda run: {2: "w", 3: "x"}.get(len(run[0])) or "y" + _DIGITS[len(run[0]) - 4], text)
 
 
-def solid_code(orbit: Orbit, neighbourhood: str) -> str:
-    """A 3D code such as 3xq4_…, from a hash of the whole cycle: two objects may well share a phase."""
+def _least_cycle(orbit: Orbit, turns: Ints) -> bytes:
+    """The whole cycle of a 3D object in its first orientation: objects of different rules may well share a phase."""
     lightest = min(map(len, orbit.phases))
     candidates = []
     for start, phase in enumerate(orbit.phases):
         if len(phase) == lightest:
-            turned = phase @ orientations(3)
+            turned = phase @ turns
             corners = turned.min(axis=1)
             keys = _sorted_keys(turned - corners[:, None], 0)
-            candidates += [(row.tobytes(), start, turn, corners[turn]) for turn, row in enumerate(keys)]
+            candidates += [(row.tobytes(), start, turns[turn], corners[turn]) for turn, row in enumerate(keys)]
     first = min(candidate[0] for candidate in candidates)
-    cycle = min(_cycle(orbit, *candidate[1:]) for candidate in candidates if candidate[0] == first)
-    digest = hashlib.sha256(neighbourhood.encode() + cycle).digest()
-    return f"3{_prefix(orbit)}_{base64.b32encode(digest)[:14].decode().lower()}"
+    return min(_cycle(orbit, *candidate[1:]) for candidate in candidates if candidate[0] == first)
 
 
-def _cycle(orbit: Orbit, start: int, turn: int, corner: Ints) -> bytes:
+def _cycle(orbit: Orbit, start: int, matrix: Ints, corner: Ints) -> bytes:
     """All phases from `start` on, and the displacement, turned and then seen from `corner`."""
     cells = np.where((orbit.times < start)[:, None], orbit.cells + orbit.displacement, orbit.cells)
-    matrix = orientations(3)[turn]
     keys = _sorted_keys(cells @ matrix - corner, (orbit.times - start) % orbit.period)
     return np.append(keys, orbit.displacement @ matrix).astype(">i8").tobytes()
 

@@ -1,18 +1,27 @@
 """What a pattern is: still life, oscillator, glider, or none of these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from pondlife.automata.life.background import background_remarks
+import numpy as np
+
+from pondlife.automata import PLAIN_AUTOMATA, find_automaton
+from pondlife.core.cells.details import Details
+from pondlife.core.cells.symmetry import turn_point
+from pondlife.core.objects.orbits import Orbit
+from pondlife.core.parameters import Settings
+from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point, times
-from pondlife.discovery.objects.codes import apgcode, solid_code
-from pondlife.discovery.objects.influence import Influence
-from pondlife.discovery.objects.orbits import Orbit, follow_alone, open_space, shown_rules
-from pondlife.rules import Rule, parse_rule
-from pondlife.system.arrays import Ints
+from pondlife.discovery.objects.codes import code_of
+from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError
 from pondlife.system.numbers import whole_number
+from pondlife.system.words import counted
+
+if TYPE_CHECKING:
+    from pondlife.core.objects.tracer import Examination, Tracer
 
 GLIDER, OSCILLATOR, STILL, NONE = "glider", "oscillator", "still", "none"
 KINDS = (GLIDER, OSCILLATOR, STILL)
@@ -36,12 +45,21 @@ def speed_of(period: int, displacement: Point) -> str:
     return f"{fraction[speed.numerator == 1 :]} {direction}"
 
 
+@lru_cache(maxsize=4096)
+def _shortest_image(displacement: Point, automaton: str, settings: tuple[tuple[str, Any], ...]) -> Point:
+    """A grid that is drawn askew shows one velocity as several. This is the plainest of them."""
+    images = (turn_point(displacement, turn) for turn in find_automaton(automaton).symmetries(dict(settings)))
+    return min(images, key=lambda image: sorted(map(abs, image), reverse=True))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Identity:
-    """A pattern as a value. For kind "none", `period` is 0, `code` and the rule range are empty; see `note`."""
+    """What an object is. For kind "none", `period` is 0, `code` and the rule range are empty; see `note`."""
 
     kind: str
-    rule: str
+    automaton: str = ""  # its name; if not given, the one that plain files open in
+    rule: str  # empty where the automaton has no such setting
+    settings: Settings = field(default_factory=dict, repr=False, hash=False)  # the others
     period: int = 0
     displacement: Point  # x, y[, z] per period
     population: int  # of the lightest phase
@@ -50,84 +68,129 @@ class Identity:
     rule_max: str = ""
     note: str = ""
     cells: Ints = field(repr=False, compare=False)  # the lightest phase, from the origin
+    states: Bytes | None = field(default=None, repr=False, compare=False)  # None where cells are merely alive
+    details: Details | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "automaton", self.automaton or PLAIN_AUTOMATA[len(self.displacement)])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """All its settings, as `create` takes them."""
+        return {**self.settings, "rule": self.rule} if self.rule else dict(self.settings)
 
     @property
     def speed(self) -> str:
-        return speed_of(self.period, self.displacement)
+        return speed_of(self.period, _shortest_image(self.displacement, self.automaton, (*self.parameters.items(),)))
+
+    @property
+    def drawing(self) -> PointPattern:
+        """`cells`, with their states and all that they hold."""
+        if self.states is None:
+            return PointPattern.alive(self.cells)
+        return PointPattern(self.cells, self.states, self.details)
+
+    @property
+    def tracer(self) -> "Tracer":
+        from pondlife.core.objects.tracer import tracer_for  # with Numba, which listing a catalogue does without
+
+        return tracer_for(find_automaton(self.automaton), self.parameters)
 
     def phases(self) -> list[Ints]:
         """The cells of each generation of one period."""
-        orbit = follow_alone(self.cells, parse_rule(self.rule, self.cells.shape[1]), self.period, MOST_CELLS).orbit
-        return orbit.phases if orbit else [self.cells]
+        orbit = self.tracer.follow(self.drawing, self.period, MOST_CELLS).orbit if self.period else None
+        return [phase - orbit.cells[0] for phase in orbit.phases] if orbit else [self.cells]
 
     def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"speed": self.speed, "cells": self.cells.tolist()}
+        facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("states", "details")}
+        states = {} if self.states is None else {"states": self.states.tolist()}
+        return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states}
 
-    def __str__(self) -> str:
+    def summary(self, *, direction: bool = True) -> str:
         if self.kind == NONE:
-            return f"No still life, oscillator or glider: alone in empty space under {self.rule}, {self.note}."
+            laws = self.rule or find_automaton(self.automaton).title
+            return f"No still life, oscillator or glider: alone in empty space under {laws}, {self.note}."
+        cycle = f"of period {self.period}, {counted(self.population, 'cell')} at its lightest"
         what = {
-            STILL: f"Still life of {self.population} cells",
-            OSCILLATOR: f"Oscillator of period {self.period}, {self.population} cells at its lightest",
-            GLIDER: f"Glider of period {self.period}, {self.population} cells at its lightest, "
-            f"moving {self.displacement} ({self.speed})",
+            STILL: f"Still life of {counted(self.population, 'cell')}",
+            OSCILLATOR: f"Oscillator {cycle}",
+            GLIDER: f"Glider {cycle}, " + (f"moving {self.displacement} ({self.speed})" if direction else self.speed),
         }
         return f"{what[self.kind]}: {self.code}"
 
+    def __str__(self) -> str:
+        return self.summary()
 
-def identify_cells(cells: Ints, rule: Rule, generations: int = DEFAULT_GENERATIONS) -> Identity:
+
+def largest_phase(population: int) -> int:
+    """How far a pattern may grow before it is taken not to come back."""
+    return min(MOST_CELLS, 20 * population + 2000)
+
+
+def identify_cells(cells: PointPattern, tracer: "Tracer", generations: int = DEFAULT_GENERATIONS) -> Identity:
     """Run `cells` alone in empty space for up to `generations`, and say what they are."""
-    background_remarks(rule, open_space(rule.dimensions))
     generations = whole_number("generations", generations, 1, MOST_GENERATIONS)
-    note = "there are no cells"
-    if len(cells):
-        cells = cells - cells.min(axis=0)
-        if len(cells) > MOST_CELLS or cells.max() >= LONGEST_SIDE:
-            raise PondlifeError(
-                f"identify takes one object, of up to {MOST_CELLS:,} cells and {LONGEST_SIDE:,} a side; this has "
-                f"{len(cells):,} cells in {times(tuple(cells.max(axis=0) + 1))}. A census sorts out larger patterns."
-            )
-        fate = follow_alone(cells, rule, generations, min(MOST_CELLS, 20 * len(cells) + 2000))
-        note = f"it {fate.reason}"
-        if fate.orbit and fate.generation:
-            note = f"it is not periodic until generation {fate.generation:,}"
-        elif fate.orbit:
-            influence = Influence(fate.orbit, rule)
-            if not any(fate.orbit.displacement) or influence.independent_part() is None:
-                return describe(influence)
-            note = "it is gliders that merely fly side by side"
-    displacement = (0,) * rule.dimensions
-    return Identity(kind=NONE, rule=str(rule), displacement=displacement, population=len(cells), note=note, cells=cells)
+    if (bounds := cells.bounds) is None:
+        return no_object(cells, tracer, "there are no cells")
+    if cells.population > MOST_CELLS or max(bounds.size) > LONGEST_SIDE:
+        raise PondlifeError(
+            f"identify takes one object, of up to {MOST_CELLS:,} cells and {LONGEST_SIDE:,} a side; this has "
+            f"{cells.population:,} cells in {times(bounds.size)}. A census sorts out larger patterns."
+        )
+    fate = tracer.follow(cells, generations, largest_phase(cells.population))
+    if fate.orbit is None:
+        return no_object(cells, tracer, f"it {fate.reason}")
+    if fate.generation:
+        return no_object(cells, tracer, f"it is not periodic until generation {fate.generation:,}")
+    examination = tracer.examine(fate.orbit)
+    if any(fate.orbit.displacement) and examination.independent_part() is not None:
+        return no_object(cells, tracer, "it is gliders that merely fly side by side")
+    return describe(examination)
 
 
-def describe(influence: Influence) -> Identity:
-    orbit, rule = influence.orbit, influence.rule
-    stride = len(set(shown_rules(rule)))  # under B0, only even generations show the true cells
-    lightest = min(orbit.phases[::stride], key=len)
-    smallest, largest = influence.rule_range()
+def no_object(cells: PointPattern, tracer: "Tracer", note: str) -> Identity:
+    return Identity(kind=NONE, displacement=(0,) * cells.dimensions, note=note, **_particulars(cells, tracer))
+
+
+def describe(examination: "Examination") -> Identity:
+    orbit, tracer = examination.orbit, examination.tracer
+    # Under B0, only even generations show the true cells.
+    lightest = tracer.cycle * int(np.diff(orbit.starts)[:: tracer.cycle].argmin())
+    smallest, largest = examination.rule_range()
     return Identity(
         kind=GLIDER if any(orbit.displacement) else OSCILLATOR if orbit.period > 1 else STILL,
-        rule=str(rule),
         period=orbit.period,
         displacement=orbit.displacement,
-        population=len(lightest),
-        code=apgcode(orbit, stride) if rule.dimensions == 2 else solid_code(orbit, rule.neighbourhood),
-        rule_min=str(smallest),
-        rule_max=str(largest),
-        cells=lightest - lightest.min(axis=0),
+        code=code_of(orbit, tracer),
+        rule_min=smallest,
+        rule_max=largest,
+        **_particulars(orbit.at(lightest), tracer),
     )
 
 
-def separate(orbit: Orbit, rule: Rule) -> list[Influence]:
+def _particulars(cells: PointPattern, tracer: "Tracer") -> dict[str, Any]:
+    settings = dict(tracer.settings)
+    return {
+        "automaton": tracer.automaton.name,
+        "rule": settings.pop("rule", ""),
+        "settings": settings,
+        "population": cells.population,
+        "cells": cells.points - cells.points.min(axis=0) if cells.population else cells.points,
+        "states": None if tracer.bare else cells.states,
+        "details": cells.details,
+    }
+
+
+def separate(orbit: Orbit, tracer: "Tracer") -> list["Examination"]:
     """The objects that make up an orbit: parts that evolve independently, split until none does."""
     objects, waiting = [], [orbit]
     while waiting:
-        influence = Influence(whole := waiting.pop(), rule)
-        chosen = influence.independent_part()
+        examination = tracer.examine(whole := waiting.pop())
+        chosen = examination.independent_part()
         if chosen is None:
-            objects.append(influence)
+            objects.append(examination)
             continue
         for side in (chosen, ~chosen):  # traced again, since a part may have a shorter period
-            part = follow_alone(whole.cells[side & (whole.times == 0)], rule, max(whole.period, 256), MOST_CELLS).orbit
+            part = tracer.follow(whole.trail.take(np.flatnonzero(side)), max(whole.period, 256), MOST_CELLS).orbit
             waiting += [part] if part else []
     return objects

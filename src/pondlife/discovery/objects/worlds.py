@@ -1,58 +1,115 @@
-"""Identification and census of a running world's cells, as if they lay in empty space."""
+"""Identification and census of a world's cells, as if they lay in empty space."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.automata.life import LIFE
-from pondlife.automata.life.background import background_remarks
-from pondlife.core.automaton import Automaton
+from pondlife.core.objects.clusters import clusters
+from pondlife.core.objects.open_space import LoneRun, open_space
+from pondlife.core.objects.tracer import Tracer, tracer_for
+from pondlife.core.patterns import PointPattern
 from pondlife.core.run import Run
-from pondlife.core.space import TORUS, Point
-from pondlife.discovery.objects.census import Census, object_at, take_census
-from pondlife.discovery.objects.identity import DEFAULT_GENERATIONS, Identity, identify_cells
-from pondlife.discovery.objects.orbits import open_space
-from pondlife.rules import Rule, parse_rule
-from pondlife.system.arrays import Ints
-from pondlife.system.errors import PondlifeError
+from pondlife.core.space import UNBOUNDED, Point, Space
+from pondlife.discovery.objects.census import LONGEST_PERIOD, NEAR_HORIZON, take_census
+from pondlife.discovery.objects.counts import Census, Occurrence
+from pondlife.discovery.objects.identity import (
+    DEFAULT_GENERATIONS,
+    NONE,
+    Identity,
+    identify_cells,
+    largest_phase,
+    no_object,
+)
+from pondlife.discovery.objects.seams import layouts, seams_only, separation, wrapped
+from pondlife.system.arrays import Array, Ints
+
+PART_OF_MORE = "it is part of something larger"
+
+_MOST_CELLS_NEARBY = 4000
+_FURTHEST_NEARBY = 1024
 
 
-def can_identify(automaton: Automaton) -> bool:
-    return automaton.engine == LIFE.engine
+class _Scene(NamedTuple):
+    cells: PointPattern  # in row-major order
+    tracer: Tracer
+    space: Space  # with no edges but a torus's
+
+
+def _scene(run: Run) -> _Scene:
+    engine = run.engine
+    if behind := -run.generation % tracer_for(run.automaton, engine.settings).cycle:
+        engine = engine.copy()
+        for _ in range(behind):
+            engine.advance(1)
+    settings, cells = engine.as_in_empty_space()
+    return _Scene(cells.listed(), tracer_for(run.automaton, settings), seams_only(run.space))
 
 
 def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity:
-    cells, rule, _ = _in_empty_space(run)
-    return identify_cells(cells, rule, generations)
+    """On a torus, the cells are an object if they are one wherever it is cut open between them."""
+    cells, tracer, space = _scene(run)
+    verdicts = []
+    for layout in layouts(cells.points, space):
+        verdicts.append(identify_cells(PointPattern(layout, cells.states, cells.details), tracer, generations))
+        if verdicts[-1].kind != NONE:
+            return verdicts[-1]
+    return verdicts[0]
 
 
 def census_of(run: Run) -> Census:
-    cells, rule, _ = _in_empty_space(run)
-    return take_census(cells, rule)
+    return take_census(*_scene(run))
 
 
 def identify_at(run: Run, position: Point) -> tuple[Identity, Ints]:
-    """What the live cell nearest to `position` belongs to, and that object's cells in the world."""
-    cells, rule, periods = _in_empty_space(run, position)
-    identity, members = object_at(cells, rule, position)
-    return identity, np.where(periods, members % periods.clip(1), members)
+    """What the cell nearest to `position` belongs to, as the census has it, and those cells in the world."""
+    cells, tracer, space = _scene(run)
+    distances = separation(cells.points, position, space)
+    radius = np.sort(distances)[_MOST_CELLS_NEARBY] if len(distances) > _MOST_CELLS_NEARBY else _FURTHEST_NEARBY
+    nearby = np.flatnonzero(distances < min(radius, _FURTHEST_NEARBY))
+    scene = _Scene(cells.take(nearby), tracer, space)
+    if not len(nearby):
+        return identify_cells(scene.cells, tracer), scene.cells.points
+    row, objects = distances[nearby].argmin(), take_census(*scene).objects
+    for found in objects:
+        if (separation(found.cells, scene.cells.points[row], space) == 0).any():
+            if any(found.displacement) or not _serves_more(found, objects, scene):
+                return found, wrapped(found.cells, space)
+            note = f"{PART_OF_MORE}, which acts on it; by itself it would be {found.code}"
+            return no_object(found.drawing, tracer, note), wrapped(found.cells, space)
+    groups = clusters(scene.cells.points, tracer.reach, space)
+    members = scene.cells.take(np.flatnonzero(groups == groups[row]))
+    laid_out = PointPattern(next(layouts(members.points, space)), members.states, members.details)
+    return identify_cells(laid_out, tracer, LONGEST_PERIOD), members.points
 
 
-def _in_empty_space(run: Run, middle: Point | None = None) -> tuple[Ints, Rule, Ints]:
-    """The cells in row-major order, the rule, and each axis's length if it wraps.
+def _serves_more(found: Occurrence, objects: list[Occurrence], scene: _Scene) -> bool:
+    """Whether other cells touch an object at rest within a few generations, or later and yet leave it standing."""
+    cells, tracer, space = scene
+    largest = largest_phase(cells.population)
+    at_rest = np.concatenate([each.cells for each in objects if not any(each.displacement)])
+    resting = cells.take(np.flatnonzero(_among(cells.points, wrapped(at_rest, space))))
+    usual = tracer.paths(resting, space, LONGEST_PERIOD, largest)
+    own = wrapped(tracer.paths(found.drawing, open_space(cells.dimensions), found.period, largest), space)
 
-    A torus is cut open opposite `middle`, or else through its widest gap, so that no object lies across the cut.
-    An opening is taken as it was drawn.
-    """
-    if not can_identify(run.automaton):
-        raise PondlifeError(f"Objects are identified in Life and 3D Life, not in {run.automaton.title}.")
-    rule = parse_rule(run.parameters["rule"], run.space.dimensions)
-    background_remarks(rule, open_space(rule.dimensions))
-    if rule.birth & 1 and run.generation % 2:
-        run = run.copy().step()
-    cells = run.cells()
-    periods = np.array([side * (edge == TORUS) for side, edge in zip(run.size, run.space.edges, strict=True)])
-    for axis in np.flatnonzero(periods) if len(cells) and (middle or run.engine.steps) else ():
-        used = np.unique(cells[:, axis])
-        gaps = np.diff(used, prepend=used[-1] - periods[axis])
-        start = used[gaps.argmax()] if middle is None else middle[axis] - periods[axis] // 2
-        cells[:, axis] = (cells[:, axis] - start) % periods[axis] + start
-    return cells[np.lexsort(cells.T)], rule, periods
+    def is_touched(horizon: int) -> bool:
+        covered = tracer.paths(cells, space, horizon, largest)
+        strangers = covered[~_among(covered, usual)]
+        return any((separation(strangers, site, space) <= 1).any() for site in own)
+
+    if not is_touched(LONGEST_PERIOD):
+        return False
+    if is_touched(NEAR_HORIZON):
+        return True
+    run = LoneRun(tracer.automaton, tracer.settings, cells, space=None if space.topology == UNBOUNDED else space)
+    run.step(LONGEST_PERIOD - LONGEST_PERIOD % found.period)
+    for _ in range(NEAR_HORIZON):
+        if _among(wrapped(found.cells, space), run.cells.listed().points).all():
+            return True
+        run.step(found.period)
+    return False
+
+
+def _among(points: Ints, others: Ints) -> Array:
+    """Whether each of `points` is one of `others`."""
+    wanted, known = (np.ascontiguousarray(each).view(f"V{8 * each.shape[1]}").ravel() for each in (points, others))
+    return np.isin(wanted, known)

@@ -9,6 +9,7 @@ import numpy as np
 from pondlife.automata import PLAIN_AUTOMATA, REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import read_keywords
+from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.run import Run
@@ -40,9 +41,15 @@ class Drawing:
     @classmethod
     def of(cls, run: Run) -> "Drawing":
         """The visible cells of `run` as they are now."""
-        recipe, many_states = run.recipe, run.automaton.states > 2
-        rule = run.parameters.get("rule", run.automaton.name.capitalize() if many_states else "")
-        return cls(run.engine.pattern(), rule, run.space, run.generation, recipe.title, recipe.comments, many_states)
+        drawing, recipe = cls.under(run.automaton, run.parameters, run.engine.pattern()), run.recipe
+        drawing = replace(drawing, title=recipe.title, comments=recipe.comments)
+        return replace(drawing, space=run.space, generation=run.generation)
+
+    @classmethod
+    def under(cls, automaton: Automaton, settings: Settings, cells: Pattern) -> "Drawing":
+        many_states = automaton.states > 2
+        rule = settings.get("rule", automaton.name.capitalize() if many_states else "")
+        return cls(cells, rule, many_states=many_states)
 
     @property
     def grid(self) -> Space:
@@ -165,8 +172,7 @@ def _placed(drawing: Drawing, strict: bool) -> tuple[Pattern, Space | None]:
 
 def _space_keywords(automaton: Automaton, pattern: Pattern, own: Space | None, given: Keywords) -> dict[str, object]:
     """The file's grid, as far as the automaton has such a thing. A user who gives a size wants a finite world."""
-    needed = pattern.bounds.size if pattern.bounds else automaton.default_size
-    roomy = [min(max(automaton.default_side, 2 * length), automaton.largest_side) for length in needed]
+    roomy = list(automaton.room_for(pattern.bounds.size if pattern.bounds else automaton.default_size))
     size = [side or room for side, room in zip(own.size, roomy, strict=True)] if own else roomy
     edges = own.edges if own else (UNBOUNDED,)
     if set(edges) <= set(automaton.topologies) and not ("size" in given and set(edges) == {UNBOUNDED}):

@@ -5,17 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.details import Details
 from pondlife.core.edits import Change, Clear, Edit, Paint
 from pondlife.core.engine import stored_array
 from pondlife.core.keywords import read_rules
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import bounding_box
+from pondlife.core.patterns import PointPattern, bounding_box
 from pondlife.core.space import UNBOUNDED, Space
-from pondlife.formats.replays.recipes import Fields, inconsistent, read_point, stored_rules, to_json, typed
+from pondlife.formats.patterns.points import in_reading_order
+from pondlife.formats.replays.recipes import (
+    Fields,
+    inconsistent,
+    pack_details,
+    read_details,
+    read_point,
+    stored_rules,
+    to_json,
+    typed,
+)
 from pondlife.system.arrays import Array
 from pondlife.system.memory import reserving
 
-_PAINT, _CLEAR, _CHANGE = range(3)
+_PAINT, _CLEAR, _CHANGE, _PLACE = range(4)
 _BYTES_PER_EDIT = 600
 
 
@@ -23,11 +34,13 @@ def pack_log(edits: Sequence[Edit], dimensions: int) -> tuple[list[Fields], dict
     """The distinct settings that the run changed to, and the log as arrays."""
     changes: dict[bytes, tuple[int, Fields]] = {}
     rows = []
+    details = []
     points, states = [np.empty((0, dimensions), np.int64)], [np.empty(0, np.uint8)]
     for edit in edits:
         match edit:
             case Paint():
-                rows.append((edit.step, _PAINT, len(edit.points)))
+                rows.append((edit.step, _PLACE if edit.details else _PAINT, len(edit.points)))
+                details += [edit.details] if edit.details else []
                 points.append(edit.points)
                 states.append(edit.states)
             case Clear():
@@ -43,6 +56,7 @@ def pack_log(edits: Sequence[Edit], dimensions: int) -> tuple[list[Fields], dict
         "edits": np.array(rows, np.int64).reshape(-1, 3),
         "points": np.concatenate(points, dtype=np.int64),
         "states": np.concatenate(states, dtype=np.uint8),
+        **({"details": np.frombuffer(pack_details(Details.joined(details)), np.uint8)} if details else {}),
     }
 
 
@@ -59,12 +73,20 @@ def read_log(
         raise inconsistent("the order of the edits")
     changes = [_read_change(automaton, space, typed(fields, dict, "a change")) for fields in stored_changes]
     edits: list[Edit] = []
-    painted = checked = 0
+    painted = checked = placed = 0
+    count = sum(rows[rows[:, 1] == _PLACE, 2].tolist())
+    details = count and read_details(automaton, count, stored_array(arrays, "details", np.uint8, (None,)).tobytes())
     with reserving(_BYTES_PER_EDIT * len(rows), f"A log of {len(rows):,} edits"):
         for step, kind, number in rows.tolist():
             if kind == _PAINT and 0 <= number <= len(points) - painted:
                 edits.append(Paint(step, points[painted : painted + number], states[painted : painted + number]))
                 painted += number
+            elif kind == _PLACE and details and 0 < number <= min(len(points) - painted, count - placed):
+                cells = PointPattern(points[painted : painted + number], states[painted : painted + number])
+                if in_reading_order(cells).population < number or not cells.states.all():
+                    raise inconsistent("a placed pattern")
+                edits.append(Paint(step, cells.points, cells.states, details.take(np.arange(placed, placed + number))))
+                painted, placed = painted + number, placed + number
             elif kind == _CLEAR:
                 edits.append(Clear(step))
             elif kind == _CHANGE and 0 <= number < len(changes):

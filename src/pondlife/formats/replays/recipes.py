@@ -1,4 +1,4 @@
-"""A recipe as JSON and packed cells, as replays and share codes both store it. This layout never changes."""
+"""A recipe as JSON and packed cells, as replays and share codes both store it. Stored layouts never change."""
 
 import json
 import math
@@ -9,6 +9,8 @@ import numpy as np
 
 from pondlife.automata import find_automaton
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.details import Details
+from pondlife.core.cells.shapes import Shape
 from pondlife.core.parameters import LARGEST_SEED, fraction
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Opening, Recipe
@@ -103,7 +105,28 @@ def read_point(fields: Fields, name: str, automaton: Automaton, low: int, high: 
     return tuple(whole_number(name, typed(value, int, name), low, high) for value in values)
 
 
+def pack_details(details: Details) -> bytes:
+    """Each cell's count of records, then the records field by field, as little-endian 32-bit numbers."""
+    return np.concatenate([details.counts, details.records.T.ravel()]).astype("<i4").tobytes()
+
+
+def read_details(automaton: Automaton, count: int, packed: bytes) -> Details:
+    """The details of `count` cells that `pack_details` gave these bytes for, or a refusal."""
+    numbers, layout = np.frombuffer(packed[: len(packed) // 4 * 4], "<i4"), automaton.details
+    counts = numbers[: max(count, 0)].astype(np.int64)
+    if not layout or len(counts) != count or counts.min(initial=1) < 1:
+        raise inconsistent("what the cells hold")
+    if len(packed) != 4 * (count + int(counts.sum()) * len(layout.fields)):
+        raise inconsistent("what the cells hold")
+    details = Details(layout, counts, numbers[count:].reshape(len(layout.fields), -1).T.astype(np.int32, order="C"))
+    layout.check(details)
+    return details
+
+
 def _pack(pattern: Pattern) -> tuple[Fields, bytes]:
+    if details := pattern.details and Shape.of(pattern)[0].details:  # which are in reading order
+        shape, packed = _pack(pattern.readable_by(None))
+        return shape | {"details_from": len(packed)}, packed + pack_details(details)
     box = pattern.bounds
     if box and box.volume <= _SITES_PER_LISTED_CELL * pattern.population:
         sites, planes = pattern.to_grid(box).ravel(), pattern.highest_state.bit_length()
@@ -116,6 +139,10 @@ def _pack(pattern: Pattern) -> tuple[Fields, bytes]:
 
 
 def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Pattern:
+    if "details_from" in shape:
+        start = whole_number("details_from", field(shape, "details_from", int), 0, len(packed))
+        cells = _unpack({name: shape[name] for name in shape.keys() - {"details_from"}}, packed[:start], automaton)
+        return replace(cells.listed(), details=read_details(automaton, cells.population, packed[start:]))
     data = np.frombuffer(packed, np.uint8)
     if "planes" in shape:
         planes = whole_number("planes", field(shape, "planes", int), 1, 8)

@@ -11,7 +11,7 @@ from pondlife.formats.limits import decoding
 from pondlife.formats.replays.recipes import describe, from_json, rebuild, to_json
 from pondlife.system.errors import PondlifeError
 
-VERSION = 1
+VERSION = 2  # which adds what cells hold. Codes without that stay at 1, so that every release opens them
 MOST_CHARACTERS = 1_000_000  # browsers take links about this long
 MOST_BYTES = 8 << 20  # once inflated
 
@@ -47,7 +47,8 @@ def encode(recipe: Recipe) -> str:
     if len(payload) <= MOST_BYTES:
         deflater = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=DICTIONARY)
         body = base64.urlsafe_b64encode(deflater.compress(payload) + deflater.flush()).decode().rstrip("=")
-        if len(code := f"pond{VERSION}-{body}{zlib.crc32(body.encode()):0{_CHECK_DIGITS}x}") <= MOST_CHARACTERS:
+        version = 2 if "details_from" in (fields["cells"] or ()) else 1
+        if len(code := f"pond{version}-{body}{zlib.crc32(body.encode()):0{_CHECK_DIGITS}x}") <= MOST_CHARACTERS:
             return code
     raise PondlifeError("This drawing is too large for a share code. Save a .pond file instead.")
 
@@ -66,9 +67,13 @@ def left_out(run: Run) -> list[str]:
 def decode(text: str) -> Recipe:
     """The recipe in a code or link. Nothing is fetched."""
     if (start := _START.match(text)) is None:
-        raise PondlifeError(f"This is not a share code, which starts with pond{VERSION}-, nor a link that ends in one.")
-    if int(start[1]) != VERSION:
-        raise PondlifeError(f"This share code is of version {start[1]}, and this Pondlife reads {VERSION}. Update it.")
+        raise PondlifeError(
+            "This is not a share code, which starts with pond1- or pond2-, nor a link that ends in one."
+        )
+    if not 1 <= int(start[1]) <= VERSION:
+        raise PondlifeError(
+            f"This share code is of version {start[1]}, and this Pondlife reads up to {VERSION}. Update it."
+        )
     inflater = zlib.decompressobj(-zlib.MAX_WBITS, zdict=DICTIONARY)
     with decoding("share code"):
         payload = inflater.decompress(base64.urlsafe_b64decode(_checked_body(text, start.end()) + "=="), MOST_BYTES + 1)

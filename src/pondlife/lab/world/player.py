@@ -17,7 +17,6 @@ from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.discovery.catalogue.names import recipe_for
-from pondlife.discovery.objects.worlds import can_identify
 from pondlife.formats.replays import share
 from pondlife.lab.limits import VIEW_CELLS, check_size
 from pondlife.lab.world import commands, frames, naming
@@ -253,7 +252,7 @@ class Player:
             remarks=run.remarks,
             scopes=run.scopes,
             has_phases=type(run.engine).phases is not Engine.phases,
-            identifiable=can_identify(run.automaton),
+            identifiable=True,
             playing=self.playing,
             rate=self.pacer.rate,
             can_undo=self.timeline.can_undo,

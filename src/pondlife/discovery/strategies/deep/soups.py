@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.symmetry import grid_symmetries
 from pondlife.core.space import Point
 from pondlife.core.streams import GOLDEN, mix
-from pondlife.discovery.objects.codes import orientations
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.system.arrays import Bytes, Ints, Words
 
@@ -41,7 +41,7 @@ class Bed(NamedTuple):
 @cache
 def _groups_fixing(direction: Point) -> list[tuple[int, ...]]:
     """Every group of rotations and reflections that leaves `direction` as it is."""
-    turns = orientations(3)
+    turns = np.array(grid_symmetries(3))
     places = {turn.tobytes(): place for place, turn in enumerate(turns)}
     groups = set()
     for pair in combinations_with_replacement(np.flatnonzero((direction @ turns == direction).all(axis=1)), 2):
@@ -60,12 +60,12 @@ def _as_rows(groups: Sequence[tuple[int, ...]]) -> Ints:
 def fresh_bed() -> Bed:
     groups = [group for direction in _FRESH_DIRECTIONS for group in _groups_fixing(direction) if len(group) > 1]
     rows = _as_rows(groups + [group for group in groups if len(group) > 2])
-    return Bed(orientations(3), rows, rows, np.zeros((0, 3), np.int64), np.zeros(1, np.int64), 0)
+    return Bed(np.array(grid_symmetries(3)), rows, rows, np.zeros((0, 3), np.int64), np.zeros(1, np.int64), 0)
 
 
 def parent_bed(gliders: Sequence[tuple[list[Ints], Point]]) -> Bed:
     """From the phases and displacement of a parent, then of any mates, which are turned to fly the parent's way."""
-    turns, (own, heading) = orientations(3), gliders[0]
+    turns, (own, heading) = np.array(grid_symmetries(3)), gliders[0]
     phases = []
     for cycle, displacement in gliders:
         turn = turns[(displacement @ turns @ heading).argmax()]

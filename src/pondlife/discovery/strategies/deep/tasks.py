@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.automata.life.objects.probe import NO_BUDGET, Probe, list_cells, new_probe, trace
+from pondlife.automata.life.objects.tracer import open_field, rule_tracer
 from pondlife.automata.life.tiled.stepping import lead
 from pondlife.automata.life.tiled.tiles import LAST_WORK, STEPS, Tiles, empty_pool, new_tiles
 from pondlife.automata.life.tiled.transfer import count_cells, put_points
+from pondlife.core.objects.clusters import cluster, site_key
+from pondlife.core.objects.orbits import TangledError
+from pondlife.core.patterns import PointPattern
 from pondlife.core.streams import mix
 from pondlife.discovery.objects.identity import Identity, describe
-from pondlife.discovery.objects.influence import Influence, TangledError
-from pondlife.discovery.objects.orbits import follow_alone, open_field
-from pondlife.discovery.objects.probe import NO_BUDGET, Probe, cluster, list_cells, new_probe, site_key, trace
 from pondlife.discovery.strategies.deep.soups import LARGEST_PARENT, MOST_WRITES, Bed, fresh_bed, parent_bed, sow
 from pondlife.discovery.strategies.results import Find, Results, Tally
 from pondlife.kernels.jit import inline_kernel, kernel
@@ -217,8 +219,9 @@ class HuntTask:
         except KeyError:
             if len(_verdicts) > _MOST_VERDICTS:
                 _verdicts.clear()
-        orbit = follow_alone(cells, self.rule, _TRACED_GENERATIONS, _MOST_CELLS).orbit
-        influence, identity = orbit and Influence(orbit, self.rule), None
+        tracer = rule_tracer(self.rule)
+        orbit = tracer.follow(PointPattern.alive(cells), _TRACED_GENERATIONS, _MOST_CELLS).orbit
+        influence, identity = orbit and tracer.examine(orbit), None
         with suppress(TangledError):
             identity = describe(influence) if influence and influence.independent_part() is None else None
         _verdicts[signature, self.rule] = identity

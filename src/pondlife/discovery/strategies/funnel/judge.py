@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
+from pondlife.automata.life.objects.probe import NO_BUDGET
+from pondlife.automata.life.objects.tracer import open_field
 from pondlife.automata.life.tiled.field import ALONE, Field
 from pondlife.automata.life.tiled.stepping import lead
 from pondlife.automata.life.tiled.tiles import (
@@ -22,8 +24,6 @@ from pondlife.automata.life.tiled.tiles import (
 from pondlife.automata.life.tiled.transfer import count_cells, find_bounds, put_rows
 from pondlife.core.space import Box
 from pondlife.core.streams import density_level, fill_soup
-from pondlife.discovery.objects.orbits import open_field
-from pondlife.discovery.objects.probe import NO_BUDGET
 from pondlife.discovery.strategies.plans import (
     BORDER,
     CHAOS,

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from time import monotonic
 from typing import NamedTuple
 
+from pondlife.automata.life.objects.outliers import outliers
+from pondlife.automata.life.objects.tracer import rule_tracer
 from pondlife.core.parameters import LARGEST_SEED
-from pondlife.discovery.objects.census import escaping_gliders, take_census
+from pondlife.discovery.objects.census import clear_gliders, quick_census
 from pondlife.discovery.runner.workers import dismissal_flag
 from pondlife.discovery.strategies.funnel.judge import LATE_CHAOS, Batch, Judge
 from pondlife.discovery.strategies.plans import CHAOS, SURVIVING, VERDICTS, Plan, Procedure, RuleSpace, Trial
@@ -56,9 +58,9 @@ class TrialTask:
         for index, field in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
             (rule, density, seed), (verdict, generation, alive) = trials[index], batch.outcomes[index].tolist()
             if verdict == CHAOS:
-                census = escaping_gliders(field, rule)
+                census = clear_gliders(outliers(field), rule_tracer(rule))
             else:
-                census = take_census(field.points(), rule, not self.survey and alive > _MOST_CELLS_OF_ASH)
+                census = quick_census(field.points(), rule_tracer(rule), not self.survey and alive > _MOST_CELLS_OF_ASH)
             for identity, times in census:
                 results.sight(Find(identity, seed, generation, density), times)
         names = {series.rule: str(series.rule) for series in self.series}

@@ -1,4 +1,4 @@
-"""Kernels that run a small pattern alone until its shape comes round, and that sort cells into clusters."""
+"""Kernels that run a small pattern alone until its shape comes round."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import numpy as np
 from pondlife.automata.life.tiled.stepping import lead, new_team
 from pondlife.automata.life.tiled.tiles import COUNT, FIRST_TILE, ROWS, Tiles, empty_pool, present_rows
 from pondlife.automata.life.tiled.transfer import get_points, put_points
+from pondlife.core.objects.clusters import site_key
 from pondlife.core.streams import mix
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.vectors import LANES, count_vector_bits, load
@@ -16,7 +17,6 @@ from pondlife.system.arrays import Bytes, Ints, Words
 DIED, GREW, UNFINISHED, OUT_OF_ROOM = -1, -2, -3, -4
 
 NO_BUDGET = 1 << 62
-BLOCK = 4
 
 
 class Probe(NamedTuple):
@@ -39,12 +39,6 @@ def new_probe(tiles: Tiles, generations: int, cells: int) -> Probe:
         np.ones(cells, np.uint8),
         new_team(1),
     )
-
-
-@inline_kernel
-def site_key(points: Ints, index: int) -> int:
-    """A number that grows in row-major order, for points within 2²⁰ of each other."""
-    return int((points[index, 2] << 42) + (points[index, 1] << 21) + points[index, 0])
 
 
 @kernel
@@ -106,58 +100,12 @@ def trace(tiles: Tiles, probe: Probe, cells: Ints, largest: int, stride: int) ->
     return len(probe.shapes) - 1, UNFINISHED
 
 
-@inline_kernel
-def _root(groups: Ints, member: int) -> int:
-    while groups[member] != member:
-        groups[member] = groups[groups[member]]
-        member = groups[member]
-    return member
-
-
-@inline_kernel
-def _join(groups: Ints, first: int, second: int) -> None:
-    first, second = _root(groups, first), _root(groups, second)
-    groups[max(first, second)] = min(first, second)
-
-
 @kernel
-def join_pairs(groups: Ints, firsts: Ints, seconds: Ints) -> None:
-    """Merge the groups of each pair. `groups` holds each member's group, which is named for its first member."""
-    for index in range(len(firsts)):
-        _join(groups, firsts[index], seconds[index])
-    for member in range(len(groups)):
-        groups[member] = groups[groups[member]]
-
-
-@kernel
-def cluster(points: Ints, groups: Ints) -> None:
-    """Group row-major points that lie within two sites of each other, which is as far as they can affect one site."""
-    count = len(points)
-    for index in range(count):
-        groups[index] = index
-    for row in range(13):  # this row and the twelve after it; `other` only ever moves forward
-        offset = ((row + 2) // 5 << 42) + ((row + 2) % 5 - 2 << 21)
-        other = 0
-        for index in range(count):
-            target = site_key(points, index) + offset
-            while other < count and site_key(points, other) < target - 2:
-                other += 1
-            near = other
-            while near < count and site_key(points, near) <= target + 2:
-                if groups[near] != groups[index]:
-                    _join(groups, index, near)
-                near += 1
-    for index in range(count):
-        groups[index] = groups[groups[index]]
-
-
-@kernel
-def keep_marked(points: Ints, origin: tuple[int, ...], marks: Bytes) -> int:
-    """Move to the front the points whose block is marked in a grid that starts at `origin`, and count them."""
-    kept = 0
-    for index in range(len(points)):
-        x, y, z = points[index, 0], points[index, 1], points[index, 2]
-        if marks[(z - origin[2]) // BLOCK, (y - origin[1]) // BLOCK, (x - origin[0]) // BLOCK]:
-            points[kept, 0], points[kept, 1], points[kept, 2] = x, y, z
-            kept += 1
-    return kept
+def advance_alone(tiles: Tiles, probe: Probe, cells: Ints, steps: int) -> int:
+    """List `cells` as they are after `steps` at the start of the trail, and count them. The pool must hold `cells`."""
+    empty_pool(tiles)
+    put_points(tiles, cells, probe.alive)
+    if not lead(tiles, probe.team, steps, NO_BUDGET):
+        return OUT_OF_ROOM
+    population = list_cells(tiles, probe.order, probe.trail)
+    return population if population <= len(probe.trail) else OUT_OF_ROOM

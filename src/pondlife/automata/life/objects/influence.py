@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pondlife.discovery.objects.orbits import Orbit, shown_rules
-from pondlife.discovery.objects.probe import join_pairs
+from pondlife.core.objects.clusters import join_pairs
+from pondlife.core.objects.orbits import Orbit, TangledError
+from pondlife.core.objects.tracer import Examination, Tracer
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.rules import Rule
 from pondlife.rules.rule import mask_of
 from pondlife.system.arrays import Array, Ints
-from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
 _MOST_GUESSES = 2_000_000
@@ -18,15 +18,12 @@ _NOBODY = -1
 _WHOLE, _SPLIT, _UNDECIDED = range(3)
 
 
-class TangledError(PondlifeError):
-    """An orbit could be proved neither one object nor several."""
-
-
-class Influence:
+class Influence(Examination):
     """A *site* is a place and a phase with a live cell in or around it. Cells are numbered as in the orbit."""
 
-    def __init__(self, orbit: Orbit, rule: Rule) -> None:
-        self.orbit, self.rule = orbit, rule
+    def __init__(self, orbit: Orbit, tracer: Tracer, rule: Rule, shown: tuple[Rule, Rule]) -> None:
+        super().__init__(orbit, tracer)
+        self.rule, self.shown = rule, shown
         cells, times = orbit.cells, orbit.times
         earlier = np.where((times == 0)[:, None], cells + orbit.displacement, cells)
         low = np.minimum(cells.min(axis=0), earlier.min(axis=0)) - 1
@@ -46,8 +43,7 @@ class Influence:
             len(cells)
         )
 
-    def rule_range(self) -> tuple[Rule, Rule]:
-        """The smallest and largest rules in which the orbit is the same."""
+    def rule_range(self) -> tuple[str, str]:
         rule, most = self.rule, len(self.rule.offsets)
         # The empty background, on even and odd generations, comes first.
         odd, counts = np.r_[0, 1, self.odd], np.r_[0, 0, self.counts]
@@ -59,14 +55,16 @@ class Influence:
         seen = np.zeros((2, 2, most + 1), bool)
         seen[lives.astype(int), alive.astype(int), counts] = True
         needed, allowed = ([mask_of(np.flatnonzero(row).tolist()) for row in rows] for rows in (seen[1], ~seen[0]))
-        return replace(rule, birth=needed[0], survival=needed[1]), replace(rule, birth=allowed[0], survival=allowed[1])
+        smallest, largest = (
+            str(replace(rule, birth=birth, survival=survival)) for birth, survival in (needed, allowed)
+        )
+        return smallest, largest
 
     def independent_part(self) -> Array | None:
-        """A mask of cells that go on alone just as they do here, and so do the others; None if there is none."""
         outcomes = np.array(
             [
                 [[mask >> count & 1 for count in range(len(self.rule.offsets) + 1)] for mask in (r.birth, r.survival)]
-                for r in shown_rules(self.rule)
+                for r in self.shown
             ],
             bool,
         )
@@ -89,7 +87,7 @@ class Influence:
         verdict = _find_split(sides, decided, sites, neighbours, outcomes, _MOST_GUESSES)
         if verdict == _UNDECIDED:
             raise TangledError("This pattern repeats, but has too many tangled parts to prove that it is one object.")
-        return sides[groups] == 1 if verdict == _SPLIT else None
+        return sides[groups[: self.orbit.starts[1]]] == 1 if verdict == _SPLIT else None
 
     def _ranks(self, groups: Ints, sizes: Ints) -> Ints:
         """The order in which to give groups their sides: in time, from the phase that has the fewest.

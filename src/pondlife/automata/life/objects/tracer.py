@@ -1,0 +1,147 @@
+"""Life's tracer, which keeps to tiles and kernels."""
+
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+from pondlife.automata.life.background import shown_rule
+from pondlife.automata.life.declaration import LIFE, LIFE3D
+from pondlife.automata.life.objects.influence import Influence
+from pondlife.automata.life.objects.probe import DIED, GREW, OUT_OF_ROOM, Probe, advance_alone, new_probe, trace
+from pondlife.automata.life.tiled.field import Field, solid_points
+from pondlife.automata.life.tiled.tiles import COUNT, LAST_WORK, TILE_BYTES, Tiles, new_tiles
+from pondlife.core.automaton import Automaton
+from pondlife.core.objects.open_space import open_space
+from pondlife.core.objects.orbits import Fate, Orbit
+from pondlife.core.objects.tracer import Tracer, tracer_for
+from pondlife.core.parameters import Settings
+from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.space import Space
+from pondlife.rules import Rule, parse_rule
+from pondlife.system.arrays import Ints
+from pondlife.system.memory import reserving
+
+_SMALL_ROOM = 256
+_CELLS_PER_TILE = 32
+_MOST_TRAIL_CELLS = 1 << 22
+_MOST_QUICK_STEPS = 4096
+_STEPS_BETWEEN_COUNTS = 4
+_scratch = threading.local()
+
+
+def shown_rules(rule: Rule) -> tuple[Rule, Rule]:
+    """What acts on even and odd generations in open space: `rule` itself, unless it has B0."""
+    space = open_space(rule.dimensions)
+    return shown_rule(rule, space, 0), shown_rule(rule, space, 1)
+
+
+def open_field(rule: Rule, space: Space | None = None) -> Field:
+    field = Field(space or open_space(rule.dimensions))
+    field.threads = 1  # a search spreads whole trials over the cores
+    field.set_rules(*shown_rules(rule))
+    return field
+
+
+def rule_tracer(rule: Rule) -> Tracer:
+    return tracer_for(LIFE if rule.dimensions == 2 else LIFE3D, {"rule": str(rule)})
+
+
+class LifeTracer(Tracer):
+    def __init__(self, automaton: Automaton, settings: Settings) -> None:
+        super().__init__(automaton, settings)
+        self.rule = parse_rule(settings["rule"], automaton.dimensions)
+        self.shown = shown_rules(self.rule)
+        self.cycle = len(set(self.shown))
+
+    @property
+    def lattice(self) -> str:
+        return self.rule.neighbourhood
+
+    def examine(self, orbit: Orbit) -> Influence:
+        return Influence(orbit, self, self.rule, self.shown)
+
+    def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
+        if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:
+            tiles, probe = self._workspace(0, _SMALL_ROOM)
+            count = advance_alone(tiles, probe, solid_points(cells.points), steps)
+            if count >= 0:
+                return PointPattern.alive(self._own_axes(probe.trail[:count]))
+        return super().after(cells, steps, phase)
+
+    def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+        room = max(_SMALL_ROOM, cells.population)
+        while True:
+            tiles, probe = self._workspace(generations, room)
+            generation, period = trace(tiles, probe, solid_points(cells.points), largest, self.cycle)
+            if period > 0:
+                return Fate(generation, self._orbit(probe, generation, period))
+            if period in (DIED, GREW):
+                return Fate.died(generation) if period == DIED else Fate.grew(generation, largest)
+            if period != OUT_OF_ROOM or len(probe.trail) == _MOST_TRAIL_CELLS:
+                return Fate.unfinished(generation)
+            room *= 8
+
+    def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
+        field = self._field_with(cells, None)
+        bounds, points = field.bounds, field.points()
+        while bounds and field.steps < generations:
+            field.advance(1)
+            population = field.population
+            if population == len(points) and not field.steps % self.cycle and (box := field.bounds):
+                if box.size == bounds.size and np.array_equal(field.points() - box.start, points - bounds.start):
+                    return field.steps
+            elif not 0 < population <= largest:
+                break
+            if field.steps > 2 and not field.tiles.state[LAST_WORK]:
+                break
+        return 0
+
+    def paths(self, cells: PointPattern, space: Space, generations: int, largest: int) -> Ints:
+        paths = open_field(self.rule, space)
+        for places, words in _swept(self._field_with(cells, space), generations, largest):
+            paths.put_blocks(self._own_axes(places), words)
+        return paths.points()
+
+    def _field_with(self, cells: PointPattern, space: Space | None) -> Field:
+        field = open_field(self.rule, space)
+        field.put_points(cells.points, cells.states)
+        return field
+
+    def _own_axes(self, triples: Ints) -> Ints:
+        return triples[:, :: 4 - self.rule.dimensions].copy()
+
+    def _orbit(self, probe: Probe, first: int, period: int) -> Orbit:
+        starts = probe.starts[first : first + period + 1]
+        trail = self._own_axes(probe.trail[starts[0] : starts[-1] + 1])
+        times = np.repeat(np.arange(period), np.diff(starts))
+        return Orbit(PointPattern.alive(trail[:-1]), times, tuple((trail[-1] - trail[0]).tolist()))
+
+    def _workspace(self, generations: int, room: int) -> tuple[Tiles, Probe]:
+        """Memory for a trace. A census makes thousands of small ones, so each thread keeps its last small workspace."""
+        if getattr(_scratch, "key", None) == (self, generations, room):
+            return _scratch.tiles, _scratch.probe
+        model = open_field(self.rule).tiles
+        cells = min(_CELLS_PER_TILE * room, _MOST_TRAIL_CELLS)
+        with reserving(room * TILE_BYTES + 25 * cells, "Following this pattern"):
+            tiles = new_tiles(room, model.state, model.rule)
+            probe = new_probe(tiles, generations, cells)
+        if room == _SMALL_ROOM:
+            _scratch.key, _scratch.tiles, _scratch.probe = (self, generations, room), tiles, probe
+        return tiles, probe
+
+
+def _swept(field: Field, generations: int, largest: int) -> Iterator[tuple[Ints, np.ndarray]]:
+    """The places of tiles and all that they held over the next generations: once for each pool that the field uses."""
+    tiles, going_on = field.tiles, True
+    covered = np.zeros_like(tiles.words[:, 0])
+    while going_on:
+        count = tiles.state[COUNT]
+        covered[:count] |= tiles.words[:count, field.steps & 1]
+        going_on = field.steps + 1 < generations and (field.steps < 3 or tiles.state[LAST_WORK] > 0)
+        if going_on := going_on and (field.steps % _STEPS_BETWEEN_COUNTS > 0 or field.population <= largest):
+            field.advance(1)
+        if not going_on or field.tiles is not tiles:
+            used = covered.any(axis=1)
+            yield tiles.places[used], covered[used]
+            tiles, covered = field.tiles, np.zeros_like(field.tiles.words[:, 0])

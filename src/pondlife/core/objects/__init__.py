@@ -1,0 +1,1 @@
+"""How cells fare alone in empty space: what identification needs of an automaton."""

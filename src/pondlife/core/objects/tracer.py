@@ -1,0 +1,154 @@
+"""What cells do alone under one automaton's settings.
+
+This plain tracer works through any engine, by the key of its state that ignores position. An automaton may name a
+quicker subclass. Identification and the census ask nothing of an automaton except through here.
+"""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import combinations
+from operator import sub
+
+import numpy as np
+
+from pondlife.core.automaton import Automaton
+from pondlife.core.cells.shapes import Placed, Shape
+from pondlife.core.objects.clusters import islands
+from pondlife.core.objects.open_space import LoneRun, open_space
+from pondlife.core.objects.orbits import Fate, Orbit
+from pondlife.core.parameters import Settings, Value
+from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.space import UNBOUNDED, Point, Space
+from pondlife.system.arrays import Array, Ints
+from pondlife.system.threads import importing
+
+_MOST_ISLANDS_IN_EVERY_DIVISION = 8
+
+
+def tracer_for(automaton: Automaton, settings: Settings) -> "Tracer":
+    return _tracer(automaton, tuple(sorted(settings.items())))
+
+
+@lru_cache(maxsize=8192)
+def _tracer(automaton: Automaton, items: tuple[tuple[str, Value], ...]) -> "Tracer":
+    settings = dict(items)
+    automaton.review(settings, open_space(automaton.dimensions))
+    with importing:
+        tracer_type: type[Tracer] = pkgutil.resolve_name(name) if (name := automaton.tracer(settings)) else Tracer
+    return tracer_type(automaton, settings)
+
+
+class Tracer:
+    """Safe on any thread. Cells arrive at a generation that is a multiple of `cycle`, unless a `phase` is given."""
+
+    def __init__(self, automaton: Automaton, settings: Settings) -> None:
+        self.automaton, self.settings = automaton, settings
+        self.symmetries = automaton.symmetries(settings)
+        self.reach = automaton.reach(settings) or 1
+
+    @cached_property
+    def cycle(self) -> int:
+        """After how many generations the rule acts alike again."""
+        return self._alone(PointPattern.alive(np.empty((0, self.automaton.dimensions)))).engine.rule_cycle
+
+    @property
+    def bare(self) -> bool:
+        """Whether cells are merely alive or dead."""
+        return self.automaton.states == 2 and self.automaton.details is None
+
+    @property
+    def lattice(self) -> str:
+        """Goes into hashed codes, to keep apart equal cells whose neighbours differ."""
+        return self.automaton.name
+
+    def _alone(self, cells: Pattern, phase: int = 0, space: Space | None = None) -> LoneRun:
+        return LoneRun(self.automaton, self.settings, cells, phase, space)
+
+    def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
+        run = self._alone(cells, phase)
+        run.step(steps)
+        return run.cells
+
+    def shapes(self, cells: PointPattern) -> Iterator[tuple[Shape, Point, int]]:
+        """Each generation's shape and corner, and how often the seed has been drawn on so far."""
+        run = self._alone(cells)
+        while True:
+            yield *Shape.of(run.cells), run.draws
+            run.step(1)
+
+    def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+        """What becomes of `cells` within `generations`, giving up above `largest` cells."""
+        seen: dict[tuple[Shape, int], int] = {}
+        trail: list[tuple[Shape, Point, int]] = []
+        for generation, (shape, corner, draws) in zip(range(generations + 1), self.shapes(cells), strict=False):
+            if not 0 < len(shape) <= largest:
+                return Fate.grew(generation, largest) if len(shape) else Fate.died(generation)
+            first = seen.setdefault((shape, generation % self.cycle), generation)
+            if first < generation and trail[first][2] < draws:
+                return Fate(generation, None, "repeats only while its new cells happen to draw alike from the seed")
+            if first < generation:
+                phases = [earlier.at(place) for earlier, place, _ in trail[first:]]
+                return Fate(first, Orbit.through(phases, tuple(map(sub, corner, trail[first][1]))))
+            trail.append((shape, corner, draws))
+        return Fate.unfinished(generations)
+
+    def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
+        """After how many generations the very shape of `cells` is back; 0 if it is not, within the limits."""
+        fate = self.follow(cells, generations, largest)
+        return fate.orbit.period if fate.orbit and not fate.generation else 0
+
+    def paths(self, cells: PointPattern, space: Space, generations: int, largest: int) -> Ints:
+        """The sites that the cells cover in `generations`, or until they pass `largest`, in row-major order."""
+        run = self._alone(cells, space=None if space.topology == UNBOUNDED else space)
+        covered = Shape.of(PointPattern.alive(cells.points))
+        for _ in range(generations - 1):
+            run.step(1)
+            if not 0 < run.engine.population <= largest:
+                break
+            covered = _joined(covered, Shape.of(PointPattern.alive(run.cells.listed().points)))
+        return covered[0].at(covered[1]).points
+
+    def examine(self, orbit: Orbit) -> "Examination":
+        return Examination(orbit, self)
+
+
+class Examination:
+    """What can be said of an orbit beyond its cells."""
+
+    def __init__(self, orbit: Orbit, tracer: Tracer) -> None:
+        self.orbit, self.tracer = orbit, tracer
+
+    def rule_range(self) -> tuple[str, str]:
+        """The smallest and largest rules in which the orbit is the same, where rules have such an order."""
+        return "", ""
+
+    def independent_part(self) -> Array | None:
+        """A mask of the first phase's cells that go on alone just as they do here, as do the rest; None if none do."""
+        first = self.orbit.at(0)
+        # Touching still lifes and oscillators are one object by custom, whether or not they need each other.
+        touching = first.points if any(self.orbit.displacement) else self.orbit.cells
+        groups = islands(touching)[: first.population]
+        names = np.unique(groups).tolist()
+        for size in range(1, len(names) // 2 + 1 if len(names) <= _MOST_ISLANDS_IN_EVERY_DIVISION else 2):
+            for chosen in combinations(names, size):
+                mask = np.isin(groups, chosen)
+                if self._fare_alike(first.take(np.flatnonzero(mask)), first.take(np.flatnonzero(~mask))):
+                    return mask
+        return None
+
+    def _fare_alike(self, one: PointPattern, other: PointPattern) -> bool:
+        """Whether the two, each alone, add up to the orbit, and the first is itself again at the end of it."""
+        orbit, runs = self.orbit, zip(self.tracer.shapes(one), self.tracer.shapes(other), strict=False)
+        for generation, (own, others) in zip(range(orbit.period + 1), runs, strict=False):
+            whole = Shape.of(orbit.at(generation))
+            if not len(own[0]) or len(own[0]) + len(others[0]) != len(whole[0]) or not len(others[0]):
+                return False
+            if _joined(own[:2], others[:2]) != whole:
+                return False
+        return own[:2] == Shape.of(one.moved(orbit.displacement))
+
+
+def _joined(one: Placed, other: Placed) -> Placed:
+    shape, corner = one[0].under(other[0], tuple(map(sub, other[1], one[1])))
+    return shape, tuple(at + shift for at, shift in zip(one[1], corner, strict=True))
