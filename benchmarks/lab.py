@@ -43,7 +43,7 @@ def _lab(plan: Plan, world: World) -> Iterator[tuple[Client, httpx.Client, psuti
         try:
             url, token = re.search(r"(http://[\d.:]+)/\?token=(\w+)", server.stdout.readline()).groups()
             with closing(Client(url, token=token)) as client, http_client(url, token) as http:
-                client.do("create", automaton=world[0])
+                client.do("create", automaton=world[0], preset=find_automaton(world[0]).showcase)
                 client.do("update", keywords=world[1])
                 client.step()
                 client.frame(1)
@@ -90,7 +90,7 @@ def _flat_out(plan: Plan, world: World) -> tuple[Side, Side]:
         return Sample(seconds / steps)
 
     def in_library() -> Sample:
-        run = pondlife.create(world[0]).update(**world[1]).step(span[0])
+        run = pondlife.create(world[0], preset=find_automaton(world[0]).showcase).update(**world[1]).step(span[0])
         start = perf_counter()
         run.step(span[1])
         return Sample((perf_counter() - start) / span[1])

@@ -11,6 +11,7 @@ from tests.lab.harness import PATIENCE, wait_until
 
 DESKTOP = {"viewport": {"width": 1100, "height": 640}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 667, "height": 375}}
 
 
 class Tab:
@@ -89,6 +90,26 @@ class Tab:
         x, y = self.middle()
         shot = self.page.screenshot(clip={"x": x - 100, "y": y - 100, "width": 200, "height": 200})
         return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int)
+
+    def settle(self):
+        """Wait until the page has drawn what it has been told."""
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def lit(self):
+        """How many pixels in the middle of the stage show a live cell of Life."""
+        return int((self.pixels()[..., 1] > 150).sum())
+
+    def fly(self, steps):
+        """Play at a thousand steps a second until `steps`, or a little further."""
+        self.page.get_by_label("Speed", exact=True).locator("visible=true").fill("7")
+        self.press("Play")
+        wait_until(lambda: self.run.generation >= steps)
+        self.press("Pause")
+        self.status("Paused")
+
+    def forgive(self, *expected):
+        """The browser itself logs refused requests and lost connections as errors."""
+        self.errors[:] = [error for error in self.errors if not any(words in error for words in expected)]
 
     def close(self):
         self.context.close()

@@ -5,11 +5,6 @@ from playwright.sync_api import expect
 from pondlife.lab.server.access import launch_page, token_file
 
 
-def forgive(tab, *expected):
-    """The browser itself logs refused requests and lost connections."""
-    tab.errors[:] = [error for error in tab.errors if not any(words in error for words in expected)]
-
-
 def test_a_visit_without_the_token_says_how_to_get_in_and_follows_a_tab_that_does(visit, lab):
     tab = visit(invited=False)
     expect(tab.page.get_by_text("Open the address that pondlife lab printed")).to_be_visible()
@@ -20,7 +15,7 @@ def test_a_visit_without_the_token_says_how_to_get_in_and_follows_a_tab_that_doe
         expect(other.locator(".status")).to_contain_text("Step 0")
     assert other.url == f"{lab.url}/"
     tab.status("Step 0")
-    forgive(tab, "401")
+    tab.forgive("401")
 
 
 def test_the_token_is_in_no_cookie_address_or_share_link_and_a_wrong_one_changes_nothing(visit, lab):
@@ -35,7 +30,7 @@ def test_the_token_is_in_no_cookie_address_or_share_link_and_a_wrong_one_changes
     tab.page.goto(f"{lab.url}/?token=wrong")
     tab.press("Step")
     tab.status("Step 1")
-    forgive(tab, "401")
+    tab.forgive("401")
 
 
 def test_an_open_tab_is_told_when_the_token_has_changed(visit, lab):
@@ -47,4 +42,4 @@ def test_an_open_tab_is_told_when_the_token_has_changed(visit, lab):
     expect(tab.page.get_by_text("This lab needs its owner’s token")).to_be_visible()
     tab.page.goto(lab.link())
     tab.status("Step 0")
-    forgive(tab, "WebSocket connection")
+    tab.forgive("WebSocket connection")

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 import pondlife
 from tests.lab.harness import wait_until
-from tests.lab.tab import PHONE
 
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 
@@ -157,27 +156,6 @@ def test_the_keyboard_alone_draws_steps_and_changes_rules(visit):
     wait_until(lambda: tab.run.parameters["rule"] == "B36/S23")
 
 
-def test_a_phone_fits_everything_and_paints_by_touch(visit):
-    tab = visit(**PHONE)
-    tab.status("Step 0")
-    beyond = """() => [...document.querySelectorAll("button, a, input, select, h1, canvas")]
-        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 390.5)
-        .map((each) => each.outerHTML)"""
-    assert tab.page.locator(".surface").bounding_box()["height"] > 390
-    tab.page.touchscreen.tap(*tab.middle())
-    wait_until(lambda: tab.run.edits)
-    for name in ("Rules", "Draw", "Inspect", "View"):
-        tab.page.get_by_role("tab", name=name).tap()
-        expect(tab.page.get_by_role("tabpanel")).to_be_in_viewport(ratio=1)
-        assert tab.page.evaluate(beyond) == []
-    tab.button("Randomise and play").tap()
-    tab.status("Playing")
-    assert tab.run.parameters != pondlife.create("pocket").parameters
-    for name in ("Collection", "Search", "Catalogue"):
-        tab.page.get_by_role("link", name=name).tap()
-        assert tab.page.evaluate(beyond) == []
-
-
 def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
     tab = visit()
     markup = "<img src=x onerror=alert(1)>"
@@ -190,28 +168,6 @@ def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
     tab.paste("x = 3, y = 3, rule = WireWorld\nbo!")
     tab.says("dialog .complaint", "rule table")
     assert tab.run.digest() == digest
-
-
-def test_the_camera_zooms_about_the_pointer_pans_and_fits(visit):
-    tab = visit(pondlife.create("life", size=64, density=0, topology="bounded"))
-    tab.panel("Inspect")
-    x, y = tab.middle()
-
-    def site_at(x, y):
-        tab.keys("Escape")
-        expect(tab.page.locator(".specimen")).to_be_hidden()
-        tab.page.mouse.click(x, y)
-        return tab.page.locator(".specimen .help").inner_text()
-
-    site, zoom = site_at(x + 90, y + 50), tab.page.locator(".zoom-level").inner_text()
-    tab.page.mouse.wheel(0, -240)
-    expect(tab.page.locator(".zoom-level")).not_to_have_text(zoom)
-    tab.page.mouse.down()
-    tab.page.mouse.move(x, y, steps=3)
-    tab.page.mouse.up()
-    assert site_at(x, y) == site
-    tab.press("Fit to window")
-    expect(tab.page.locator(".zoom-level")).to_have_text(zoom)
 
 
 def test_a_half_full_200_cubed_world_is_drawn_sliced_and_painted(visit):

@@ -13,7 +13,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocket, WebSocketClose
+from starlette.websockets import WebSocket
 
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::\d{1,5})?")
 _UNAUTHORISED_SOCKET = 4401  # a close code of our own; browsers hide why a handshake was refused
@@ -79,5 +79,9 @@ async def _turn_away(scope: Scope, receive: Receive, send: Send) -> None:
     await socket.close(_UNAUTHORISED_SOCKET, _HOW_TO_GET_IN)
 
 
+async def _refuse_handshake(scope: Scope, receive: Receive, send: Send) -> None:
+    await WebSocket(scope, receive, send).close()
+
+
 def _refuse(request: HTTPConnection, reason: str) -> ASGIApp:
-    return WebSocketClose(1008) if request.scope["type"] == "websocket" else PlainTextResponse(reason, 403)
+    return _refuse_handshake if request.scope["type"] == "websocket" else PlainTextResponse(reason, 403)

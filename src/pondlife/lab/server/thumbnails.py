@@ -28,12 +28,16 @@ class SolidReel(BaseModel):
 
 @cache
 def automaton_reel(name: str) -> FlatReel | SolidReel:
-    """The middle of the automaton's default preset."""
+    """The middle of the preset that the lab opens."""
     automaton = find_automaton(name)
     if automaton.dimensions == 3:
-        run = Run(make_recipe(automaton, {"size": _SOLID_SIDE, "topology": automaton.topologies[0]}))
+        run = Run(
+            make_recipe(
+                automaton, {"preset": automaton.showcase, "size": _SOLID_SIDE, "topology": automaton.topologies[0]}
+            )
+        )
         return SolidReel(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
-    run = Run(make_recipe(automaton, {})).step(_LEAD_IN)
+    run = Run(make_recipe(automaton, {"preset": automaton.showcase})).step(_LEAD_IN)
     box = run.space.centred(_FLAT_SIZE)
     frames = [base64.b64encode(run.step().engine.view(box).tobytes()).decode() for _ in range(_FRAMES)]
     return FlatReel(size=_FLAT_SIZE, frames=frames)

@@ -6,6 +6,7 @@ import { collectionScreen } from "./screens/collection.js";
 import { searchScreen } from "./screens/search.js";
 import { worldScreen } from "./screens/world.js";
 import { find } from "./ui/dom.js";
+import { dropStrayPresses } from "./ui/presses.js";
 import { complain } from "./ui/toasts.js";
 
 async function start() {
@@ -26,5 +27,6 @@ function showLock() {
   access.addEventListener("invited", () => location.reload());
 }
 
+dropStrayPresses();
 access.addEventListener("locked", showLock, { once: true });
 start().catch(complain);

@@ -1,11 +1,15 @@
 /** A camera on a flat world. It tells the server which cells it needs. */
 
+/** @import { Shot } from "../link.js" */
 /** @import { Model } from "../model.js" */
 /** @import { Region } from "../wire.js" */
 /** @import { Vector } from "./vectors.js" */
 import { phone } from "../ui/dom.js";
 import { complain } from "../ui/toasts.js";
+import { Easing } from "./easing.js";
 import { FlatPainter } from "./flat-painter.js";
+import { cellsBetween, objectNear } from "./flat-queries.js";
+import { isSpeck } from "./jumps.js";
 import { add, clamp, middle, subtract } from "./vectors.js";
 
 const CLOSEST = 96;
@@ -14,6 +18,9 @@ const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
 const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
 const TOOLS_WIDTH = 72;
 const ROUNDED_FROM = 5;
+const PATTERN_SHARE = 0.7; // of the window, for a pattern in unbounded space
+const MOST_LAG = 0.25; // of the way to the window's edge, for what is followed
+const WHOLE = "whole";
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
 const LONGEST_TEXTURE = 4096;
@@ -24,6 +31,12 @@ export class FlatView {
   scale = 1;
   /** What stays framed as the window changes, until the user moves the camera. @type {Region | null} */
   #framed = null;
+  /** Where the followed object is; null while the whole pattern is followed. @type {Vector | null} */
+  #followed = null;
+  /** The frame in which it was last looked for. @type {Shot | null} */
+  #searched = null;
+  #lost = false;
+  #easing = new Easing();
   #looking = "";
   #model;
   #canvas;
@@ -44,6 +57,15 @@ export class FlatView {
     return [this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2];
   }
 
+  get #unbounded() {
+    return this.#model.state.edges.includes("unbounded");
+  }
+
+  /** The corners of what is on screen. */
+  get #visible() {
+    return [-1, 1].map((side) => add(this.centre, this.#half, side / this.scale));
+  }
+
   get zoomLabel() {
     return this.scale >= 1
       ? `${+this.scale.toPrecision(2)}×`
@@ -54,6 +76,7 @@ export class FlatView {
   begin() {
     this.#framed = this.#model.state.window;
     this.forget();
+    this.hold();
   }
 
   /** The server no longer knows what is on screen. */
@@ -64,12 +87,36 @@ export class FlatView {
   async fit() {
     const reply = await this.#model.link.ask({ type: "measure" }).catch(complain);
     this.#framed = reply?.region ?? this.#framed;
+    if (this.#unbounded) this.#followed = null;
+    else this.hold();
+  }
+
+  /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
+  async recover() {
+    const { frame, link } = this.#model;
+    const [low, high] = this.#visible;
+    if (!frame || cellsBetween(frame, low, high).next().done) return this.fit();
+    if (!this.#unbounded || !isSpeck([1], this.scale)) return undefined;
+    const reply = await link.ask({ type: "measure" }).catch(() => null);
+    return reply?.region && isSpeck(reply.region.size, this.scale) ? this.fit() : undefined;
+  }
+
+  /** Stop the camera moving by itself. */
+  hold() {
+    if (this.#model.choices.follow) this.#model.choose({ follow: false });
+  }
+
+  /** Choose what to follow: the object at a site, or else all that there is. @param {Vector | null} site */
+  chase(site) {
+    this.#followed = site ? middle(site) : this.#unbounded ? null : this.centre;
+    this.#searched = null;
   }
 
   /** @param {Vector} pixels */
   pan(pixels) {
     this.centre = add(this.centre, pixels, -1 / this.scale);
     this.#framed = null;
+    this.hold();
   }
 
   /** @param {Vector} pixels */
@@ -82,12 +129,13 @@ export class FlatView {
    * @param {Vector} [pixel] stays where it is
    */
   zoom(factor, pixel = this.#half) {
-    const { size, edges } = this.#model.state;
-    const furthest = edges.includes("unbounded") ? FURTHEST : 80 / Math.max(80, ...size);
+    const furthest = this.#unbounded ? FURTHEST : 80 / Math.max(80, ...this.#model.state.size);
     const fixed = this.#place(pixel);
     this.scale = clamp(this.scale * factor, furthest, CLOSEST);
-    this.centre = add(fixed, subtract(pixel, this.#half), -1 / this.scale);
     this.#framed = null;
+    if (!this.#model.choices.follow) this.centre = add(fixed, subtract(pixel, this.#half), -1 / this.scale);
+    // Closer than the whole pattern allows, the camera takes up the object that it was turned on.
+    else if (!this.#followed && this.scale > this.#largestScale(this.#pattern.size)) this.#followed = fixed;
   }
 
   /** @param {Vector} pixel */
@@ -137,6 +185,7 @@ export class FlatView {
   approach(site) {
     this.zoom(Math.max(1, 32 / this.scale));
     this.centre = middle(site);
+    this.chase(site);
   }
 
   /**
@@ -146,6 +195,7 @@ export class FlatView {
   draw(density) {
     const { frame, state, palette, choices } = this.#model;
     this.#settle();
+    const moving = this.#follow();
     this.#look();
     if (!frame) return false;
     const { start, shrink } = frame.picture;
@@ -161,7 +211,7 @@ export class FlatView {
       glow: choices.glow ? 0.3 : 0,
       lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
     });
-    return false;
+    return moving;
   }
 
   /** @param {Vector} pixel */
@@ -172,19 +222,56 @@ export class FlatView {
   /** Keep what is framed in the frame, and a finite world within reach. */
   #settle() {
     const { size, edges } = this.#model.state;
-    if (this.#framed) this.#frame(this.#framed, edges.includes("unbounded"));
+    if (this.#framed) this.#frame(this.#framed);
     this.centre = this.centre.map((at, axis) =>
       edges[axis] === "unbounded" ? clamp(at, -(2 ** 52), 2 ** 52) : clamp(at, 0, size[axis]),
     );
   }
 
-  /**
-   * @param {Region} region
-   * @param {boolean} unbounded
-   */
-  #frame({ start, size }, unbounded) {
-    const room = this.#half.map((half) => 2 * (half - (phone.matches ? 8 : 20)) * (unbounded ? 0.7 : 1));
-    const largest = Math.min(unbounded ? CLOSEST_FIT : CLOSEST, ...size.map((side, axis) => room[axis] / side));
+  /** While the whole pattern is followed, each frame's picture is just that. */
+  get #pattern() {
+    const picture = this.#model.frame?.picture;
+    return picture
+      ? { start: picture.start, size: add([0, 0], picture.shape, picture.shrink) }
+      : this.#model.state.window;
+  }
+
+  /** Ease toward what is followed. Returns whether there is further to go. */
+  #follow() {
+    const { frame, state, choices } = this.#model;
+    const share = this.#easing.share();
+    if (!choices.follow || !frame?.counts.some(Boolean)) return false;
+    if (this.#followed && frame !== this.#searched) {
+      const wraps = state.size.map((side, axis) => (state.edges[axis] === "torus" ? side : 0));
+      const found = objectNear(frame, this.#followed, wraps);
+      // Lost in a finite world, it has crossed a seam. In an unbounded one it is too fast to follow by itself.
+      this.#followed = found ?? (this.#unbounded ? null : this.#followed);
+      this.#lost = !found;
+      this.#searched = frame;
+    }
+    if (!this.#followed && !frame.whole) return false;
+    const { start, size } = this.#pattern;
+    if (!this.#followed) this.scale = clamp(this.#largestScale(size), FURTHEST, this.scale);
+    const gap = subtract(this.#followed ?? add(start, size, 0.5), this.centre);
+    const lag = Math.hypot(...gap) * this.scale;
+    // However fast it flies, it never gets out of sight.
+    this.centre = add(this.centre, gap, Math.max(share, 1 - (MOST_LAG * Math.min(...this.#half)) / lag));
+    this.#framed = null;
+    return lag > 1;
+  }
+
+  /** The scale at which a pattern or world just fits. @param {Vector} size */
+  #largestScale(size) {
+    const room = this.#half.map(
+      (half) => 2 * (half - (phone.matches ? 8 : 20)) * (this.#unbounded ? PATTERN_SHARE : 1),
+    );
+    return Math.min(...size.map((side, axis) => room[axis] / side));
+  }
+
+  /** @param {Region} region */
+  #frame({ start, size }) {
+    const unbounded = this.#unbounded;
+    const largest = Math.min(unbounded ? CLOSEST_FIT : CLOSEST, this.#largestScale(size));
     // Whole pixels give every cell the same size, which is worth a slightly smaller picture.
     const even = Math.floor(largest * devicePixelRatio) / devicePixelRatio;
     this.scale = Math.max(FURTHEST, even > (even >= ROUNDED_FROM ? 0.84 : 0.94) * largest ? even : largest);
@@ -196,7 +283,13 @@ export class FlatView {
   /** Ask for what is on screen and a margin, on a coarse lattice so that a small move asks for nothing new. */
   #look() {
     const { size, edges } = this.#model.state;
-    const small = !edges.includes("unbounded") && size[0] * size[1] <= SENT_WHOLE;
+    const small = !this.#unbounded && size[0] * size[1] <= SENT_WHOLE;
+    const sharp = small && Math.max(...size) ** 2 <= SENT_WHOLE;
+    if (this.#model.choices.follow && (!this.#followed || this.#lost || sharp)) {
+      if (this.#looking !== WHOLE) this.#model.link.send({ type: "look_whole" });
+      this.#looking = WHOLE;
+      return;
+    }
     for (let shrink = 2 ** Math.max(0, Math.ceil(-Math.log2(this.scale * (small ? 3 : 1)))); ; shrink *= 2) {
       const lattice = 32 * shrink;
       const [low, high] = [-1, 1].map((side) =>

@@ -2,7 +2,7 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "./stage.js" */
-import { Brush } from "./brush.js";
+/** @import { Brush } from "./brush.js" */
 import { add, clamp, subtract } from "./vectors.js";
 
 const TAP_PIXELS = 6;
@@ -26,9 +26,9 @@ export function listenToPointers(model, stage) {
 
   const paint = (/** @type {number[]} */ pixel) => {
     const site = stage.view?.siteAt(pixel);
-    if (!site || !gesture || !stage.view) return;
+    if (!site || !gesture) return;
     if (gesture.brush) gesture.brush.extend(site);
-    else gesture.brush = new Brush(model, stage.view, site);
+    else gesture.brush = stage.startStroke(site);
   };
 
   surface.addEventListener("pointerdown", (event) => {
@@ -69,15 +69,10 @@ export function listenToPointers(model, stage) {
   const release = (/** @type {PointerEvent} */ event) => {
     if (gesture?.tap && event.type === "pointerup") {
       if (gesture.action === "draw") paint(gesture.origin);
-      else if (model.choices.tool === "inspect") inspect(stage.view?.siteAt(gesture.origin) ?? null);
+      else if (model.choices.tool === "inspect") stage.inspect(stage.view?.siteAt(gesture.origin) ?? null);
     }
     pointers.delete(event.pointerId);
     if (!pointers.size) gesture = null;
-  };
-
-  const inspect = (/** @type {number[] | null} */ site) => {
-    model.choose({ selected: site && stage.holds(site) ? site : null, tab: "inspect", sheet: true });
-    if (model.state.playing) model.play(false);
   };
 
   surface.addEventListener("pointerup", release);

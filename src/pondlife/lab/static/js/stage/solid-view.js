@@ -2,7 +2,8 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Vector } from "./vectors.js" */
-import { reducedMotion } from "../ui/dom.js";
+import { Easing } from "./easing.js";
+import { isSpeck } from "./jumps.js";
 import { Orbit } from "./orbit.js";
 import { SolidCells } from "./solid-cells.js";
 import { SolidPainter } from "./solid-painter.js";
@@ -12,7 +13,6 @@ import { add, clamp, middle, subtract } from "./vectors.js";
 const SMALLEST_RADIUS = 5.5;
 const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may fly off
 const OBJECT_REACH = 9;
-const EASING_MS = 350;
 const TINTS = { position: 1, age: 2 };
 
 export class SolidView {
@@ -27,7 +27,7 @@ export class SolidView {
   #followed = { centre: [0, 0, 0], radius: 0 };
   #colouring = { anchor: [0, 0, 0], span: 1 };
   #furthest = 0;
-  #drawnAt = 0;
+  #easing = new Easing();
 
   /**
    * @param {Model} model
@@ -73,11 +73,29 @@ export class SolidView {
     this.#fitted = true;
   }
 
+  /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
+  recover() {
+    const { start, size } = this.#accept()?.region ?? this.#model.state.window;
+    const { target, distance } = this.#orbit;
+    const gap = target.map((at, axis) => at - clamp(at, start[axis], start[axis] + size[axis]));
+    if (Orbit.distanceFor(Math.hypot(...gap)) > distance || isSpeck(size, this.scale)) this.fit();
+  }
+
+  /** Stop the camera moving by itself. */
+  hold() {
+    this.#fitted = false;
+    if (this.#model.choices.follow) this.#model.choose({ follow: false });
+  }
+
+  /** Choose what to follow: the object at a site, or else the one in the middle. @param {Vector | null} site */
+  chase(site) {
+    if (site) this.approach(site);
+  }
+
   /** @param {Vector} pixels */
   pan(pixels) {
     this.#orbit.pan(pixels);
-    this.#fitted = false;
-    if (this.#model.choices.follow) this.#model.choose({ follow: false });
+    this.hold();
   }
 
   /** @param {Vector} pixels */
@@ -186,9 +204,7 @@ export class SolidView {
 
   /** Ease toward the followed object. Returns whether there is further to go. */
   #follow() {
-    const [orbit, now] = [this.#orbit, performance.now()];
-    const share = reducedMotion.matches ? 1 : 1 - Math.exp(-Math.min(200, now - this.#drawnAt) / EASING_MS);
-    this.#drawnAt = now;
+    const [orbit, share] = [this.#orbit, this.#easing.share()];
     if (!this.#model.choices.follow || !this.#cells) {
       this.#followed = { centre: orbit.target, radius: 0 };
       return this.#fitted && this.#backAway(share);

@@ -2,9 +2,12 @@
 
 /** @import { Model } from "../model.js" */
 import { freshPen, h } from "../ui/dom.js";
+import { focusIsLost } from "../ui/focus.js";
 import { complain } from "../ui/toasts.js";
+import { Brush } from "./brush.js";
 import { FlatView } from "./flat-view.js";
 import { VOID } from "./gl.js";
+import { watchForJumps } from "./jumps.js";
 import { drawOverlay } from "./overlay.js";
 import { listenToPointers } from "./pointer.js";
 import { SolidView } from "./solid-view.js";
@@ -35,11 +38,12 @@ export class Stage {
   /** The share of full resolution at which a moving 3D picture is drawn. */
   #sharpness = 1;
   #atRest = 0;
+  #wasHidden = false;
 
   /** @param {Model} model */
   constructor(model) {
     this.#model = model;
-    const label = "The world. Arrow keys select a cell, Enter paints it, P plays and pauses, S steps.";
+    const label = "The world. Arrow keys select a cell, Enter paints or inspects it, P plays and pauses, S steps.";
     const attributes = { class: "surface", tabindex: 0, role: "application", "aria-label": label };
     this.element = h("div", attributes, this.#canvas, this.#overlay);
     if (!this.#gl) complain("This browser has no WebGL2, so the lab cannot draw worlds. Is graphics acceleration off?");
@@ -50,7 +54,9 @@ export class Stage {
     model.on(["state"], () => this.redraw());
     model.on(["choices"], () => ((this.element.dataset.tool = model.choices.tool), this.redraw()));
     model.on(["inspection"], () => this.#schedule());
-    new ResizeObserver(() => this.redraw()).observe(this.element);
+    watchForJumps(model, () => this.steer((view) => view.recover()));
+    model.on(["automaton"], () => (this.#wasHidden = !this.element.clientWidth));
+    new ResizeObserver(() => this.#resized()).observe(this.element);
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.#canvas.addEventListener("webglcontextrestored", () => ((this.#views = {}), this.#begin()));
     listenToPointers(model, this);
@@ -76,6 +82,32 @@ export class Stage {
   /** @param {(view: View) => unknown} move */
   async steer(move) {
     if (this.view) await move(this.view);
+    this.redraw();
+  }
+
+  /** Follow the selected object, or else the pattern. @param {boolean} follow */
+  follow(follow) {
+    if (follow) this.view?.chase(this.#model.choices.selected);
+    this.#model.choose(follow ? { follow, selected: null } : { follow });
+  }
+
+  /** The camera stands still from here on, so that a pixel stays the same cell. @param {number[]} site */
+  startStroke(site) {
+    if (!this.view) return undefined;
+    this.view.hold();
+    return new Brush(this.#model, this.view, site);
+  }
+
+  /** @param {number[] | null} site */
+  inspect(site) {
+    this.#model.choose({ selected: site && this.holds(site) ? site : null, tab: "inspect", sheet: true });
+    if (this.#model.state.playing) this.#model.play(false);
+  }
+
+  /** A button on another screen that opened a world has gone with its screen, so the stage takes the focus. */
+  #resized() {
+    if (this.#wasHidden && focusIsLost()) this.element.focus();
+    this.#wasHidden = !this.element.clientWidth;
     this.redraw();
   }
 

@@ -71,7 +71,7 @@ export function css(colour, opacity = 1) {
 }
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-export const phone = matchMedia("(max-width: 760px)");
+export const phone = matchMedia("(max-width: 760px), (max-height: 480px)");
 
 let lastId = 0;
 

@@ -28,14 +28,16 @@ export function withdrawComplaint() {
  */
 function show(text, look) {
   const shelf = find(".toasts");
+  /** @type {HTMLElement | null} */
+  let cameFrom = null;
+  const dismiss = iconButton("close", "Dismiss", () => (toast.remove(), cameFrom?.focus()));
+  dismiss.addEventListener("focus", ({ relatedTarget }) => (cameFrom = /** @type {HTMLElement} */ (relatedTarget)));
   /** @type {HTMLElement} */
-  const toast = h(
-    "div",
-    { class: look },
-    h("p", {}, text),
-    iconButton("close", "Dismiss", () => toast.remove()),
-  );
+  const toast = h("div", { class: look }, h("p", {}, text), dismiss);
   shelf.append(toast);
   if (shelf.children.length > MOST_SHOWN) shelf.firstElementChild?.remove();
+  // Showing it afresh puts it above any dialog.
+  shelf.togglePopover(false);
+  shelf.togglePopover(true);
   return toast;
 }

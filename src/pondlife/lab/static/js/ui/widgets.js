@@ -120,18 +120,28 @@ export function menu(label, options, choose) {
   return select;
 }
 
-/** A place for the message of a refusal, next to whatever was refused. */
+/** A place for the message of a refusal, next to whatever was refused. It scrolls into view when it has one. */
 export function complaint() {
   const element = h("p", { class: "complaint", role: "alert" });
+  const say = (/** @type {unknown} */ error) => {
+    setText(element, reason(error));
+    element.scrollIntoView({ block: "nearest" });
+  };
   return {
     element,
+    say,
     /** Resolves to whether `work` succeeded. @param {Promise<unknown>} work */
     watch: (work) =>
       work.then(
         () => (setText(element, ""), true),
-        (error) => (setText(element, reason(error)), false),
+        (error) => (say(error), false),
       ),
   };
+}
+
+/** Take down the refusals in a part of the page, once what they were about has changed. @param {Element} part */
+export function clearComplaints(part) {
+  for (const each of part.querySelectorAll(".complaint")) setText(each, "");
 }
 
 /**
@@ -145,7 +155,8 @@ export function field(label, { beside, below = [], help }) {
   if (beside && help) beside.setAttribute("aria-describedby", helpId);
   const heading = beside?.matches("input, select") ? h("label", { for: beside.id }, label) : h("span", {}, label);
   const helpLine = help ? h("p", { class: "help", id: helpId }, help) : null;
-  return h("div", { class: "field" }, h("div", { class: "field-row" }, heading, beside), ...below, helpLine);
+  const input = (/** @type {Event} */ event) => clearComplaints(/** @type {Element} */ (event.currentTarget));
+  return h("div", { class: "field", input }, h("div", { class: "field-row" }, heading, beside), ...below, helpLine);
 }
 
 /**
@@ -183,6 +194,7 @@ export function dialog(title, ...children) {
     {
       "aria-label": title,
       close: () => element.remove(),
+      input: () => clearComplaints(element),
       pointerdown: (event) => event.target === element && element.close(),
     },
     h("div", { class: "dialog-body" }, heading, ...children),

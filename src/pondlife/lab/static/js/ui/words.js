@@ -23,6 +23,11 @@ export function several(amount, noun) {
   return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** A density is always typed and shown as a percentage, with or without its sign. @param {string} text */
+export function asPercent(text) {
+  return /^\s*$|%/.test(text) ? text : `${text.trim()}%`;
+}
+
 /** @param {unknown} error */
 export function reason(error) {
   return error instanceof Error ? error.message : String(error);

@@ -3,8 +3,9 @@
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
 import { h } from "../ui/dom.js";
-import { button, choices, complaint, field, group, iconButton, slider, swatch, textBox } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { button, choices, field, group, iconButton, slider, swatch, textBox } from "../ui/widgets.js";
+import { asPercent, titled } from "../ui/words.js";
+import { setting } from "./setting.js";
 import { sliceControls } from "./slice.js";
 
 const SIDES = [1, 3, 9, 27];
@@ -58,22 +59,28 @@ export function drawTab(model, stage) {
 /** @param {Model} model */
 function openingControls(model) {
   const { layouts } = model.automaton;
-  const refusal = complaint();
-  const update = (/** @type {Record<string, string>} */ keywords) => refusal.watch(model.update(keywords));
+  const [layoutSetting, densitySetting, extentSetting, seedSetting] = [
+    "layout",
+    "density",
+    "soup_size",
+    "soup_seed",
+  ].map((keyword) => setting(model, keyword));
   const layout = choices(
     "Layout",
     layouts.map((name) => [name, titled(name)]),
-    (name) => update({ layout: name }),
+    layoutSetting.pick,
   );
-  const density = textBox((text) => update({ density: /%|^\s*0?\./.test(text) ? text : `${text}%` }), {
-    class: "figure",
+  const density = textBox((text) => densitySetting.type(asPercent(text)), {
+    class: "figure percent",
+    inputmode: "decimal",
+    placeholder: "%",
   });
   const range = slider("Density slider", {
     slide: (percent) => density.show(`${percent}%`),
-    settle: (percent) => update({ density: `${percent}%` }),
+    settle: (percent) => densitySetting.pick(`${percent}%`),
   });
-  const extent = textBox((soup_size) => update({ soup_size }), { class: "wide" });
-  const seed = textBox((soup_seed) => update({ soup_seed }), { class: "wide", inputmode: "numeric" });
+  const extent = textBox(extentSetting.type, { class: "wide" });
+  const seed = textBox(seedSetting.type, { class: "wide", inputmode: "numeric" });
   const scopes = model.state.scopes;
   const dice = iconButton("dice", "New random opening", () =>
     model.run({ type: "randomise", scope: scopes[scopes.length - 1] }),
@@ -83,16 +90,19 @@ function openingControls(model) {
       "Opening",
       [dice],
       h("p", { class: "help" }, "The cells at step 0. Reset rebuilds them exactly, and a share link holds them."),
-      layouts.length > 1 && field("Layout", { beside: layout.element }),
-      field("Soup density", { beside: density.element, below: [range.element] }),
-      field("Soup size", { beside: extent.element }),
-      field("Soup seed", { beside: seed.element }),
-      refusal.element,
+      layouts.length > 1 && field("Layout", { beside: layout.element, below: [layoutSetting.complaint] }),
+      field("Soup density", {
+        beside: density.element,
+        below: [densitySetting.complaint, range.element],
+        help: "In percent, from 0 to 100.",
+      }),
+      field("Soup size", { beside: extent.element, below: [extentSetting.complaint] }),
+      field("Soup seed", { beside: seed.element, below: [seedSetting.complaint] }),
     ),
     show() {
       const { opening, size } = model.state;
       layout.show(opening.layout);
-      density.show(`${+(100 * opening.density).toFixed(2)}%`);
+      density.show(`${+(100 * opening.density).toPrecision(6)}%`);
       range.show(100 * opening.density, 0, 100);
       extent.show((opening.soup_size ?? size).join(" × "));
       seed.show(opening.seed);

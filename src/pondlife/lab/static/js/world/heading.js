@@ -4,6 +4,7 @@
 /** @import { Stage } from "../stage/stage.js" */
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { withdrawComplaint } from "../ui/toasts.js";
 import { choices, iconButton, swatch } from "../ui/widgets.js";
 import { count, titled } from "../ui/words.js";
 
@@ -12,7 +13,12 @@ export function heading(model) {
   const title = h("h1", {}, "Pondlife");
   const status = h("p", { class: "status" });
   const presets = h("select", { class: "presets", "aria-label": "Preset", hidden: true, change: () => open() });
+  // Picked with a pointer, the menu lets go of the keys, so that Space plays and the arrows select.
+  let pointing = false;
+  presets.addEventListener("pointerdown", () => (pointing = true));
+  presets.addEventListener("blur", () => (pointing = false));
   const open = async () => {
+    if (pointing) presets.blur();
     await model.run({ type: "create", automaton: model.automaton.name, preset: presets.value });
     shown = "";
     showPresets();
@@ -35,7 +41,10 @@ export function heading(model) {
     const sides = state.size.map((side, axis) => (state.edges[axis] === "unbounded" ? "∞" : side));
     const size = sides.some((side) => side !== "∞") && sides.join(" × ");
     const edges = [...new Set(state.edges)].map(titled).join(" / ");
-    setText(status, [doing, edges, size, frame && `Step ${count(frame.generation)}`].filter(Boolean).join(" · "));
+    const parts = [doing, edges, size, frame && `Step ${count(frame.generation)}`].filter(Boolean);
+    // A narrow heading breaks the line between parts, never inside one.
+    if (status.textContent !== parts.join(" · "))
+      fill(status, ...parts.flatMap((part) => [" · ", h("span", {}, part)]).slice(1));
     status.classList.toggle("live", state.playing);
   });
   return h("header", { class: "heading" }, h("div", { class: "titles" }, title, presets), status);
@@ -81,7 +90,8 @@ export function stageTools(model, stage) {
     (tool) => model.pickUp(tool),
     "cluster",
   );
-  model.on(["choices"], () => tools.show(model.choices.tool));
+  const follow = iconButton("follow", "Follow the pattern", () => stage.follow(!model.choices.follow));
+  model.on(["choices"], () => (tools.show(model.choices.tool), (follow.ariaPressed = String(model.choices.follow))));
   const level = h("span", { class: "zoom-level" });
   stage.watchers.push(() => setText(level, stage.view?.zoomLabel ?? ""));
   const zoom = h(
@@ -91,6 +101,7 @@ export function stageTools(model, stage) {
     level,
     iconButton("minus", "Zoom out", () => stage.steer((view) => view.zoom(0.5))),
     iconButton("fit", "Fit to window", () => stage.steer((view) => view.fit())),
+    follow,
   );
   return h("div", { class: "stage-tools" }, tools.element, zoom);
 }
@@ -99,6 +110,7 @@ export function stageTools(model, stage) {
 export function waiting(model) {
   const [title, detail] = [h("strong"), h("span")];
   const element = h("div", { class: "waiting", role: "status" }, h("i", { class: "pulse" }), h("p", {}, title, detail));
+  let wasOffline = false;
   const show = () => {
     const words = !model.online
       ? ["Reconnecting…", "Your world is kept. If the lab has stopped, start it again."]
@@ -107,6 +119,8 @@ export function waiting(model) {
         : model.state
           ? null
           : ["Opening…", ""];
+    if (model.online && wasOffline) withdrawComplaint(); // that the lab was not answering
+    wasOffline = !model.online;
     element.hidden = !words;
     setText(title, words?.[0] ?? "");
     setText(detail, words?.[1] ?? "");

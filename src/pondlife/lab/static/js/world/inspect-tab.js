@@ -6,7 +6,6 @@ import { fill, h, setText } from "../ui/dom.js";
 import { button, complaint, group, iconButton } from "../ui/widgets.js";
 import { evidenceParts, roleKey } from "./evidence.js";
 import { sliceControls } from "./slice.js";
-import { followSelected } from "./view-tab.js";
 
 /**
  * @param {Model} model
@@ -26,7 +25,7 @@ export function inspectTab(model, stage) {
     element: h("div", {}, group("The next step", [closer], report), object?.element, walk?.element, slice?.element),
     show() {
       const { evidence } = model.inspection;
-      const showing = [JSON.stringify(evidence), model.state.playing, model.choices.colour];
+      const showing = [JSON.stringify(evidence), model.state.playing, model.choices.colour, cellsShown(model)];
       closer.hidden = !evidence;
       if (showing.some((part, index) => part !== shown[index])) {
         const hint = model.state.playing
@@ -42,6 +41,11 @@ export function inspectTab(model, stage) {
   };
 }
 
+/** Changes when the cells of a paused world do. @param {Model} model */
+export function cellsShown({ state, frame }) {
+  return state.playing ? "" : `${frame?.steps} ${frame?.counts}`;
+}
+
 /** @param {Model} model */
 function phaseWalk(model) {
   const go = (/** @type {number | null} */ phase) => model.run({ type: "walk", phase });
@@ -50,9 +54,10 @@ function phaseWalk(model) {
     return go(index < 0 ? null : index);
   };
   const [title, place, sentence, key] = [h("h3"), h("span", { class: "help" }), h("p", { class: "about" }), h("div")];
-  const start = button("Walk through the next step", () => go(0).then(() => next.focus()), { icon: "step" });
+  const start = button("Walk through the next step", () => go(0), { icon: "step" });
   const next = iconButton("next", "Next phase", () => move(1));
-  const stop = iconButton("close", "Stop walking", () => go(null).then(() => start.focus()));
+  const stop = iconButton("close", "Stop walking", () => go(null));
+  start.dataset.next = next.dataset.next = "";
   const progress = h("progress");
   const stepper = h(
     "div",
@@ -100,7 +105,7 @@ function identification(model, stage) {
     "div",
     { class: "row" },
     button("Identify this object", () => refusal.watch(identify())),
-    model.solid && button("Follow it", () => (followSelected(model, stage, true), model.play(true))),
+    button("Follow it", () => (stage.follow(true), model.play(true))),
   );
   const element = group("Object", [], actions, answer, refusal.element);
   return {

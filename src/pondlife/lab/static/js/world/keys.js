@@ -2,7 +2,6 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
-import { Brush } from "../stage/brush.js";
 import { h } from "../ui/dom.js";
 import { dialog } from "../ui/widgets.js";
 import { openDialog, saveDialog, shareDialog } from "./files.js";
@@ -36,12 +35,7 @@ function bindings(model, stage) {
       "Change layer, in 3D",
       (key) => changeLayer(model, stage, key === "pageup" ? 1 : -1),
     ],
-    [
-      ["enter"],
-      "Enter",
-      "Paint the selected cell",
-      () => model.choices.selected && stage.view && new Brush(model, stage.view, model.choices.selected),
-    ],
+    [["enter"], "Enter", "Paint or inspect it", () => useTool(model, stage)],
     [["escape"], "Esc", "Select nothing", () => model.choose({ selected: null })],
     [
       ["m", "d", "i"],
@@ -59,6 +53,7 @@ function bindings(model, stage) {
     ],
     [["[", "]"], "[ ]", "Zoom out, in", (key) => stage.steer((view) => view.zoom(key === "[" ? 0.5 : 2))],
     [["f"], "F", "Fit to window", () => stage.steer((view) => view.fit())],
+    [["t"], "T", "Follow, or stop following", () => stage.follow(!model.choices.follow)],
     [["c"], "C", "Colour on or off", () => model.choose({ colour: !model.choices.colour })],
     [["o", "ctrl+o"], "O", "Open", () => openDialog(model)],
     [["e", "ctrl+s"], "E", "Save or export", () => saveDialog(model)],
@@ -77,21 +72,41 @@ export function listenToKeys(model, stage) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     if (event.defaultPrevented || !model.state || !stage.element.clientWidth || target.closest("dialog")) return;
-    if (target.matches("input[type=text], textarea, select")) return;
     const control = (event.ctrlKey || event.metaKey) && !event.altKey;
     const shift = event.shiftKey && (control || event.key.startsWith("Arrow"));
     const key = `${control ? "ctrl+" : ""}${shift ? "shift+" : ""}${event.key.toLowerCase()}`;
-    if (
-      target.matches("input[type=range]")
-        ? /arrow|page/.test(key)
-        : target.matches("button, a, input") && /^( |enter)$/.test(key)
-    )
-      return;
+    if (belongsTo(target, key)) return;
+    // A closed menu would take any letter as a choice, and open another world.
+    if (target.matches("select") && key.length === 1) event.preventDefault();
     const binding = table.find(({ keys }) => keys.includes(key));
     if (!binding || (event.altKey && !/^[[\]]$/.test(key))) return;
     event.preventDefault();
     binding.act(key);
   });
+}
+
+/**
+ * Whether a control needs a key for itself.
+ * @param {Element} control
+ * @param {string} key
+ */
+function belongsTo(control, key) {
+  const [moves, presses] = [/arrow|page/.test(key), key === " " || key === "enter"];
+  if (control.matches("input[type=text], textarea")) return true;
+  if (control.matches("select")) return moves || presses;
+  if (control.matches("input[type=range]")) return moves;
+  return presses && control.matches("button, a, input");
+}
+
+/**
+ * Do to the selected cell what a click with the present tool would.
+ * @param {Model} model
+ * @param {Stage} stage
+ */
+function useTool(model, stage) {
+  const { selected, tool } = model.choices;
+  if (selected && tool === "draw") stage.startStroke(selected);
+  else if (selected && tool === "inspect") stage.inspect(selected);
 }
 
 /**

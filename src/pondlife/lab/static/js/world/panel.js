@@ -3,9 +3,11 @@
 /** @import { Model, Tab } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
 import { fill, h, phone } from "../ui/dom.js";
+import { keepingFocus } from "../ui/focus.js";
+import { clearComplaints } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
 import { drawTab } from "./draw-tab.js";
-import { inspectTab } from "./inspect-tab.js";
+import { cellsShown, inspectTab } from "./inspect-tab.js";
 import { rulesTab } from "./rules-tab.js";
 import { viewTab } from "./view-tab.js";
 
@@ -30,7 +32,7 @@ export function panel(model, stage) {
     h("button", { type: "button", role: "tab", id: `tab-${tab}`, click: () => open(tab) }, titled(tab)),
   );
   const keydown = (/** @type {KeyboardEvent} */ event) => {
-    const by = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[event.key];
+    const by = { ArrowLeft: TABS.length - 1, ArrowUp: TABS.length - 1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     if (!by) return;
     event.preventDefault();
     const index = (TABS.indexOf(model.choices.tab) + by) % TABS.length;
@@ -44,17 +46,28 @@ export function panel(model, stage) {
     body,
   );
 
-  model.on(["automaton"], () => ((built = {}), (element.inert = false)));
-  model.on(["state", "choices", "inspection"], () => {
+  /** Every control goes back to what the world has, so no refusal is about anything that is still to be seen. */
+  const show = () => {
     const { tab, sheet } = model.choices;
     const part = (built[tab] ??= BUILDERS[tab](model, stage));
     if (part.element.parentElement !== body) fill(body, part.element).scrollTo(0, 0);
+    clearComplaints(body);
     part.show();
     body.setAttribute("aria-labelledby", `tab-${tab}`);
     element.classList.toggle("raised", sheet);
     buttons.forEach((each, index) =>
       Object.assign(each, { ariaSelected: String(TABS[index] === tab), tabIndex: TABS[index] === tab ? 0 : -1 }),
     );
-  });
+  };
+  let shown = "";
+  const showIfChanged = () => {
+    const showing = JSON.stringify([model.state, model.choices, model.inspection, cellsShown(model)]);
+    if (showing !== shown) keepingFocus(element, show);
+    shown = showing;
+  };
+  model.on(["automaton"], () => ((built = {}), (element.inert = false)));
+  model.on(["state", "choices", "inspection"], showIfChanged);
+  model.on(["frame"], () => model.state.playing || showIfChanged());
+  element.addEventListener("settled", () => keepingFocus(element, show));
   return element;
 }

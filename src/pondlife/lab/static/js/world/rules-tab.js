@@ -1,11 +1,11 @@
 /** The rules, generated from the automaton's declaration. */
 
 /** @import { Model } from "../model.js" */
-/** @import { ParameterInfo } from "../wire.js" */
 import { fill, h, setText } from "../ui/dom.js";
-import { button, complaint, group, iconButton } from "../ui/widgets.js";
+import { button, group, iconButton } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
 import { BUILDERS } from "./parameters.js";
+import { setting } from "./setting.js";
 
 /** @param {Model} model */
 export function rulesTab(model) {
@@ -13,7 +13,10 @@ export function rulesTab(model) {
   const randomise = (/** @type {string} */ scope) => model.run({ type: "randomise", scope });
   const [everything, ...scopes] = model.state.scopes;
 
-  const controls = parameters.map((parameter) => ({ parameter, ...parameterControl(model, parameter, randomise) }));
+  const controls = parameters.map((parameter) => ({
+    parameter,
+    ...BUILDERS[parameter.kind](parameter, { ...setting(model, parameter.name), randomise }),
+  }));
   const groups = [...new Set(parameters.map((parameter) => parameter.group))].map((name) => {
     const members = controls.filter(({ parameter }) => parameter.group === name);
     const random = scopes.includes(name) && members.some(({ parameter }) => parameter.kind !== "rule");
@@ -50,21 +53,4 @@ export function rulesTab(model) {
     fill(composition, ...state.composition.map((sentence) => h("li", {}, sentence)));
   };
   return { element, show };
-}
-
-/**
- * @param {Model} model
- * @param {ParameterInfo} parameter
- * @param {(scope: string) => unknown} randomise
- */
-function parameterControl(model, parameter, randomise) {
-  const { element, watch } = complaint();
-  const change = async (/** @type {boolean | string} */ value) => {
-    const accepted = await watch(model.update({ [parameter.name]: value }));
-    // What was typed stays, to be corrected; anything else goes back to what the world has.
-    if (accepted || !document.activeElement?.matches("input[type=text]"))
-      control.show(model.state.settings[parameter.name]);
-  };
-  const control = BUILDERS[parameter.kind](parameter, { change, randomise, complaint: element });
-  return control;
 }

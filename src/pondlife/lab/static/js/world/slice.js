@@ -4,7 +4,7 @@
 /** @import { Stage } from "../stage/stage.js" */
 import { SolidView } from "../stage/solid-view.js";
 import { h } from "../ui/dom.js";
-import { choices, field, group, slider, textBox, toggle } from "../ui/widgets.js";
+import { choices, complaint, field, group, slider, textBox, toggle } from "../ui/widgets.js";
 
 /**
  * @param {Model} model
@@ -21,12 +21,24 @@ export function sliceControls(model, stage, optional) {
   ];
   const axis = choices("Axis", axes, (normal) => model.choose({ normal, level: stage.view?.centreSite[normal] ?? 0 }));
   const range = slider("Layer slider", { slide: (level) => model.choose({ level }) });
-  const box = textBox((text) => model.choose({ level: Math.trunc(Number(text)) || 0 }), { class: "figure" });
+  const refusal = complaint();
+  const typeLevel = (/** @type {string} */ text) => {
+    const level = Number(text.replace("−", "-").trim() || NaN);
+    const { normal } = model.choices;
+    if (!Number.isSafeInteger(level)) refusal.say("A layer is a whole number.");
+    else if (stage.holds([0, 0, 0].with(normal, level))) model.choose({ level });
+    else refusal.say(`This world’s layers run from 0 to ${model.state.size[normal] - 1}.`);
+  };
+  const box = textBox(typeLevel, { class: "figure" });
   const details = h(
     "div",
     { class: "stack" },
     field("Across the axis", { beside: axis.element }),
-    field("Layer", { beside: box.element, below: [range.element], help: "Page Up and Page Down move it too." }),
+    field("Layer", {
+      beside: box.element,
+      below: [refusal.element, range.element],
+      help: "Page Up and Page Down move it too.",
+    }),
   );
   const help = "Cuts the world open, so that you can pick a site inside it, empty or not.";
   return {

@@ -3,8 +3,9 @@
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
 import { h } from "../ui/dom.js";
-import { choices, complaint, field, group, textBox, toggle } from "../ui/widgets.js";
+import { choices, field, group, textBox, toggle } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
+import { setting } from "./setting.js";
 
 const ZOOMS = [1, 2, 4, 8, 16];
 
@@ -16,7 +17,7 @@ export function viewTab(model, stage) {
   const { offered_sides, topologies } = model.automaton;
   const colour = toggle((on) => model.choose({ colour: on }));
   const glow = toggle((on) => model.choose({ glow: on }));
-  const follow = toggle((on) => followSelected(model, stage, on));
+  const follow = toggle((on) => stage.follow(on));
   /** @type {["position" | "age", string][]} */
   const tints = [
     ["position", "Position"],
@@ -29,40 +30,44 @@ export function viewTab(model, stage) {
     (scale) => stage.steer((view) => (scale ? view.zoom(scale / view.scale) : view.fit())),
   );
   const looks = model.solid
-    ? [
-        field("Colour by", { beside: tint.element, help: "By age, new cells are gold and old ones violet." }),
-        field("Follow", {
-          beside: follow.element,
-          help: "Keeps the camera on the selected object, or the one in the middle.",
-        }),
-      ]
+    ? [field("Colour by", { beside: tint.element, help: "By age, new cells are gold and old ones violet." })]
     : [field("Glow", { beside: glow.element }), field("Zoom", { below: [zoom.element] })];
+  const following = field("Follow", {
+    beside: follow.element,
+    help: "Keeps the camera on the selected object, or else on the pattern. Drawing or panning lets go.",
+  });
 
-  const refusal = complaint();
-  const resize = (/** @type {string | number} */ size) => refusal.watch(model.update({ size }));
+  const [resize, rejoin] = ["size", "topology"].map((keyword) => setting(model, keyword));
   const sides = choices(
     "Sizes at hand",
     offered_sides.map((side) => [side, String(side)]),
-    resize,
+    resize.pick,
   );
-  const size = textBox(resize, { class: "wide" });
+  const size = textBox(resize.type, { class: "wide" });
   const edges = choices(
     "Topology",
     topologies.map((name) => [name, titled(name)]),
-    (topology) => refusal.watch(model.update({ topology })),
+    rejoin.pick,
   );
   const world = group(
     "World",
     [],
-    field("Size", { beside: size.element, below: [sides.element], help: "A new size starts again from the opening." }),
-    field("Topology", { below: [edges.element], help: "A torus joins opposite edges. Changing it keeps the cells." }),
-    refusal.element,
+    field("Size", {
+      beside: size.element,
+      below: [resize.complaint, sides.element],
+      help: "A new size starts again from the opening.",
+    }),
+    field("Topology", {
+      below: [edges.element, rejoin.complaint],
+      help: "A torus joins opposite edges. Changing it keeps the cells.",
+    }),
   );
   const look = group(
     "Look",
     [],
     field("Colour", { beside: colour.element, help: "Off shows only which sites are occupied." }),
     ...looks,
+    following,
   );
 
   return {
@@ -78,15 +83,4 @@ export function viewTab(model, stage) {
       edges.show(new Set(state.edges).size === 1 ? state.edges[0] : undefined);
     },
   };
-}
-
-/**
- * @param {Model} model
- * @param {Stage} stage
- * @param {boolean} follow
- */
-export function followSelected(model, stage, follow) {
-  const { selected } = model.choices;
-  if (follow && selected) stage.view?.approach(selected);
-  model.choose(follow ? { follow, selected: null } : { follow });
 }
