@@ -12,8 +12,8 @@ import pondlife
 from benchmarks.harness import PONDLIFE, Case, Peer, Plan, Sample, Side, calling, run_process
 from benchmarks.peers import sides
 from pondlife.discovery.catalogue.ledger import Ledger
-from pondlife.discovery.strategies.plans import make_plan
-from pondlife.discovery.strategies.results import Find, Results
+from pondlife.discovery.strategies.registry import make_plan
+from pondlife.discovery.strategies.results import Find, Origin, Results
 
 PROCEDURE_GENERATIONS = 3_080_000
 # From an independent, dense run of the article's procedure. Counts vary a little with the soups.
@@ -69,6 +69,6 @@ def _filled(path: Path, size: int) -> pondlife.Catalogue:
     glider, plan, results = pondlife.identify("life3d/glider"), make_plan(plan="deep"), Results(size)
     for number in range(size):
         copy = replace(glider, code=f"3xq4_{number}", rule=str(plan.rules[number % 200]), population=number % 50)
-        results.sight(Find(copy, number, 0, None, glider.cells), 1)
+        results.sight(Find(copy, Origin(0, {"seed": number}, glider.cells)), 1)
     Ledger(path, plan).commit(1, results, 0, None)
     return pondlife.Catalogue(path)

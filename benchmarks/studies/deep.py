@@ -14,7 +14,7 @@ import numpy as np
 
 import pondlife
 from pondlife.core.cells.symmetry import grid_symmetries
-from pondlife.discovery.strategies.plans import RuleSpace
+from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import parse_rule
 from tests.reference.objects import is_confirmed, islands, splits
 

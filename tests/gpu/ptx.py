@@ -12,7 +12,7 @@ from numba import cuda
 from pondlife.automata.life.gpu import grid as gpu_grid
 from pondlife.discovery.strategies.funnel import gpu_trials
 from pondlife.discovery.strategies.funnel.judge import Batch
-from pondlife.discovery.strategies.plans import Procedure, Trial
+from pondlife.discovery.strategies.funnel.procedure import Procedure, Trial
 from pondlife.kernels.gpu import LAUNCH_BOUNDS
 from pondlife.rules import Rule
 

@@ -10,7 +10,7 @@ import numba
 import numpy as np
 
 from pondlife.discovery.strategies.funnel.judge import Batch, Judge
-from pondlife.discovery.strategies.plans import VERDICTS, Procedure, Trial
+from pondlife.discovery.strategies.funnel.procedure import VERDICTS, Procedure, Trial
 from pondlife.kernels import gpu
 from pondlife.rules import parse_rule
 

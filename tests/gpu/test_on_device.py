@@ -10,7 +10,7 @@ from pondlife.automata.life.tiled.field import Field
 from pondlife.cli import execute
 from pondlife.core.space import Space
 from pondlife.discovery.strategies.funnel.judge import Batch, Judge
-from pondlife.discovery.strategies.plans import CHAOS, UNDECIDED, VERDICTS, Procedure, Trial
+from pondlife.discovery.strategies.funnel.procedure import CHAOS, UNDECIDED, VERDICTS, Procedure, Trial
 from pondlife.kernels import gpu
 from pondlife.rules import parse_rule
 from pondlife.system.pacing import Pace

@@ -15,7 +15,7 @@ PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
 TO_SERVER = [*UNIONS["Command"]]
 TO_PAGE = [*UNIONS["Notice"], updates.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatReel]
-TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.Specimens]
+TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
 
 
 def spell(schema):

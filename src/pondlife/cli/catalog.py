@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pondlife.cli.options import AsJson, Catalogue
+from pondlife.cli.guard import protect_inputs
+from pondlife.cli.options import AsJson
+from pondlife.cli.options import Catalogue as CatalogueFile
 from pondlife.cli.output import note, print_json, print_table, say
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
@@ -18,10 +20,12 @@ _ROWS_SHOWN = 50
 
 
 def catalog(
-    db: Catalogue = None,
+    db: CatalogueFile = None,
     trials: Annotated[bool, typer.Option("--trials", help="List the trials that survived, not objects.")] = False,
     kind: Annotated[str | None, typer.Option(metavar="KIND", help="Only glider, oscillator or still.")] = None,
-    rule: Annotated[str | None, typer.Option(metavar="RULE", help="Only what this rule's soups gave.")] = None,
+    rule: Annotated[
+        list[str] | None, typer.Option(metavar="RULES", help="Only what these rules' soups gave. May be repeated.")
+    ] = None,
     period: Annotated[str | None, typer.Option(metavar="N", help="Only this period.")] = None,
     speed: Annotated[str | None, typer.Option(metavar="SPEED", help="Only such as c/4, or diagonal.")] = None,
     max_population: Annotated[str | None, typer.Option(metavar="N", help="Only up to this many cells.")] = None,
@@ -39,40 +43,43 @@ def catalog(
     as_json: AsJson = False,
 ) -> None:
     """List, filter, export and merge what searches have found."""
-    from pondlife.discovery.catalogue.queries import Catalogue as Shelf
+    from pondlife.discovery.catalogue.catalogue import Catalogue
 
-    shelf = Shelf(db)
+    catalogue = Catalogue(db)
     given = {"kind": kind, "period": period, "speed": speed, "max_population": max_population, "order": order}
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if trials and (chosen or html):
         raise PondlifeError("--trials goes with --rule, --limit, --out and --json. The other options are for objects.")
-    chosen |= {"rule": rule, "limit": limit}
+    chosen |= {"rule": rule or None, "limit": limit}
+    protect_inputs([*(out or ()), *([html] if html else ())], [catalogue.path, *(merge or ())])
     for other in merge or ():
-        shelf.merge(other)
-    if db and not shelf.path.exists():
+        catalogue.merge(other)
+    if db and not catalogue.path.exists():
         raise PondlifeError(f"There is no catalogue at {db}. `pondlife search --db` makes one.")
     for path in out or ():
-        note(
-            f"Wrote {counted(shelf.export(path, trials=trials, **chosen), 'trial' if trials else 'object')} to {path}."
-        )
+        written = catalogue.export(path, trials=trials, **chosen)
+        note(f"Wrote {counted(written, 'trial' if trials else 'object')} to {path}.")
     if html:
-        note(f"Wrote {shelf.write_html(html, **chosen)}.")
+        note(f"Wrote {catalogue.write_html(html, **chosen)}.")
     if as_json:
-        print_json([entry.to_dict() for entry in (shelf.trials if trials else shelf.objects)(**chosen)])
+        print_json([entry.to_dict() for entry in (catalogue.trials if trials else catalogue.objects)(**chosen)])
     elif out or html:
         return
     elif trials:
+        chosen["limit"] = limit or _ROWS_SHOWN
         rows = [
-            (t.name, t.rule, f"{t.density:.2%}", t.verdict, t.generation, t.population) for t in shelf.trials(**chosen)
+            (t.name, t.rule, f"{t.density:.2%}", t.verdict, t.generation, t.population)
+            for t in catalogue.trials(**chosen)
         ]
         if rows:
             print_table(["trial", "rule", "density", "verdict", "step", "cells"], rows)
-        say(f"{counted(len(rows), 'trial')}. Watch one with: pondlife lab TRIAL")
+        total = catalogue.count_trials(rule=chosen["rule"])
+        say(f"{len(rows):,} of {counted(total, 'trial')}.{' Watch one with: pondlife lab TRIAL' * bool(total)}")
     else:
         chosen["limit"] = limit or _ROWS_SHOWN
-        entries = shelf.objects(**chosen)
+        entries = catalogue.objects(**chosen)
         print_objects(entries)
-        total = shelf.count(**{name: value for name, value in chosen.items() if name not in ("order", "limit")})
+        total = catalogue.count(**{name: value for name, value in chosen.items() if name not in ("order", "limit")})
         hint = "Fly one with: pondlife lab CODE" if total else "`pondlife search` finds some."
         say(f"{len(entries):,} of {counted(total, 'object')}. {hint}")
 

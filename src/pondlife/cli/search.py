@@ -1,5 +1,8 @@
 """`pondlife search`."""
 
+import math
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -9,6 +12,8 @@ from pondlife.cli.interrupts import Interruption, deferring_interrupts
 from pondlife.cli.options import AsJson, Catalogue
 from pondlife.cli.output import note, print_heading, print_json, print_table, say
 from pondlife.cli.progress import ProgressBar
+from pondlife.discovery.strategies.declaration import Option
+from pondlife.discovery.strategies.registry import DEFAULT_STRATEGY, STRATEGIES, all_options
 from pondlife.system.words import counted
 
 if TYPE_CHECKING:
@@ -17,44 +22,46 @@ if TYPE_CHECKING:
 
 _FINDS_PER_REPORT = 3
 _OBJECTS_SHOWN = 20
+_RULES_IN_FULL = 8  # a survey of more gets one line for each
+_PLANS = " ".join(f"{name}: {it.summary}" for name, it in STRATEGIES.items()) + f" Default: {DEFAULT_STRATEGY}."
+_DEFAULT_MINUTES = " ".join(f"Default for {name}: {it.minutes:g}." for name, it in STRATEGIES.items() if it.minutes)
 
 
 def _option(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False)
+    return typer.Option(metavar=metavar or None, help=text, show_default=False)
 
 
+def _parameter(option: Option) -> Parameter:
+    kind = list[str] if option.repeatable else str if option.metavar else bool
+    annotation = Annotated[kind | None, _option(option.metavar, option.help)]  # type: ignore[valid-type]
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _with_strategies_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer every strategy's options, after the first parameter, in place of `**options`."""
+    first, *others, _ = signature(command).parameters.values()
+    parameters = [first, *map(_parameter, all_options().values()), *others]
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return command
+
+
+@_with_strategies_options
 def search(
-    context: typer.Context,
-    plan: Annotated[str, _option("NAME", "funnel (the default) filters rules in two stages; deep hunts.")] = "funnel",
-    birth: Annotated[str | None, _option("COUNTS", "Try every rule with births among these. Default: 5-9.")] = None,
-    survival: Annotated[str | None, _option("COUNTS", "And with survivals among these. Default: 4-10.")] = None,
-    rule: Annotated[list[str] | None, _option("RULE", "Try this rule instead. May be repeated.")] = None,
-    density: Annotated[list[str] | None, _option("D", "Of stage 1. May be repeated. Default: 3%,6%,12%,24%.")] = None,
-    soups: Annotated[str | None, _option("N", "Run a single stage, of N soups per rule and density.")] = None,
-    minutes: Annotated[str | None, _option("M", "Work this much longer. Default for deep: 1.")] = None,
-    seed: Annotated[str | None, _option("N", "Default: 0.")] = None,
+    plan: Annotated[str, _option("NAME", _PLANS)] = DEFAULT_STRATEGY,
+    *,
+    minutes: Annotated[str | None, _option("M", f"Stop after this much work. {_DEFAULT_MINUTES}")] = None,
     db: Catalogue = None,
     workers: Annotated[str | None, _option("N", "Threads. Default: one per core.")] = None,
     scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")] = None,
     device: Annotated[str, _option("NAME", "cpu (the default) or cuda.")] = "cpu",
-    cube: Annotated[str | None, _option("N", "The side of a trial's cube. Default: 200.")] = None,
-    soup_size: Annotated[str | None, _option("N", "The side of its soup. Default: half the cube's.")] = None,
-    margin: Annotated[str | None, _option("N", "How near the cube's faces is the border. Default: 10.")] = None,
-    interval: Annotated[str | None, _option("N", "Generations between judgements. Default: 60.")] = None,
-    generations: Annotated[str | None, _option("N", "When a trial is unsettled. Default: 1200.")] = None,
-    max_population: Annotated[str | None, _option("N", "More live cells are chaos. Default: 100,000.")] = None,
-    max_changes: Annotated[str | None, _option("N", "More changed cells are chaos. Default: 50,000.")] = None,
-    repeats: Annotated[str | None, _option("N", "Soups per density in stage 2. Default: 2.")] = None,
-    shortcut: Annotated[bool, typer.Option(help="Call chaos as soon as it is all but certain.")] = True,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Search 3D Life for gliders. Stop at any time; the same command resumes."""
     from pondlife.discovery.runner.search import Search
 
-    options = {
-        name: value for name, value in context.params.items() if name != "as_json" and value not in (None, (), [])
-    }
-    job = Search(**options)
+    given: dict[str, Any] = {name: value for name, value in options.items() if value not in ((), [])}
+    job = Search(plan, minutes=minutes, db=db, workers=workers, scheduler=scheduler, device=device, **given)
     with deferring_interrupts() as interruption:
         _run(job, interruption)
         report = job.catalogue.report(job.plan)
@@ -70,6 +77,8 @@ def search(
 
 def _run(job: "Search", interruption: Interruption) -> None:
     note(f"A {job.plan}.")
+    if (stored := job.stored_progress()) and stored.seconds_left and stored.seconds_left < job.seconds:
+        note(f"It was stopped with {counted(math.ceil(stored.seconds_left), 'second')} left, and goes on for those.")
     with ProgressBar("Searching", 1000) as bar:
 
         def show(progress: "Progress") -> None:
@@ -90,14 +99,42 @@ def _run(job: "Search", interruption: Interruption) -> None:
 
 
 def _print_report(report: "Report") -> None:
+    """Trials of different rules have no common mean, so a survey is told rule by rule."""
+    if len(report.rules) < 2:
+        _print_results(report)
+        return
+    rows = [
+        (rule, stage.trials, *stage.verdicts.values(), round(stage.mean_population or 0, 1), _count_gliders(part))
+        for rule, part in report.rules.items()
+        for stage in part.stages
+    ]
+    print_table(["rule", "trials", *report.plan.verdicts, "cells", "gliders"], rows)
+    if len(report.rules) > _RULES_IN_FULL:
+        say("See one rule's objects with: pondlife catalog --order sightings --rule RULE")
+        return
+    for rule, part in report.rules.items():
+        say()
+        print_heading(f"In {rule}")
+        _print_findings(part)
+
+
+def _count_gliders(report: "Report") -> int:
+    return sum(entry.kind == "glider" for entry in report.objects)
+
+
+def _print_results(report: "Report") -> None:
     stages = report.stages
     rows = [
         ("trials", *(stage.trials for stage in stages)),
         *((verdict, *(stage.verdicts[verdict] for stage in stages)) for verdict in stages[0].verdicts),
         ("generations", *(stage.generations for stage in stages)),
-        ("seconds", *(round(stage.seconds, 1) for stage in stages)),
+        ("seconds", *(round(stage.seconds or 0, 1) for stage in stages)),
     ]
     print_table(["", *(f"stage {number + 1}" for number in range(len(stages)))], rows)
+    _print_findings(report)
+
+
+def _print_findings(report: "Report") -> None:
     if (stage := report.stages[0]).mean_population is not None:
         say(f"Mean final population {stage.mean_population:,.1f}, deviation {stage.population_deviation:,.1f}.")
     gliders = sorted((entry for entry in report.objects if entry.kind == "glider"), key=lambda entry: entry.population)

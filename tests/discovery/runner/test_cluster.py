@@ -16,6 +16,7 @@ from pondlife.discovery.runner.search import Search
 from pondlife.kernels.gpu import find_gpu
 from tests.discovery.runner.contents import contents
 from tests.discovery.runner.loopback import Loopback, wait_until
+from tests.discovery.searches import ticking
 
 FUNNEL = {"birth": "5", "survival": "4-6", "cube": 40, "generations": 120}
 SURVEY = {"rule": "B5/S4,5", "density": 0.2, "soups": 1500, "cube": 40, "generations": 120}
@@ -54,7 +55,7 @@ def bare(tmp_path):
 
 @pytest.fixture
 def small_tasks(monkeypatch):
-    monkeypatch.setattr(Search, "_task_size", lambda self: 8)
+    monkeypatch.setattr("pondlife.discovery.strategies.funnel.plan._Trials._task_size", lambda self: 8)
     monkeypatch.setattr(searching, "_COMMIT_SECONDS", 0.02)
 
 
@@ -66,7 +67,8 @@ def command(address, db, plan):
     """`pondlife search`, with tasks small enough to be caught midway."""
     program = (
         "from pondlife.discovery.runner import search as searching; from pondlife.cli import main; "
-        "searching.Search._task_size = lambda self: 8; searching._COMMIT_SECONDS = 0.02; main()"
+        "from pondlife.discovery.strategies.funnel import plan; "
+        "plan._Trials._task_size = lambda self: 8; searching._COMMIT_SECONDS = 0.02; main()"
     )
     options = [f"--{name}={value}" for name, value in {"scheduler": address, "db": db, **plan}.items()]
     return subprocess.Popen([sys.executable, "-c", program, "search", *options], stderr=subprocess.PIPE, text=True)
@@ -100,8 +102,8 @@ def test_a_billion_trials_keep_few_tasks_in_flight_and_leave_none(client, small_
 
 
 def test_the_deep_plan_runs(client, tmp_path):
-    options = {"rule": "B5/S4,5", "minutes": 0.02, "scheduler": client, "db": tmp_path / "db"}
-    assert any(pondlife.search("deep", **options).count() for _ in range(100))  # the workers may have to compile
+    job = Search("deep", rule="B5/S4,5", minutes=1e6, scheduler=client, db=tmp_path / "db", clock=ticking())
+    assert job.run(lambda progress: progress.gliders and job.stop()).count()
 
 
 def test_a_killed_coordinator_resumes(cluster, client, expected, tmp_path):

@@ -1,54 +1,36 @@
-"""The catalogue's SQLite file: its schema, and transactions whose failures become refusals."""
+"""The catalogue's SQLite file: where it is, and transactions whose failures become refusals."""
 
+import os
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
-from pondlife.system.arrays import Ints
+from pondlife.discovery.catalogue.migration import migrate
+from pondlife.discovery.catalogue.schema import APPLICATION_ID, SCHEMA_VERSION, TABLES, create_tables
 from pondlife.system.errors import PondlifeError
+from pondlife.system.files import user_path
+from pondlife.system.folders import data_folder
 
-APPLICATION_ID = int.from_bytes(b"pond")
-SCHEMA_VERSION = 1
+Location = str | os.PathLike[str]
 
-# Seeds are decimal text, since SQLite's integers are signed. Cells are x, y, z as little-endian 16-bit numbers.
-# Every count belongs to one search, named by its plan, which is what lets catalogues merge without counting twice.
-_SCHEMA = """
-CREATE TABLE searches (id INTEGER PRIMARY KEY, plan TEXT NOT NULL UNIQUE);
-CREATE TABLE stages (
-    search INTEGER NOT NULL, stage INTEGER NOT NULL, done INTEGER NOT NULL, seconds REAL NOT NULL,
-    PRIMARY KEY (search, stage)) WITHOUT ROWID;
-CREATE TABLE tallies (
-    search INTEGER NOT NULL, stage INTEGER NOT NULL, rule TEXT NOT NULL, density REAL NOT NULL, verdict TEXT NOT NULL,
-    trials INTEGER NOT NULL, generations INTEGER NOT NULL, population REAL NOT NULL, squares REAL NOT NULL,
-    seed TEXT NOT NULL,
-    PRIMARY KEY (search, stage, rule, density, verdict)) WITHOUT ROWID;
-CREATE INDEX tallies_by_seed ON tallies (seed);
-CREATE TABLE trials (
-    search INTEGER NOT NULL, rule TEXT NOT NULL, density REAL NOT NULL, seed TEXT NOT NULL, verdict TEXT NOT NULL,
-    generation INTEGER NOT NULL, population INTEGER NOT NULL,
-    UNIQUE (seed, search));
-CREATE TABLE objects (
-    search INTEGER NOT NULL, code TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, rule TEXT NOT NULL,
-    period INTEGER NOT NULL, dx INTEGER NOT NULL, dy INTEGER NOT NULL, dz INTEGER NOT NULL, speed TEXT NOT NULL,
-    population INTEGER NOT NULL, cells BLOB NOT NULL, rule_min TEXT NOT NULL, rule_max TEXT NOT NULL,
-    seed TEXT NOT NULL, generation INTEGER NOT NULL, density REAL, soup BLOB);
-CREATE TABLE sightings (
-    search INTEGER NOT NULL, code TEXT NOT NULL, rule TEXT NOT NULL, count INTEGER NOT NULL,
-    PRIMARY KEY (code, rule, search)) WITHOUT ROWID;
-CREATE INDEX sightings_by_rule ON sightings (rule);
-"""
 _PATIENCE_SECONDS = 60
+_copy_lock = threading.RLock()
 
 
-def pack_cells(cells: Ints) -> bytes:
-    return cells.astype("<i2").tobytes()
+def catalogue_path(db: Location | None) -> Path:
+    return user_path(db) if db else data_folder() / "catalogue.sqlite"
 
 
-def unpack_cells(packed: bytes) -> Ints:
-    return np.frombuffer(packed, "<i2").reshape(-1, 3).astype(np.int64)
+def is_catalogue(path: Path) -> bool:
+    """Whatever it is called. Only SQLite may open the file: closing any other handle to it would drop its locks."""
+    with suppress(sqlite3.Error, OSError):
+        if path.is_file():
+            with closing(sqlite3.connect(path.absolute(), timeout=_PATIENCE_SECONDS)) as database:
+                return bool(database.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    return False
 
 
 @contextmanager
@@ -56,6 +38,7 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
     """All or nothing. Reading a file that does not exist yet finds an empty catalogue, and creates nothing.
 
     SQLite's default rollback journal keeps all committed work in the one file, so copying that file is a backup.
+    A file of an earlier version is migrated by the first write; until then, reading migrates a copy in memory.
     """
     try:
         if writing:
@@ -66,8 +49,17 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
         with closing(sqlite3.connect(target, timeout=_PATIENCE_SECONDS, isolation_level=None)) as database:
             database.row_factory = sqlite3.Row
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            _check_schema(database, path)
-            yield database
+            if _version(database, path) == SCHEMA_VERSION:
+                yield database
+            elif writing:
+                migrate(database)
+                yield database
+            else:
+                status = path.stat()
+                database.execute("ROLLBACK")  # a waiting writer would block the copy, and be blocked by this reader
+                with _copy_lock:
+                    yield _migrated_copy(path.absolute(), status.st_mtime_ns, status.st_size)
+                return
             database.execute("COMMIT" if writing else "ROLLBACK")
     except (sqlite3.Error, OSError) as error:
         if not writing:
@@ -76,17 +68,48 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
         raise PondlifeError(f"Cannot write the catalogue {path}: {error}. {advice}") from None
 
 
-def _check_schema(database: sqlite3.Connection, path: Path) -> None:
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """An empty database is given today's tables."""
     application, version = (
         database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
     )
     if not application and not database.execute("SELECT 1 FROM sqlite_master").fetchone():
-        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION}"
-        for statement in (_SCHEMA + marks).split(";"):  # executescript would commit
-            database.execute(statement)
-    elif application != APPLICATION_ID:
+        create_tables(database, *TABLES)
+        database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        return SCHEMA_VERSION
+    if application != APPLICATION_ID:
         raise PondlifeError(f"{path} is a database, but not a Pondlife catalogue.")
-    elif version != SCHEMA_VERSION:
+    if not 1 <= version <= SCHEMA_VERSION:
         raise PondlifeError(
-            f"{path} is a catalogue of version {version}. This Pondlife reads {SCHEMA_VERSION}; upgrade it."
+            f"{path} is a catalogue of version {version}. This Pondlife reads up to {SCHEMA_VERSION}; upgrade it."
         )
+    return int(version)
+
+
+class _Copy(sqlite3.Connection):
+    """Lives for as long as the cache keeps it."""
+
+    def __del__(self) -> None:
+        self.close()
+
+
+@lru_cache(maxsize=1)
+def _migrated_copy(path: Path, *_state_of_the_file: int) -> sqlite3.Connection:
+    copy = _Copy(":memory:", isolation_level=None, check_same_thread=False)
+    with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as file:
+        file.backup(copy)
+    copy.row_factory = sqlite3.Row
+    if _version(copy, path) < SCHEMA_VERSION:  # a search may just have migrated the file
+        migrate(copy)
+    return copy
+
+
+def search_number(database: sqlite3.Connection, key: str) -> int:
+    """That of the plan with this key; 0, which no row has, if it was never started here."""
+    return int(database.execute("SELECT coalesce(max(id), 0) FROM searches WHERE plan = ?", [key]).fetchone()[0])
+
+
+def add_search(database: sqlite3.Connection, key: str) -> int:
+    database.execute("INSERT OR IGNORE INTO searches (plan) VALUES (?)", [key])
+    return search_number(database, key)

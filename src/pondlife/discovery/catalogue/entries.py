@@ -1,32 +1,43 @@
 """What reading a catalogue gives."""
 
-import math
-from dataclasses import asdict, dataclass
+import json
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.strategies.plans import DEEP, Plan
+from pondlife.discovery.strategies.plan import Plan
 
 
 @dataclass(frozen=True, kw_only=True)
 class Entry(Identity):
-    """A catalogued object. `rule`, `seed` and `soup` belong to its first find."""
+    """A catalogued object, as the rules or the search that were asked about have seen it; by default, as all have."""
 
     rules: tuple[str, ...]  # those whose soups produced it, most often first
     sightings: int
-    seed: int
-    soup: str  # the name that replays its soup
+    soup: str  # the name that replays the soup that first gave it in `rule`
     generation: int  # at which that soup holds it
+    origin_json: str = field(repr=False)
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        """What its strategy recorded of that soup, such as a `seed` and a `density`."""
+        return dict(json.loads(self.origin_json))
+
+    @property
+    def seed(self) -> int | None:
+        return self.origin.get("seed")
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"seed": str(self.seed)}  # as text, since JSON readers round large numbers
+        fields = {name: value for name, value in super().to_dict().items() if name != "origin_json"}
+        seed = self.seed
+        return fields | {"seed": None if seed is None else str(seed)}  # as text, since JSON readers round large numbers
 
 
 @dataclass(frozen=True)
 class TrialEntry:
     """A trial that survived the last stage."""
 
-    name: str
     rule: str
     density: float
     seed: int
@@ -34,8 +45,12 @@ class TrialEntry:
     generation: int
     population: int
 
+    @property
+    def name(self) -> str:
+        return f"{TRIAL_PREFIX}{self.seed}"
+
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"seed": str(self.seed)}
+        return {"name": self.name} | asdict(self) | {"seed": str(self.seed)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +61,9 @@ class RuleEntry:
     verdict: str  # "glider" if any soup gave one, or else the most promising verdict of its trials
     gliders: int  # distinct ones
     trials: int
-    soup: str  # the name of a soup that shows that; empty if there is none
+    #: The name that shows that in this rule: of a soup or, where none was kept, of a glider. Empty if there is neither.
+    soup: str
+    generation: int = 0  # at which a glider's soup holds it
 
 
 @dataclass(frozen=True)
@@ -54,31 +71,25 @@ class StageReport:
     trials: int
     generations: int
     verdicts: dict[str, int]
-    seconds: float
-    mean_population: float | None = None  # at the verdict; only a single stage runs every trial to it
+    seconds: float | None  # None for some of a plan's rules, which are not timed apart
+    mean_population: float | None = None  # at the verdict; only a survey runs every trial to it
     population_deviation: float | None = None
-
-    @classmethod
-    def summed(cls, plan: Plan, rows: list[Any], verdicts: tuple[str, ...], seconds: float) -> "StageReport":
-        """From rows of verdict, trials, generations, population and squares."""
-        trials, generations, population, squares = (sum(row[column] for row in rows) for column in range(1, 5))
-        counts = {} if plan.name == DEEP else dict.fromkeys(verdicts, 0) | {row[0]: row[1] for row in rows}
-        if plan.name == DEEP or plan.stages > 1 or not trials:
-            return cls(trials, generations, counts, seconds)
-        mean = population / trials
-        return cls(trials, generations, counts, seconds, mean, math.sqrt(max(0, squares / trials - mean**2)))
 
 
 @dataclass(frozen=True)
 class Report:
-    """All that a catalogue holds of one plan, resumed work included."""
+    """All that a catalogue holds of one plan, or of some of its rules, resumed work included."""
 
     plan: Plan
     stages: list[StageReport]
-    objects: list[Entry]  # commonest first; `rules` and `sightings` count this plan's soups only
+    objects: list[Entry]  # commonest first
+    rules: dict[str, "Report"] = field(default_factory=dict)  # of a survey: the same for each rule alone
 
     def to_dict(self) -> dict[str, Any]:
+        rules = [{"rule": rule} | report._results() for rule, report in self.rules.items()]
+        return {"plan": self.plan.name, "seed": str(self.plan.seed), **self._results(), "rules": rules}
+
+    def _results(self) -> dict[str, Any]:
         brief = ("code", "kind", "period", "displacement", "speed", "population", "sightings")
         objects = [{name: getattr(entry, name) for name in brief} for entry in self.objects]
-        stages = [asdict(stage) for stage in self.stages]
-        return {"plan": self.plan.name, "seed": str(self.plan.seed), "stages": stages, "objects": objects}
+        return {"stages": [asdict(stage) for stage in self.stages], "objects": objects}

@@ -10,10 +10,11 @@ from typing import Any
 
 from pondlife import formats
 from pondlife.core.run import Run
+from pondlife.discovery.catalogue.database import Location, is_catalogue
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
-from pondlife.discovery.catalogue.queries import Location, object_recipe
+from pondlife.discovery.catalogue.openings import cells_recipe
 from pondlife.system.errors import PondlifeError
-from pondlife.system.files import make_folder, replacing
+from pondlife.system.files import make_folder, replacing, user_path
 
 _OBJECT_COLUMNS = "code kind period displacement speed population sightings rule rules rule_min rule_max soup"
 _TRIAL_COLUMNS = "name rule density verdict generation population"  # the name holds the seed, which a sheet would round
@@ -27,7 +28,7 @@ def export(entries: Sequence[Entry] | Sequence[TrialEntry], path: Location, tria
         _write(target, json.dumps([entry.to_dict() for entry in entries]).encode())
     elif suffix == ".csv":
         _write(target, _as_csv(entries, (_TRIAL_COLUMNS if trials else _OBJECT_COLUMNS).split()))
-    elif trials or (suffix not in ("", ".rle3") and not target.is_dir()):
+    elif trials or (suffix not in ("", ".rle3") and not user_path(target).is_dir()):
         raise PondlifeError(f"Cannot export to {path}. Use .json or .csv; or for objects, .rle3 or a folder.")
     elif suffix == ".rle3":
         if len(objects) != 1:
@@ -47,11 +48,13 @@ def file_name(entry: Entry) -> str:
 
 def as_rle3(entry: Entry) -> bytes:
     file = io.BytesIO()
-    formats.write(Run(object_recipe(entry.rule, entry.cells, entry.code)), file, "rle3")
+    formats.write(Run(cells_recipe(entry.rule, entry.cells, entry.code)), file, "rle3")
     return file.getvalue()
 
 
 def _write(path: Path, data: bytes) -> None:
+    if is_catalogue(user_path(path)):
+        raise PondlifeError(f"{path} is a catalogue, and writing over it would lose what it holds. Use another name.")
     with replacing(path) as file:
         file.write(data)
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from pondlife.discovery.catalogue.entries import Entry, RuleEntry
 from pondlife.discovery.catalogue.exports import as_rle3, file_name
+from pondlife.discovery.catalogue.reports import map_verdicts
 from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL
+from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.render import loop
-from pondlife.rules import parse_rule
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing
 from pondlife.system.threads import thread_count
@@ -19,23 +20,18 @@ from pondlife.system.words import counted
 
 _SIGNATURE = '<meta name="generator" content="Pondlife">'
 _SECTIONS = {GLIDER: "glider", OSCILLATOR: "oscillator", STILL: "still life"}
-_MAP_LABELS = {
-    GLIDER: "gliders found",
-    **{name: name for name in ("unsettled", "border", "periodic", "still", "dead", "chaos")},
-    "hunted": "hunted, no glider",
-}
 _PER_PAGE = 240
 
 
 def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Path) -> Path:
     folder = make_folder(path)
-    index = folder / "index.html"
-    if index.is_file() and _SIGNATURE.encode() not in index.read_bytes():
-        raise PondlifeError(f"{index} exists and is not a Pondlife gallery. Choose another folder.")
+    names = ["index.html", *(f"page-{n // _PER_PAGE + 1}.html" for n in range(_PER_PAGE, len(entries), _PER_PAGE))]
+    for page in (folder / name for name in names):
+        if page.is_file() and _SIGNATURE.encode() not in page.read_bytes():
+            raise PondlifeError(f"{page} exists and is not a Pondlife gallery. Choose another folder.")
     pictures = make_folder(folder / "objects")
     with ThreadPoolExecutor(thread_count()) as pool:
         list(pool.map(lambda entry: _write_animation(entry, pictures), entries))
-    names = ["index.html", *(f"page-{n // _PER_PAGE + 1}.html" for n in range(_PER_PAGE, len(entries), _PER_PAGE))]
     summary = ", ".join(counted(sum(entry.kind == kind for entry in entries), noun) for kind, noun in _SECTIONS.items())
     for number, name in enumerate(names):
         links = "".join(
@@ -47,7 +43,7 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
         )
         with replacing(folder / name) as file:
             file.write(_page(summary, body).encode())
-    return index
+    return folder / names[0]
 
 
 def _write_animation(entry: Entry, folder: Path) -> None:
@@ -60,6 +56,7 @@ def _write_animation(entry: Entry, folder: Path) -> None:
 
 def _page(summary: str, body: str) -> str:
     style = files(__package__).joinpath("gallery.css").read_text(encoding="utf-8")
+    style += "".join(f".{name} {{ --colour: rgb{verdict.colour}; }}\n" for name, verdict in map_verdicts().items())
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{_SIGNATURE}'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
@@ -94,22 +91,22 @@ def _rule_map(rules: Sequence[RuleEntry]) -> str:
     """A row for each set of birth counts and a column for each set of survival counts."""
     if not rules:
         return ""
-    parsed = [parse_rule(entry.rule, 3) for entry in rules]
-    rows = {birth: row for row, birth in enumerate(sorted({(rule.neighbourhood, rule.birth) for rule in parsed}))}
-    columns = {survival: column for column, survival in enumerate(sorted({rule.survival for rule in parsed}))}
-    labels, squares = {}, []
-    for entry, rule in zip(rules, parsed, strict=True):
-        row = rows[rule.neighbourhood, rule.birth]
+    space = RuleSpace(0, 0, tuple(entry.rule for entry in rules))
+    labels, squares, verdicts = {}, [], map_verdicts()
+    for entry, rule in zip(rules, space, strict=True):
+        row, column = space.place(rule)
         labels[row] = f'<text x="-4" y="{10 * row + 7.5}">{str(rule).partition("/")[0]}</text>'
         outcome = counted(entry.gliders, "glider") if entry.gliders else entry.verdict
         squares.append(
-            f'<rect x="{10 * columns[rule.survival]}" y="{10 * row}" width="9" height="9" '
+            f'<rect x="{10 * column}" y="{10 * row}" width="9" height="9" '
             f'class="{escape(entry.verdict)}">'
             f"<title>{rule}: {escape(outcome)}</title></rect>"
         )
     shown = {entry.verdict for entry in rules}
-    legend = "".join(f'<li><i class="{name}"></i>{label}' for name, label in _MAP_LABELS.items() if name in shown)
-    width, height = 10 * len(columns) + 70, 10 * len(rows)
+    legend = "".join(
+        f'<li><i class="{name}"></i>{verdicts[name].label}' for name in reversed(verdicts) if name in shown
+    )
+    width, height = 10 * space.shape[1] + 70, 10 * space.shape[0]
     return (
         f"<h2>Rule space</h2><p>{counted(len(rules), 'rule')}: births down, survivals across. Point at a square to "
         f'read it.</p><ul class="legend">{legend}</ul><svg viewBox="-70 0 {width} {height}" role="img" '

@@ -1,115 +1,137 @@
-"""One search's account in a catalogue: how far each stage has come, and committing more."""
+"""One search's account in a catalogue: how far each stage has come, its time left, and committing more."""
 
+import json
+import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from pondlife.discovery.catalogue.database import pack_cells, transaction
-from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.strategies.plans import PASSING, VERDICTS, Plan
+from pondlife.discovery.catalogue.database import add_search, search_number, transaction
+from pondlife.discovery.catalogue.queries import Selection
+from pondlife.discovery.catalogue.schema import insertion, pack_cells
+from pondlife.discovery.objects.identity import GLIDER, Identity
+from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.results import Find, Results
 
 _PAGE = 10_000
-_PASSED = f"""
-    SELECT DISTINCT rule, density FROM tallies
-    WHERE search = ? AND stage = 1 AND verdict IN {tuple(VERDICTS[verdict] for verdict in PASSING)}"""
 
 
-def search_number(database: sqlite3.Connection, key: str) -> int:
-    database.execute("INSERT OR IGNORE INTO searches (plan) VALUES (?)", [key])
-    return int(database.execute("SELECT id FROM searches WHERE plan = ?", [key]).fetchone()[0])
+def _adding(table: str, *columns: str) -> str:
+    return insertion(table, "UPDATE SET " + ", ".join(f"{name} = {name} + excluded.{name}" for name in columns))
 
 
 class Ledger:
-    """Trials are committed in order, so one number per stage says which are done."""
+    """Trials are committed in order, so one number per stage says which are done. `seconds` is the time limit."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self._path = path
-        with transaction(path, writing=True) as database:
-            self._search = search_number(database, plan.key)
+    def __init__(self, path: Path, plan: Plan, seconds: float = math.inf) -> None:
+        self._path, self._key, self._seconds = path, plan.key, seconds
+
+    def _read(self, query: str, *values: Any) -> list[sqlite3.Row]:
+        """The rows of a query whose first value is this search's number."""
+        with transaction(self._path) as database:
+            return database.execute(query, [search_number(database, self._key), *values]).fetchall()
+
+    def exists(self) -> bool:
+        return bool(self._read("SELECT 1 FROM searches WHERE id = ?"))
+
+    def seconds_left(self) -> float | None:
+        """Of the time limit, if a search with that limit was stopped short of it."""
+        rows = self._read("SELECT remaining FROM clocks WHERE search = ? AND seconds = ?", self._seconds)
+        return rows[0][0] if rows else None
+
+    def begin(self) -> float:
+        """Enter the search, and say how many seconds it has."""
+        left = self.seconds_left() or self._seconds
+        with transaction(self._path, writing=True) as database:
+            self._note_time(database, add_search(database, self._key), left)
+        return left
+
+    def end(self) -> None:
+        """The next search with this time limit has all of it."""
+        if self.seconds_left() is not None:
+            with transaction(self._path, writing=True) as database:
+                self._note_time(database, search_number(database, self._key), 0)
+
+    def _note_time(self, database: sqlite3.Connection, search: int, left: float) -> None:
+        if 0 < left < math.inf:
+            database.execute("INSERT OR REPLACE INTO clocks VALUES (?, ?, ?)", [search, self._seconds, left])
+        else:
+            database.execute("DELETE FROM clocks WHERE search = ? AND seconds = ?", [search, self._seconds])
 
     def done(self, stage: int) -> int:
         with transaction(self._path) as database:
-            return self._done(database, stage)
+            return _done(database, search_number(database, self._key), stage)
 
-    def _done(self, database: sqlite3.Connection, stage: int) -> int:
-        row = database.execute(
-            "SELECT done FROM stages WHERE search = ? AND stage = ?", [self._search, stage]
-        ).fetchone()
-        return int(row[0]) if row else 0
-
-    def count_passed(self) -> int:
+    def gliders(self, max_population: int) -> Sequence[Identity]:
         with transaction(self._path) as database:
-            return int(database.execute(f"SELECT count(*) FROM ({_PASSED})", [self._search]).fetchone()[0])
+            return Selection.read({"kind": GLIDER, "max_population": max_population}).entries(database)
 
-    def passed(self, skipped: int) -> Iterator[tuple[str, float]]:
-        """The rules and densities that passed stage 1, a page at a time."""
-        query, after = (
-            f"{_PASSED} AND (rule, density) > (?, ?) ORDER BY rule, density LIMIT {_PAGE} OFFSET ?",
-            ("", 0.0),
-        )
-        while True:
-            with transaction(self._path) as database:
-                page = [(rule, density) for rule, density in database.execute(query, [self._search, *after, skipped])]
-            if not page:
-                return
+    def count_pairs(self, stage: int, verdicts: Sequence[str]) -> int:
+        return int(self._read(f"SELECT count(*) FROM ({_pairs_query(verdicts)})", stage, *verdicts)[0][0])
+
+    def pairs(self, stage: int, verdicts: Sequence[str], skipped: int) -> Iterator[tuple[str, float]]:
+        """A page at a time."""
+        query = f"{_pairs_query(verdicts)} AND (rule, density) > (?, ?) ORDER BY rule, density LIMIT {_PAGE} OFFSET ?"
+        after = "", 0.0
+        while page := [(rule, density) for rule, density in self._read(query, stage, *verdicts, *after, skipped)]:
             yield from page
             after, skipped = page[-1], 0
 
-    def commit(self, stage: int, results: Results, seconds: float, follows: int | None) -> list[Identity] | None:
+    def commit(
+        self, stage: int, results: Results, seconds: float, follows: int | None, seconds_left: float = math.inf
+    ) -> list[Identity] | None:
         """Store results, and return the objects that are new to the catalogue.
 
         If another process has moved the stage on from trial number `follows`, store nothing and return None.
         """
-        search = self._search
         with transaction(self._path, writing=True) as database:
-            if follows not in (None, self._done(database, stage)):
+            search = add_search(database, self._key)
+            if follows not in (None, _done(database, search, stage)):
                 return None
-            database.execute(
-                "INSERT INTO stages VALUES (?, ?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET done = done + excluded.done, seconds = seconds + excluded.seconds",
-                [search, stage, results.trials, seconds],
-            )
+            self._note_time(database, search, seconds_left)
+            database.execute(_adding("stages", "done", "seconds"), [search, stage, results.trials, seconds])
             database.executemany(
-                "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-                "trials = trials + excluded.trials, generations = generations + excluded.generations, "
-                "population = population + excluded.population, squares = squares + excluded.squares",
+                _adding("tallies", "trials", "generations", "population", "squares"),
                 [
                     (search, stage, *key, tally.trials, tally.generations, *map(float, tally[2:4]), str(tally.seed))
                     for key, tally in results.tallies.items()
                 ],
             )
             database.executemany(
-                "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(search, *trial[:2], str(trial.seed), *trial[3:]) for trial in results.survivors],
+                insertion("trials"), [(search, *trial[:2], str(trial.seed), *trial[3:]) for trial in results.survivors]
             )
             database.executemany(
-                "INSERT INTO sightings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
-                [(search, *key, count) for key, count in results.sightings.items()],
+                _adding("sightings", "count"), [(search, *key, count) for key, count in results.sightings.items()]
             )
-            return [find.identity for find in results.finds.values() if self._add_object(database, find)]
-
-    def _add_object(self, database: sqlite3.Connection, find: Find) -> bool:
-        it = find.identity
-        what = it.code, it.kind, it.rule, it.period, *it.displacement, it.speed, it.population, pack_cells(it.cells)
-        soup = str(find.seed), find.generation, find.density, None if find.cells is None else pack_cells(find.cells)
-        row = [self._search, *what, it.rule_min, it.rule_max, *soup]
-        return database.execute(f"INSERT OR IGNORE INTO objects VALUES ({', '.join('?' * len(row))})", row).rowcount > 0
-
-
-# For each table, the count that says which of two copies of a row has come further; None if rows never change.
-_PROGRESS = {"stages": "done", "tallies": "trials", "sightings": "count", "trials": None, "objects": None}
-
-
-def merge(target: Path, source: Path) -> None:
-    """Add `source` to `target`. Where both have run the same plan, its trials count once: the further run stands."""
-    with transaction(source) as theirs, transaction(target, writing=True) as ours:
-        numbers = {number: search_number(ours, key) for number, key in theirs.execute("SELECT id, plan FROM searches")}
-        for table, progress in _PROGRESS.items():
-            columns = [column["name"] for column in ours.execute(f"PRAGMA table_info({table})")]
-            updates = ", ".join(f"{column} = excluded.{column}" for column in columns)
-            action = f"UPDATE SET {updates} WHERE excluded.{progress} > {progress}" if progress else "NOTHING"
-            ours.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))}) ON CONFLICT DO {action}",
-                ((numbers[row[0]], *row[1:]) for row in theirs.execute(f"SELECT * FROM {table}")),
+            database.executemany(
+                insertion("origins", columns=6), [_origin_row(search, find) for find in results.finds.values()]
             )
+            firsts: dict[str, Identity] = {}
+            for identity, _ in results.finds.values():
+                firsts.setdefault(identity.code, identity)
+            adding = insertion("objects", columns=12)
+            return [
+                identity for identity in firsts.values() if database.execute(adding, _object_row(identity)).rowcount
+            ]
+
+
+def _done(database: sqlite3.Connection, search: int, stage: int) -> int:
+    row = database.execute("SELECT done FROM stages WHERE search = ? AND stage = ?", [search, stage]).fetchone()
+    return int(row[0]) if row else 0
+
+
+def _pairs_query(verdicts: Sequence[str]) -> str:
+    marks = ", ".join("?" for _ in verdicts)
+    return f"SELECT DISTINCT rule, density FROM tallies WHERE search = ? AND stage = ? AND verdict IN ({marks})"
+
+
+def _object_row(it: Identity) -> tuple[Any, ...]:
+    motion = it.period, *it.displacement, it.speed
+    return it.code, it.kind, it.rule, *motion, it.population, pack_cells(it.cells), it.rule_min, it.rule_max
+
+
+def _origin_row(search: int, find: Find) -> tuple[Any, ...]:
+    identity, (generation, details, cells) = find
+    soup = None if cells is None else pack_cells(cells)
+    return search, identity.code, identity.rule, generation, json.dumps(details), soup

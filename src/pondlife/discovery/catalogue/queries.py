@@ -1,232 +1,37 @@
-"""Reading a catalogue. Each call is its own short transaction, so any thread or process may read during a search."""
+"""Choosing, counting and ordering a catalogue's objects and trials."""
 
-import os
 import sqlite3
-from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from pondlife.automata.life import LIFE3D
-from pondlife.core.patterns import PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe
-from pondlife.core.space import UNBOUNDED, Space
-from pondlife.discovery.catalogue import ledger
-from pondlife.discovery.catalogue.database import transaction, unpack_cells
-from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, StageReport, TrialEntry
-from pondlife.discovery.catalogue.names import SOUP_PREFIX, TRIAL_PREFIX
-from pondlife.discovery.objects.identity import GLIDER, KINDS
-from pondlife.discovery.strategies.plans import VERDICTS, Plan
-from pondlife.rules import parse_rule
-from pondlife.system.errors import PondlifeError, quote, unknown
-from pondlife.system.folders import data_folder
+from pondlife.discovery.catalogue.entries import Entry, TrialEntry
+from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
+from pondlife.discovery.catalogue.schema import unpack_cells
+from pondlife.discovery.objects.identity import KINDS
+from pondlife.discovery.strategies.rule_lists import read_rules
+from pondlife.system.errors import unknown
 from pondlife.system.numbers import whole_number
 
-Location = str | os.PathLike[str]
-
+_SPEED = "1.0 * max(abs(dx), abs(dy), abs(dz)) / period"
+#: Each ascends and tells any two objects apart, so that "those after this one" is a comparison.
 ORDERS = {
     "population": "kind, population, period, code",
-    "period": "kind, period DESC, population, code",
-    "speed": "1.0 * max(abs(dx), abs(dy), abs(dz)) / period DESC, kind, population, code",
-    "rule": "kind, rule, population, code",
-    "sightings": "(SELECT sum(count) FROM sightings WHERE code = objects.code AND {search}) DESC, code",
-    "newest": "rowid DESC",
+    "period": "kind, -period, population, code",
+    "speed": f"-{_SPEED}, kind, population, code",
+    "rule": "kind, {shown_rule}, population, code",
+    "sightings": "-(SELECT sum(count) FROM sightings WHERE code = objects.code AND {scope}), code",
+    "newest": "-rowid",
+}
+_GROUPINGS = {
+    "period": "period",
+    "speed": f"max({_SPEED}) DESC, max(1.0 * (abs(dx) + abs(dy) + abs(dz)) / period), speed",
+    "kind": "kind",
+    "rule": "rule",
 }
 _LARGEST = (1 << 63) - 1
-
-
-class Catalogue:
-    """The objects and trials that searches have found, in one SQLite file; by default, that in your data folder."""
-
-    def __init__(self, path: Location | None = None) -> None:
-        self.path = Path(os.path.expanduser(path)) if path else data_folder() / "catalogue.sqlite"  # noqa: PTH111
-
-    def __repr__(self) -> str:
-        return f"<Catalogue {str(self.path)!r}: {self.count(kind=GLIDER):,} gliders among {len(self):,} objects>"
-
-    def __fspath__(self) -> str:
-        """So that a catalogue serves wherever its path does, as in `load(code, db=catalogue)`."""
-        return str(self.path)
-
-    def __bool__(self) -> bool:
-        return True
-
-    def __contains__(self, code: object) -> bool:
-        with transaction(self.path) as database:
-            return bool(
-                database.execute("SELECT 1 FROM objects WHERE code = ?", [str(getattr(code, "code", code))]).fetchone()
-            )
-
-    def __len__(self) -> int:
-        return self.count()
-
-    def __iter__(self) -> Iterator[Entry]:
-        return iter(self.objects())
-
-    def __getitem__(self, code: str) -> Entry:
-        """The object with this code, or with the only code that starts so."""
-        start = str(code).strip().lower()
-        with transaction(self.path) as database:
-            entries = _entries(database, "code >= ? AND code < ?", [start, start + "~"], "population", 2)
-        if len(entries) != 1:
-            raise PondlifeError(f"The catalogue {self.path} has {'more than one' if entries else 'no'} {quote(code)}.")
-        return entries[0]
-
-    def objects(
-        self, *, order: str = "population", limit: int | None = None, offset: int = 0, **filters: Any
-    ) -> list[Entry]:
-        """Objects, filtered by `kind`, `rule` (whose soups produced them), `period`, `speed` and `max_population`."""
-        if order not in ORDERS:
-            raise unknown("order", order, ORDERS)
-        most = -1 if limit is None else whole_number("limit", limit, 0, _LARGEST)
-        with transaction(self.path) as database:
-            return _entries(database, *_conditions(filters), order, most, whole_number("offset", offset, 0, _LARGEST))
-
-    def gliders(self, **options: Any) -> list[Entry]:
-        return self.objects(kind=GLIDER, **options)
-
-    def count(self, **filters: Any) -> int:
-        condition, values = _conditions(filters)
-        with transaction(self.path) as database:
-            return int(database.execute(f"SELECT count(*) FROM objects WHERE {condition}", values).fetchone()[0])
-
-    def values(self, column: str, **filters: Any) -> dict[Any, int]:
-        """How many objects there are of each "period", "speed" or "kind", or from each "rule"."""
-        if column not in ("period", "speed", "kind", "rule"):
-            raise unknown("column", column, ("period", "speed", "kind", "rule"))
-        condition, values = _conditions(filters)
-        query = f"SELECT {column}, count(*) FROM objects WHERE {condition} GROUP BY 1 ORDER BY 1"
-        if column == "rule":
-            chosen = f"SELECT code FROM objects WHERE {condition}"
-            query = f"SELECT rule, count(DISTINCT code) FROM sightings WHERE code IN ({chosen}) GROUP BY 1 ORDER BY 1"
-        with transaction(self.path) as database:
-            return dict(map(tuple, database.execute(query, values)))
-
-    def trials(self, *, rule: str | None = None, limit: int | None = None) -> list[TrialEntry]:
-        """The trials that reached the border or never settled in their plan's last stage, glider or not."""
-        spelled = rule and str(parse_rule(rule, 3))
-        most = -1 if limit is None else whole_number("limit", limit, 0, _LARGEST)
-        query = "SELECT * FROM trials WHERE rule = coalesce(?, rule) ORDER BY rule, density, seed LIMIT ?"
-        with transaction(self.path) as database:
-            rows = database.execute(query, [spelled, most]).fetchall()
-        return [TrialEntry(TRIAL_PREFIX + row["seed"], row[1], row[2], int(row["seed"]), *row[4:]) for row in rows]
-
-    def rule_map(self) -> list[RuleEntry]:
-        """What each rule that has been tried has come to."""
-        promise = " ".join(f"WHEN '{verdict}' THEN {rank}" for rank, verdict in enumerate(VERDICTS, 1))
-        # In SQLite, the bare columns beside max() come from the row that has the maximum.
-        tried = (
-            f"SELECT rule, verdict, sum(trials), seed, max(CASE verdict {promise} ELSE 0 END) FROM tallies GROUP BY 1"
-        )
-        found = f"""
-            SELECT rule, count(DISTINCT code), min(code) FROM sightings
-            WHERE +code IN (SELECT code FROM objects WHERE kind = '{GLIDER}') GROUP BY 1"""
-        first_found = f"SELECT rule, min(code) FROM objects WHERE kind = '{GLIDER}' GROUP BY 1"
-        with transaction(self.path) as database:
-            gliders = {row[0]: row for row in database.execute(found)}
-            firsts = dict(map(tuple, database.execute(first_found)))
-            rows = database.execute(tried).fetchall()
-        entries = []
-        for rule, verdict, trials, seed, rank in rows:
-            soup, count = TRIAL_PREFIX + seed if rank else "", 0
-            if rule in gliders:
-                _, count, code = gliders[rule]
-                soup = SOUP_PREFIX + firsts[rule] if rule in firsts else soup or code
-            entries.append(RuleEntry(rule, GLIDER if count else verdict, count, trials, soup))
-        return entries
-
-    def plans(self) -> list[Plan]:
-        """The searches that have been started here, oldest first."""
-        with transaction(self.path) as database:
-            return [Plan.from_key(row[0]) for row in database.execute("SELECT plan FROM searches ORDER BY id")]
-
-    def report(self, plan: Plan | None = None) -> Report:
-        """The verdicts and objects of `plan`, or of the search that was started last."""
-        plan = plan or (self.plans() or [Plan()])[-1]
-        sums = "SELECT verdict, sum(trials), sum(generations), sum(population), sum(squares) FROM tallies"
-        with transaction(self.path) as database:
-            (search,) = database.execute(
-                "SELECT coalesce(max(id), 0) FROM searches WHERE plan = ?", [plan.key]
-            ).fetchone()
-            seconds = dict(map(tuple, database.execute("SELECT stage, seconds FROM stages WHERE search = ?", [search])))
-            stages = []
-            for stage in range(1, plan.stages + 1):
-                rows = database.execute(f"{sums} WHERE search = ? AND stage = ? GROUP BY 1", [search, stage]).fetchall()
-                stages.append(StageReport.summed(plan, rows, VERDICTS, seconds.get(stage, 0.0)))
-            seen = "code IN (SELECT code FROM sightings WHERE search = ?)"
-            return Report(plan, stages, _entries(database, seen, [search], "sightings", search=search))
-
-    def recipe(self, name: str) -> Recipe:
-        """The opening for an object's code, for "soup-" and a code, or for a trial's name."""
-        name = name.strip().lower()
-        if name.startswith(TRIAL_PREFIX):
-            columns = "search, rule, density, seed"
-            query = (
-                f"SELECT {columns} FROM trials WHERE seed = ?1 UNION ALL SELECT {columns} FROM tallies WHERE seed = ?1"
-            )
-            return self._soup(
-                f"SELECT *, NULL AS soup FROM ({query}) WHERE density > 0", name.removeprefix(TRIAL_PREFIX)
-            )
-        entry = self[name.removeprefix(SOUP_PREFIX)]
-        if name.startswith(SOUP_PREFIX):
-            return self._soup("SELECT * FROM objects WHERE code = ?", entry.code)
-        return object_recipe(entry.rule, entry.cells, entry.code)
-
-    def _soup(self, query: str, name: str) -> Recipe:
-        with transaction(self.path) as database:
-            row = database.execute(f"SELECT * FROM ({query}) JOIN searches ON id = search", [name]).fetchone()
-        if row is None:
-            raise PondlifeError(f"The catalogue {self.path} has no trial with the seed {quote(name)}.")
-        if row["soup"] is not None:
-            return object_recipe(row["rule"], unpack_cells(row["soup"]), f"The soup of {name}")
-        procedure = Plan.from_key(row["plan"]).procedure
-        soup = {"density": row["density"], "soup_size": procedure.soup_size, "soup_seed": row["seed"]}
-        return make_recipe(LIFE3D, {"rule": row["rule"], "topology": UNBOUNDED, "size": procedure.cube, **soup})
-
-    def merge(self, other: Location) -> None:
-        """Add another catalogue to this one. Trials of a plan that both have run count once."""
-        source = Catalogue(other).path
-        if not source.exists():
-            raise PondlifeError(f"There is no catalogue at {source}.")
-        if not (self.path.exists() and self.path.samefile(source)):
-            ledger.merge(self.path, source)
-
-    def export(self, path: Location, *, trials: bool = False, **options: Any) -> int:
-        """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or a folder of RLE3; count them."""
-        from pondlife.discovery.catalogue.exports import export
-
-        return export(self.trials(**options) if trials else self.objects(**options), path, trials)
-
-    def write_html(self, folder: Location, **options: Any) -> Path:
-        """Write a gallery of objects, chosen as by `objects`, with a map of rule space. Returns its first page."""
-        from pondlife.discovery.catalogue.gallery import write_gallery
-
-        return write_gallery(self.objects(**options), self.rule_map(), Path(folder))
-
-
-def object_recipe(rule: str, cells: Any, title: str) -> Recipe:
-    space = Space((32,) * 3, (UNBOUNDED,) * 3)
-    keywords = {
-        "rule": rule,
-        "topology": UNBOUNDED,
-        "size": space.size,
-        "cells": centre(PointPattern.alive(cells), space),
-    }
-    return replace(make_recipe(LIFE3D, keywords), title=title)
-
-
-def _conditions(filters: dict[str, Any]) -> tuple[str, list[Any]]:
-    readers: dict[str, tuple[str, Any]] = {
-        "kind": ("kind = ?", _read_kind),
-        "rule": ("code IN (SELECT code FROM sightings WHERE rule = ?)", lambda text: str(parse_rule(text, 3))),
-        "period": ("period = ?", lambda value: whole_number("period", value, 1, _LARGEST)),
-        "speed": ("instr(' ' || speed || ' ', ?)", lambda text: f" {' '.join(str(text).lower().split())} "),
-        "max_population": ("population <= ?", lambda value: whole_number("max_population", value, 1, _LARGEST)),
-    }
-    for name in filters.keys() - readers.keys():
-        raise unknown("filter", name, readers)
-    given = [(*readers[name], value) for name, value in filters.items() if value is not None]
-    return " AND ".join(["1", *(clause for clause, _, _ in given)]), [read(value) for _, read, value in given]
+_CODES_PER_QUERY = 900  # SQLite takes 999 values before version 3.32
 
 
 def _read_kind(kind: Any) -> str:
@@ -235,31 +40,127 @@ def _read_kind(kind: Any) -> str:
     return name
 
 
-def _entries(
-    database: sqlite3.Connection,
-    condition: str,
-    values: list[Any],
-    order: str,
-    limit: int = -1,
-    offset: int = 0,
-    search: int | None = None,
-) -> list[Entry]:
-    searches = "1" if search is None else f"search = {search:d}"
-    query = f"SELECT * FROM objects WHERE {condition} ORDER BY {ORDERS[order].format(search=searches)} LIMIT ? OFFSET ?"
-    sightings = f"SELECT rule, sum(count) FROM sightings WHERE code = ? AND {searches} GROUP BY 1 ORDER BY 2 DESC, 1"
-    entries = []
-    for row in database.execute(query, [*values, limit, offset]).fetchall():
-        rules = dict(map(tuple, database.execute(sightings, [row["code"]])))
-        plain = ("kind", "rule", "period", "population", "code", "rule_min", "rule_max", "generation")
-        entries.append(
-            Entry(
-                **{name: row[name] for name in plain},
-                displacement=(row["dx"], row["dy"], row["dz"]),
-                cells=unpack_cells(row["cells"]),
-                rules=tuple(rules),
-                sightings=sum(rules.values()),
-                seed=int(row["seed"]),
-                soup=SOUP_PREFIX + row["code"],
+_FILTERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "kind": ("kind = ?", _read_kind),
+    "period": ("period = ?", lambda value: whole_number("period", value, 1, _LARGEST)),
+    "speed": ("instr(' ' || speed || ' ', ?)", lambda text: f" {' '.join(str(text).lower().split())} "),
+    "max_population": ("population <= ?", lambda value: whole_number("max_population", value, 1, _LARGEST)),
+}
+
+
+def rule_condition(rules: Any) -> str:
+    """For rows of these rules, or of any for None. A rule as we spell it holds no quotation mark."""
+    return "1" if rules is None else "rule IN ('" + "', '".join(map(str, read_rules(rules))) + "')"
+
+
+def _read_limit(limit: Any) -> int:
+    return -1 if limit is None else whole_number("limit", limit, 0, _LARGEST)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The objects that meet `condition` and were seen within `scope`. Only those sightings count for them."""
+
+    condition: str = "1"
+    values: tuple[Any, ...] = ()
+    scope: str = "1"  # a condition on the rule and search of a sighting
+
+    @classmethod
+    def read(cls, filters: Mapping[str, Any]) -> "Selection":
+        for name in filters.keys() - {*_FILTERS, "rule"}:
+            raise unknown("filter", name, (*_FILTERS, "rule"))
+        given = [(*_FILTERS[name], filters[name]) for name in _FILTERS if filters.get(name) is not None]
+        condition = " AND ".join(["1", *(clause for clause, _, _ in given)])
+        return cls(condition, tuple(read(value) for _, read, value in given), rule_condition(filters.get("rule")))
+
+    @property
+    def _objects(self) -> str:
+        seen = "1" if self.scope == "1" else f"code IN (SELECT code FROM sightings WHERE {self.scope})"
+        return f"objects WHERE {self.condition} AND {seen}"
+
+    @property
+    def _shown_rule(self) -> str:
+        """That of an object's first find, unless the scope leaves it out."""
+        seen = f"FROM sightings WHERE code = objects.code AND {self.scope}"
+        within = f"coalesce((SELECT rule {seen} AND rule = objects.rule), (SELECT min(rule) {seen}))"
+        return "rule" if self.scope == "1" else within
+
+    def _order(self, order: str) -> str:
+        if order not in ORDERS:
+            raise unknown("order", order, ORDERS)
+        return ORDERS[order].format(scope=self.scope, shown_rule=self._shown_rule)
+
+    def after(self, code: str, order: str) -> "Selection":
+        """Only those that follow this object, however many have been found before it meanwhile."""
+        key = self._order(order)
+        follows = f"({key}) > (SELECT {key} FROM objects WHERE code = ?)"
+        return Selection(f"{self.condition} AND {follows}", (*self.values, code), self.scope)
+
+    def count(self, database: sqlite3.Connection) -> int:
+        return int(database.execute(f"SELECT count(*) FROM {self._objects}", self.values).fetchone()[0])
+
+    def counts_by(self, database: sqlite3.Connection, column: str) -> dict[Any, int]:
+        if column not in _GROUPINGS:
+            raise unknown("column", column, _GROUPINGS)
+        sightings = f"sightings WHERE {self.scope} AND code IN (SELECT code FROM objects WHERE {self.condition})"
+        counted = f"count(DISTINCT code) FROM {sightings}" if column == "rule" else f"count(*) FROM {self._objects}"
+        query = f"SELECT {column}, {counted} GROUP BY 1 ORDER BY {_GROUPINGS[column]}"
+        return dict(map(tuple, database.execute(query, self.values)))
+
+    def entries(
+        self, database: sqlite3.Connection, order: str = "population", limit: Any = None, offset: Any = 0
+    ) -> list[Entry]:
+        query = f"SELECT *, {self._shown_rule} AS shown FROM {self._objects} ORDER BY {self._order(order)}"
+        page = _read_limit(limit), whole_number("offset", offset, 0, _LARGEST)
+        rows = database.execute(f"{query} LIMIT ? OFFSET ?", [*self.values, *page])
+        entries: list[Entry] = []
+        while some := rows.fetchmany(_CODES_PER_QUERY):
+            entries += self._complete(database, some)
+        return entries
+
+    def _complete(self, database: sqlite3.Connection, rows: Sequence[sqlite3.Row]) -> list[Entry]:
+        """Objects' rows with their sightings and origins."""
+        codes = [row["code"] for row in rows]
+        among = f"code IN ({', '.join('?' * len(codes))})"
+        sightings: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        query = f"SELECT code, rule, sum(count) FROM sightings WHERE {among} AND +({self.scope}) GROUP BY 1, 2"
+        for code, rule, count in database.execute(f"{query} ORDER BY 3 DESC, 2", codes):
+            sightings[code][rule] = count
+        origins = "SELECT code, generation, details FROM origins"
+        firsts = {
+            row[0]: row for row in database.execute(f"{origins} JOIN objects USING (code, rule) WHERE {among}", codes)
+        }
+        entries = []
+        for row in rows:
+            code, rule = row["code"], row["shown"]
+            # A catalogue of version 1 kept no origin but the first.
+            own = (
+                rule != row["rule"]
+                and database.execute(f"{origins} WHERE code = ? AND rule = ?", [code, rule]).fetchone()
             )
-        )
-    return entries
+            _, generation, details = own or firsts[code]
+            entries.append(
+                Entry(
+                    **{name: row[name] for name in ("kind", "period", "population", "code", "rule_min", "rule_max")},
+                    automaton=row["automaton"],
+                    rule=rule,
+                    displacement=(row["dx"], row["dy"], row["dz"]),
+                    cells=unpack_cells(row["cells"]),
+                    rules=tuple(sightings[code]),
+                    sightings=sum(sightings[code].values()),
+                    soup=SOUP_PREFIX + object_name(code, rule if own else None),
+                    generation=generation,
+                    origin_json=details,
+                )
+            )
+        return entries
+
+
+def trials(database: sqlite3.Connection, rules: Any, limit: Any) -> list[TrialEntry]:
+    query = f"SELECT * FROM trials WHERE {rule_condition(rules)} ORDER BY rule, density, seed LIMIT ?"
+    rows = database.execute(query, [_read_limit(limit)])
+    return [TrialEntry(row["rule"], row["density"], int(row["seed"]), *row[4:]) for row in rows]
+
+
+def count_trials(database: sqlite3.Connection, rules: Any) -> int:
+    return int(database.execute(f"SELECT count(*) FROM trials WHERE {rule_condition(rules)}").fetchone()[0])

@@ -11,7 +11,8 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
-from pondlife.discovery.runner.workers import Work, Workers
+from pondlife.discovery.runner.workers import Workers
+from pondlife.discovery.strategies.plan import Task
 from pondlife.discovery.strategies.results import Results
 from pondlife.system.errors import PondlifeError, PondlifeWarning, missing_extra, quote
 
@@ -102,7 +103,7 @@ class _Cluster:
         self._warned = threads == 0
         return threads or 1
 
-    def submit(self, tasks: Sequence[Work]) -> Future[list[Results]]:
+    def submit(self, tasks: Sequence[Task]) -> Future[list[Results]]:
         if self._client.status not in ("running", "connecting"):
             raise self._lost()
         return asyncio.run_coroutine_threadsafe(self._run(pickle.dumps(tasks)), self._client.loop.asyncio_loop)

@@ -1,36 +1,26 @@
 """Where a search's tasks run, and how their results come back in order with a bounded number in flight."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 
+from pondlife.discovery.strategies.cancelling import set_cancel_flag
+from pondlife.discovery.strategies.plan import Task
 from pondlife.discovery.strategies.results import Results
-from pondlife.system.arrays import Ints
 from pondlife.system.threads import thread_count
-
-Work = Callable[[], Results]
-Task = TypeVar("Task", bound=Work)
 
 _TASKS_PER_THREAD = 8  # enough that one slow task at the head of the queue leaves no thread idle
 _WAIT_SECONDS = 0.1
-_this_thread = threading.local()
-
-
-def dismissal_flag() -> Ints:
-    """One number, which becomes 1 once nobody waits for this thread's task. A long kernel watches it."""
-    return getattr(_this_thread, "dismissed", np.zeros(1, np.int64))
 
 
 @dataclass(frozen=True)
 class Workers:
-    submit: Callable[[Sequence[Work]], Future[list[Results]]]
+    submit: Callable[[Sequence[Task]], Future[list[Results]]]
     room: Callable[[], int]  # for parcels in flight; asked often, since a cluster's workers come and go
     parcel: int = 1  # tasks that are sent together
 
@@ -58,7 +48,7 @@ class Workers:
 def local_workers(count: int | None) -> Iterator[Workers]:
     threads = count or thread_count()
     flag = np.zeros(1, np.int64)
-    executor = ThreadPoolExecutor(threads, "pondlife-search", setattr, (_this_thread, "dismissed", flag))
+    executor = ThreadPoolExecutor(threads, "pondlife-search", set_cancel_flag, (flag,))
     try:
         yield Workers(
             lambda tasks: executor.submit(lambda: [task() for task in tasks]), lambda: _TASKS_PER_THREAD * threads

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pondlife.discovery.objects.identity import Identity
 from pondlife.system.arrays import Ints
@@ -31,14 +31,20 @@ class Survivor(NamedTuple):
     population: int
 
 
-class Find(NamedTuple):
-    """An object, and a soup that holds it at `generation`: a trial's, given by its density, or these `cells`."""
+class Origin(NamedTuple):
+    """Where a find came from: an opening that holds it at `generation`.
 
-    identity: Identity
-    seed: int
+    The opening is `cells` in empty space or, without them, what the plan's `soup` makes of `details`.
+    """
+
     generation: int
-    density: float | None = None
+    details: dict[str, Any]  # whatever the strategy wants remembered, as for JSON
     cells: Ints | None = None
+
+
+class Find(NamedTuple):
+    identity: Identity
+    origin: Origin
 
 
 @dataclass
@@ -47,21 +53,22 @@ class Results:
     seconds: float = 0  # that the task took
     tallies: dict[tuple[str, float, str], Tally] = field(default_factory=dict)  # by rule, density and verdict
     survivors: list[Survivor] = field(default_factory=list)
-    finds: dict[str, Find] = field(default_factory=dict)  # the first of each code
+    finds: dict[tuple[str, str], Find] = field(default_factory=dict)  # the first of each code in each rule
     sightings: Counter[tuple[str, str]] = field(default_factory=Counter)  # by code and rule
 
     def count(self, key: tuple[str, float, str], tally: Tally) -> None:
         self.tallies[key] = self.tallies[key].plus(tally) if key in self.tallies else tally
 
     def sight(self, find: Find, times: int) -> None:
-        self.finds.setdefault(find.identity.code, find)
-        self.sightings[find.identity.code, find.identity.rule] += times
+        key = find.identity.code, find.identity.rule
+        self.finds.setdefault(key, find)
+        self.sightings[key] += times
 
     def extend(self, later: "Results") -> None:
         self.trials += later.trials
         for key, tally in later.tallies.items():
             self.count(key, tally)
         self.survivors += later.survivors
-        for code, find in later.finds.items():
-            self.finds.setdefault(code, find)
+        for pair, find in later.finds.items():
+            self.finds.setdefault(pair, find)
         self.sightings.update(later.sightings)

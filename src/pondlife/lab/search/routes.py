@@ -6,10 +6,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pondlife.core.run import Run
-from pondlife.discovery.catalogue.queries import Catalogue
+from pondlife.discovery.catalogue.catalogue import Catalogue
+from pondlife.discovery.objects.identity import GLIDER
 from pondlife.lab.limits import MESSAGE_BYTES
-from pondlife.lab.search.listings import rule_map, specimens
-from pondlife.lab.search.messages import SearchOptions, Shelf
+from pondlife.lab.search.forms import plan_forms
+from pondlife.lab.search.listings import list_file, object_page
+from pondlife.lab.search.messages import SEARCH_OPTIONS, Filters, PageRequest
+from pondlife.lab.search.rule_map import rule_map
 from pondlife.lab.search.searcher import Searcher
 from pondlife.lab.server.responses import answer, attachment, read_body
 from pondlife.lab.world.exports import export
@@ -24,12 +27,16 @@ def _searcher(request: Request) -> Searcher:
     return searcher
 
 
+def _plans(request: Request) -> Response:
+    return answer(plan_forms())
+
+
 def _status(request: Request) -> Response:
-    return answer(_searcher(request).status.model_copy(update={"gliders": _catalogue(request).count(kind="glider")}))
+    return answer(_searcher(request).status().model_copy(update={"gliders": _catalogue(request).count(kind=GLIDER)}))
 
 
 async def _start(request: Request) -> Response:
-    options = SearchOptions.model_validate_json(await read_body(request, MESSAGE_BYTES))
+    options = SEARCH_OPTIONS.validate_json(await read_body(request, MESSAGE_BYTES))
     await run_in_threadpool(_searcher(request).start, options)
     return await run_in_threadpool(_status, request)
 
@@ -40,24 +47,30 @@ def _pause(request: Request) -> Response:
 
 
 def _map(request: Request) -> Response:
-    return answer(rule_map(_catalogue(request), _searcher(request).status.options))
+    return answer(rule_map(_catalogue(request), _searcher(request).rules))
 
 
 def _objects(request: Request) -> Response:
-    return answer(specimens(_catalogue(request), Shelf.model_validate(dict(request.query_params))))
+    return answer(object_page(_catalogue(request), PageRequest.model_validate(dict(request.query_params))))
 
 
-def _file(request: Request) -> Response:
-    catalogue = _catalogue(request)
-    code = catalogue[request.query_params.get("code", "")].code
-    return attachment(export(Run(catalogue.recipe(code)), "rle3")._replace(name=f"{code}.rle3"))
+def _object_file(request: Request) -> Response:
+    recipe = _catalogue(request).recipe(request.query_params.get("name", ""))
+    return attachment(export(Run(recipe), "rle3")._replace(name=f"{recipe.title}.rle3"))
+
+
+def _list_file(request: Request) -> Response:
+    filters = Filters.model_validate(dict(request.query_params))
+    return attachment(list_file(_catalogue(request), filters, request.query_params.get("format", "")))
 
 
 ROUTES = [
     Route("/api/search", _status),
     Route("/api/search", _start, methods=["POST"]),
     Route("/api/search/pause", _pause, methods=["POST"]),
+    Route("/api/search/plans", _plans),
     Route("/api/search/map", _map),
     Route("/api/catalogue", _objects),
-    Route("/api/catalogue/file", _file),
+    Route("/api/catalogue/file", _object_file),
+    Route("/api/catalogue/list", _list_file),
 ]

@@ -1,59 +1,95 @@
 """The lab's one search. It runs in a process of its own at low priority, so worlds never wait for it or its GIL."""
 
+import hashlib
 import multiprocessing
+import os
 import signal
 import sys
 import threading
 import time
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import psutil
+from pydantic import ValidationError
 
+from pondlife.discovery.catalogue.database import catalogue_path
 from pondlife.discovery.runner.search import Progress, Search
+from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.kernels.compiling import on_compile
-from pondlife.lab.search.messages import SearchOptions, SearchStatus
+from pondlife.lab.search.forms import read_form, search_keywords
+from pondlife.lab.search.messages import SEARCH_OPTIONS, SearchOptions, SearchStatus
 from pondlife.system.errors import PondlifeError
+from pondlife.system.files import make_folder, real_path, replacing
+from pondlife.system.folders import data_folder
 
-_DEFAULT_MINUTES = "5"
 _SHUTDOWN_SECONDS = 5
 _NICENESS = 10
 
 
-def _search_keywords(options: SearchOptions) -> dict[str, Any]:
-    given = {name: text for name, text in options.model_dump().items() if text}
-    return {"minutes": _DEFAULT_MINUTES} | given if options.plan == "deep" else given
-
-
 class Searcher:
+    """Only the last search's options are stored here. How far it has come is the catalogue's to say."""
+
     def __init__(self, catalogue: Path | None) -> None:
-        self.status = SearchStatus(state="idle", options=SearchOptions())
-        self._catalogue = catalogue
+        self._catalogue = catalogue_path(catalogue)
+        name = hashlib.sha256(os.fsencode(real_path(self._catalogue))).hexdigest()[:16]
+        self._options_file = data_folder() / "searches" / f"{name}.json"
+        self._running: SearchStatus | None = None
+        self._failure = ""
         self._lock = threading.Lock()
         self._pipe: Any = None
         self._listener: threading.Thread | None = None
 
-    def start(self, options: SearchOptions) -> None:
-        keywords: dict[str, Any] = {"db": self._catalogue, **_search_keywords(options)}
-        len(Search(**keywords).catalogue)  # refuses bad options or a bad file before anything starts
+    @cached_property
+    def _last(self) -> tuple[SearchOptions, Search]:
+        """The options that were started last, in this lab or an earlier one, and the search that they ask for."""
+        try:
+            return self._read(SEARCH_OPTIONS.validate_json(self._options_file.read_bytes()))
+        except (OSError, ValidationError, PondlifeError):
+            return self._read({})
+
+    def _read(self, typed: SearchOptions) -> tuple[SearchOptions, Search]:
+        options = read_form(typed)
+        return options, Search(**self._keywords(options))
+
+    def _keywords(self, options: SearchOptions) -> dict[str, Any]:
+        return {"db": self._catalogue, **search_keywords(options)}
+
+    @property
+    def rules(self) -> RuleSpace:
         with self._lock:
-            if self.status.state in ("running", "pausing"):
+            return self._last[1].plan.rules
+
+    def status(self) -> SearchStatus:
+        with self._lock:
+            return self._running or _stored_status(*self._last).model_copy(update={"failure": self._failure})
+
+    def start(self, typed: SearchOptions) -> None:
+        options, search = self._read(typed)
+        stored = _stored_status(options, search)  # bad options or a bad file are refused before anything starts
+        with self._lock:
+            if self._running:
                 raise PondlifeError("A search is already running. Pause it first.")
-            kept = self.status if self.status.options == options else SearchStatus(state="idle", options=options)
+            make_folder(self._options_file.parent)
+            with replacing(self._options_file) as file:
+                file.write(SEARCH_OPTIONS.dump_json(options))
             context = multiprocessing.get_context("spawn")
             self._pipe, far_end = context.Pipe()
-            process = context.Process(target=_search, args=(far_end, keywords), daemon=True)
+            process = context.Process(target=_search, args=(far_end, self._keywords(options)), daemon=True)
             process.start()
             far_end.close()
-            self.status = kept.model_copy(update={"state": "running", "failure": "", "rate": 0})
+            self._last, self._failure = (options, search), ""
+            share = stored.share if stored.state == "paused" else 0
+            self._running = stored.model_copy(update={"state": "running", "share": share})
             self._listener = threading.Thread(target=self._listen, args=(self._pipe, process), daemon=True)
             self._listener.start()
 
     def pause(self) -> None:
         with self._lock, suppress(OSError):  # it may have just ended
-            if self.status.state == "running":
-                self.status.state = "pausing"
+            if self._running and self._running.state == "running":
+                self._running = self._running.model_copy(update={"state": "pausing"})
                 self._pipe.send("stop")
 
     def close(self) -> None:
@@ -62,22 +98,37 @@ class Searcher:
             self._listener.join(_SHUTDOWN_SECONDS)
 
     def _listen(self, pipe: Any, process: Any) -> None:
-        ending = {"state": "paused", "failure": "The search ended unexpectedly. What it had found is kept."}
+        failure = "The search ended unexpectedly. What it had found is kept."
         with suppress(EOFError, OSError):
-            while "state" not in (changes := pipe.recv()):
-                self._change(changes)
-            ending = changes
-        self._change(ending | {"compiling": False, "seconds_left": None})
+            while "failure" not in (changes := pipe.recv()):
+                with self._lock:
+                    self._running = self._running and self._running.model_copy(update=changes)
+            failure = changes["failure"]
+        with self._lock:
+            self._running, self._failure = None, failure
         pipe.close()
         process.join()
 
-    def _change(self, changes: dict[str, Any]) -> None:
-        with self._lock:
-            self.status = self.status.model_copy(update=changes)
+
+def _stored_status(options: SearchOptions, search: Search) -> SearchStatus:
+    progress = search.stored_progress()
+    if progress is None:
+        return SearchStatus(state="idle", options=options)
+    unfinished = progress.seconds_left if progress.total is None else progress.trials < progress.total
+    return SearchStatus(state="paused" if unfinished else "finished", options=options, **_figures(search, progress))
+
+
+def _figures(search: Search, progress: Progress) -> dict[str, Any]:
+    return {
+        "stage": f"Stage {progress.stage} of {search.plan.stages}" if search.plan.stages > 1 else "",
+        "trials": progress.earlier_trials + progress.trials,
+        "share": progress.fraction,
+        "seconds_left": progress.seconds_left,
+    }
 
 
 def _search(pipe: Any, keywords: dict[str, Any]) -> None:
-    """Sends changes to the status, the last with a state. Any message, or the lab's going away, stops it."""
+    """Sends changes to the status, the last with any failure. Any message, or the lab's going away, stops it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the lab too, which then asks for a clean stop
     with suppress(psutil.Error):
         if sys.platform == "win32":
@@ -93,17 +144,9 @@ def _search(pipe: Any, keywords: dict[str, Any]) -> None:
 
     def report(progress: Progress) -> None:
         nonlocal first
-        plan, now = search.plan, time.monotonic()
-        trials = progress.trials + (len(plan.rules) * len(plan.densities) * plan.soups if progress.stage > 1 else 0)
-        first = first or (now, trials)
-        send(
-            compiling=False,
-            stage=f"Stage {progress.stage} of {plan.stages}" if plan.stages > 1 else "",
-            trials=trials,
-            rate=(trials - first[1]) / (now - first[0] or 1),
-            share=progress.fraction,
-            seconds_left=progress.seconds_left,
-        )
+        figures, now = _figures(search, progress), time.monotonic()
+        first = first or (now, figures["trials"])
+        send(compiling=False, rate=(figures["trials"] - first[1]) / (now - first[0] or 1), **figures)
 
     def await_stop() -> None:
         with suppress(EOFError, OSError):
@@ -114,8 +157,6 @@ def _search(pipe: Any, keywords: dict[str, Any]) -> None:
     try:
         with on_compile(lambda: send(compiling=True)):
             search.run(report)
-        if search.finished and not first:  # there was nothing left to do
-            send(trials=sum(stage.trials for stage in search.catalogue.report(search.plan).stages))
-        send(**{"state": "finished", "share": 1} if search.finished else {"state": "paused"})
+        send(failure="")
     except PondlifeError as error:
-        send(state="paused", failure=str(error))
+        send(failure=str(error))

@@ -27,7 +27,7 @@ _CENTRE = (64, 8, 8)  # doubled: the middle of a tile
 _FRESH_DIRECTIONS = [(0, 0, 1)] * 3 + [(0, 1, 1), (1, 1, 1)]
 
 
-class Bed(NamedTuple):
+class SoupSource(NamedTuple):
     """What soups are drawn from. A group is a row of 9: its size, then its members' places in `turns`."""
 
     turns: Ints
@@ -57,13 +57,13 @@ def _as_rows(groups: Sequence[tuple[int, ...]]) -> Ints:
 
 
 @cache
-def fresh_bed() -> Bed:
+def fresh_source() -> SoupSource:
     groups = [group for direction in _FRESH_DIRECTIONS for group in _groups_fixing(direction) if len(group) > 1]
     rows = _as_rows(groups + [group for group in groups if len(group) > 2])
-    return Bed(np.array(grid_symmetries(3)), rows, rows, np.zeros((0, 3), np.int64), np.zeros(1, np.int64), 0)
+    return SoupSource(np.array(grid_symmetries(3)), rows, rows, np.zeros((0, 3), np.int64), np.zeros(1, np.int64), 0)
 
 
-def parent_bed(gliders: Sequence[tuple[list[Ints], Point]]) -> Bed:
+def parent_source(gliders: Sequence[tuple[list[Ints], Point]]) -> SoupSource:
     """From the phases and displacement of a parent, then of any mates, which are turned to fly the parent's way."""
     turns, (own, heading) = np.array(grid_symmetries(3)), gliders[0]
     phases = []
@@ -76,7 +76,9 @@ def parent_bed(gliders: Sequence[tuple[list[Ints], Point]]) -> Bed:
     # The more symmetric a change, the likelier that the result still flies.
     own_groups = [group for group in groups if symmetries >= set(group) for _ in range(len(group) ** 2)]
     starts = np.cumsum([0, *map(len, phases)])
-    return Bed(turns, _as_rows(own_groups), _as_rows(groups[1:] or groups), np.concatenate(phases), starts, len(own))
+    return SoupSource(
+        turns, _as_rows(own_groups), _as_rows(groups[1:] or groups), np.concatenate(phases), starts, len(own)
+    )
 
 
 @inline_kernel
@@ -94,10 +96,10 @@ def _near(random: Words, at: Triple, reach: int) -> Triple:
 
 
 @kernel
-def _write(bed: Bed, group: Ints, at: Triple, state: int, soup: tuple[Ints, Bytes], count: int) -> int:
+def _write(source: SoupSource, group: Ints, at: Triple, state: int, soup: tuple[Ints, Bytes], count: int) -> int:
     points, states = soup
     for member in range(1, 1 + group[0]):
-        turn = bed.turns[group[member]]
+        turn = source.turns[group[member]]
         for axis in range(3):
             doubled = at[0] * turn[0, axis] + at[1] * turn[1, axis] + at[2] * turn[2, axis]
             points[count, axis] = (doubled + _CENTRE[axis]) >> 1
@@ -107,62 +109,70 @@ def _write(bed: Bed, group: Ints, at: Triple, state: int, soup: tuple[Ints, Byte
 
 
 @inline_kernel
-def _cell(bed: Bed, index: int, offset: Triple) -> Triple:
-    return bed.cells[index, 0] + offset[0], bed.cells[index, 1] + offset[1], bed.cells[index, 2] + offset[2]
+def _cell(source: SoupSource, index: int, offset: Triple) -> Triple:
+    return (
+        source.cells[index, 0] + offset[0],
+        source.cells[index, 1] + offset[1],
+        source.cells[index, 2] + offset[2],
+    )
 
 
 @inline_kernel
-def _sow_fresh(bed: Bed, random: Words, soup: tuple[Ints, Bytes]) -> int:
-    group = bed.own_groups[_below(random, len(bed.own_groups))]
+def _write_fresh(source: SoupSource, random: Words, soup: tuple[Ints, Bytes]) -> int:
+    group = source.own_groups[_below(random, len(source.own_groups))]
     x, y, z = 3 + _below(random, 6), 3 + _below(random, 6), 3 + _below(random, 6)
     for member in range(1, 1 + group[0]):  # axes that a turn exchanges need the same side
-        turn = bed.turns[group[member]]
+        turn = source.turns[group[member]]
         y = x if turn[0, 1] else y
         z = x if turn[0, 2] else y if turn[1, 2] else z
     count = 0
     for _ in range(1 + x * y * z * (10 + _below(random, 30)) // (100 * group[0])):
         at = 2 * _below(random, x) + 1 - x, 2 * _below(random, y) + 1 - y, 2 * _below(random, z) + 1 - z
-        count = _write(bed, group, at, 1, soup, count)
+        count = _write(source, group, at, 1, soup, count)
     return count
 
 
 @inline_kernel
-def _sow_varied(bed: Bed, random: Words, soup: tuple[Ints, Bytes]) -> int:
+def _write_varied(source: SoupSource, random: Words, soup: tuple[Ints, Bytes]) -> int:
     way = _below(random, 8)
     paired, mated, trimmed = way < 2, way == 2, way == 3
-    groups = bed.pairing_groups if paired else bed.own_groups
+    groups = source.pairing_groups if paired else source.own_groups
     group = groups[_below(random, len(groups))]
-    phase = _below(random, bed.own_phases)
-    first, stop = bed.starts[phase], bed.starts[phase + 1]
+    phase = _below(random, source.own_phases)
+    first, stop = source.starts[phase], source.starts[phase + 1]
     offset = (0, 0, 0)
     if paired:  # off the centre, so that the parent meets its own images
-        offset = _near(random, _cell(bed, first + _below(random, stop - first), offset), 2)
+        offset = _near(random, _cell(source, first + _below(random, stop - first), offset), 2)
         half_cell = _below(random, 2)
         offset = offset[0] + half_cell, offset[1] + half_cell, offset[2] + half_cell
     # Changes gather round one cell.
-    focus = _cell(bed, first + _below(random, stop - first), offset)
+    focus = _cell(source, first + _below(random, stop - first), offset)
     axis, side, count = _below(random, 3), 2 * _below(random, 2) - 1, 0
     for index in range(first, stop):
-        at = _cell(bed, index, offset)
+        at = _cell(source, index, offset)
         if not trimmed or side * (at[axis] - focus[axis]) <= 0:
-            count = _write(bed, group if paired or trimmed else bed.own_groups[0], at, 1, soup, count)
+            count = _write(source, group if paired or trimmed else source.own_groups[0], at, 1, soup, count)
     if mated:
-        phase, spot = _below(random, len(bed.starts) - 1), _near(random, focus, 3)
-        anchor = _cell(bed, bed.starts[phase] + _below(random, bed.starts[phase + 1] - bed.starts[phase]), (0, 0, 0))
-        for index in range(bed.starts[phase], bed.starts[phase + 1]):
-            at = _cell(bed, index, (spot[0] - anchor[0], spot[1] - anchor[1], spot[2] - anchor[2]))
-            count = _write(bed, group, at, 1, soup, count)
+        phase, spot = _below(random, len(source.starts) - 1), _near(random, focus, 3)
+        anchor = _cell(
+            source,
+            source.starts[phase] + _below(random, source.starts[phase + 1] - source.starts[phase]),
+            (0, 0, 0),
+        )
+        for index in range(source.starts[phase], source.starts[phase + 1]):
+            at = _cell(source, index, (spot[0] - anchor[0], spot[1] - anchor[1], spot[2] - anchor[2]))
+            count = _write(source, group, at, 1, soup, count)
     spot, reach = _near(random, focus, 2), 1 + _below(random, 2)
     for _ in range(_below(random, 3) if way < 4 else 1 + _below(random, 8)):
         if _below(random, 5):
-            count = _write(bed, group, _near(random, spot, reach), 1, soup, count)
+            count = _write(source, group, _near(random, spot, reach), 1, soup, count)
         else:
-            count = _write(bed, group, _cell(bed, first + _below(random, stop - first), offset), 0, soup, count)
+            count = _write(source, group, _cell(source, first + _below(random, stop - first), offset), 0, soup, count)
     return count
 
 
 @kernel
-def sow(bed: Bed, random: Words, soup: tuple[Ints, Bytes]) -> int:
+def write_soup(source: SoupSource, random: Words, soup: tuple[Ints, Bytes]) -> int:
     """Write the points and states of the soup for the seed in `random`, and count them."""
     random[0] = mix(random[0])
-    return _sow_varied(bed, random, soup) if bed.own_phases else _sow_fresh(bed, random, soup)
+    return _write_varied(source, random, soup) if source.own_phases else _write_fresh(source, random, soup)

@@ -2,15 +2,15 @@
 
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.deep.tasks import HuntTask
-from pondlife.discovery.strategies.plans import RuleSpace
 from pondlife.discovery.strategies.results import Results
+from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import counts_of
 
@@ -45,7 +45,10 @@ class Steering:
         for glider in known:
             self._admit(glider)
 
-    def next_task(self) -> HuntTask:
+    def __iter__(self) -> Iterator[HuntTask]:
+        return iter(self._next_task, None)
+
+    def _next_task(self) -> HuntTask:
         random = self._random
         share, seed = random.random(), random.getrandbits(61)
         if share < _SHARE_FOR_ANY_RULE or not self._families:

@@ -31,7 +31,7 @@ from pondlife.discovery.strategies.funnel.judge import (
     verdict_of,
     worth_watching,
 )
-from pondlife.discovery.strategies.plans import CHAOS, UNDECIDED, Procedure, Trial
+from pondlife.discovery.strategies.funnel.procedure import CHAOS, UNDECIDED, Procedure, Trial
 from pondlife.kernels.gpu import LAUNCH_BOUNDS, load_cuda, trust_gpu, using_gpu
 from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.vectors import Word
@@ -82,7 +82,7 @@ def _soup_bits(seed: Word, level: int, size: int, column: int, y: int, z: int) -
 
 
 @cuda.jit(device=True, forceinline=True)
-def _sow(cells: Any, arena: Arena, size: int, seed: Word, level: int) -> Region:
+def _write_soup(cells: Any, arena: Arena, size: int, seed: Word, level: int) -> Region:
     left, low = arena.soup_x, arena.soup_y
     box, shift = (left, low, low, left + size, low + size, low + size), np.uint64(left & 63)
     for number in range(cuda.threadIdx.x, count_runs(_in_words(box), 1), cuda.blockDim.x):
@@ -204,7 +204,7 @@ def run_trials(cells: Any, arena: Arena, procedure: Procedure, batch: Batch, sho
             return
         for word in range(cuda.threadIdx.x, TABLE_WORDS, cuda.blockDim.x):
             table[word] = batch.tables[trial, word]
-        box = _sow(cells, arena, procedure.soup_size, batch.seeds[trial], batch.levels[trial])
+        box = _write_soup(cells, arena, procedure.soup_size, batch.seeds[trial], batch.levels[trial])
         cuda.syncthreads()
         outcome, hull = _run_trial(cells, arena, procedure, table, batch.separable[trial] != 0, box, shortcut, sums)
         _erase(cells, arena.lattice, hull)

@@ -24,7 +24,7 @@ from pondlife.automata.life.tiled.tiles import (
 from pondlife.automata.life.tiled.transfer import count_cells, find_bounds, put_rows
 from pondlife.core.space import Box
 from pondlife.core.streams import density_level, fill_soup
-from pondlife.discovery.strategies.plans import (
+from pondlife.discovery.strategies.funnel.procedure import (
     BORDER,
     CHAOS,
     DEAD,
@@ -52,7 +52,7 @@ class Scratch(NamedTuple):
     team: Ints  # of one
     soup: Words
     earlier: Words  # the cells at the last judgement
-    dismissed: Ints
+    cancelled: Ints
 
 
 GLANCE = 4  # generations between looks for early chaos
@@ -138,8 +138,8 @@ def _reached_border(tiles: Tiles, procedure: Procedure) -> bool:
 
 @inline_kernel
 def _run_trial(tiles: Tiles, scratch: Scratch, procedure: Procedure, shortcut: bool) -> tuple[int, int, int]:
-    """The outcome of the soup in `tiles`; UNDECIDED if they run out of room, or if the thread is dismissed."""
-    team, _, earlier, dismissed = scratch
+    """The outcome of the soup in `tiles`; UNDECIDED if they run out of room, or if the thread is cancelled."""
+    team, _, earlier, cancelled = scratch
     _remember(tiles, earlier, 0)
     generation, alive = 0, 0
     while True:
@@ -149,7 +149,7 @@ def _run_trial(tiles: Tiles, scratch: Scratch, procedure: Procedure, shortcut: b
         while tiles.state[STEPS] < generation:
             remaining = generation - tiles.state[STEPS]
             steps, budget = (min(remaining, GLANCE), NO_BUDGET) if watching else (remaining, _TILES_BETWEEN_CHECKS)
-            if atomic_load(dismissed, 0) or not lead(tiles, team, steps, budget):
+            if atomic_load(cancelled, 0) or not lead(tiles, team, steps, budget):
                 return UNDECIDED, 0, 0
             if watching and remaining > GLANCE:
                 alive, alive_before = count_cells(tiles)[0], alive
@@ -205,19 +205,19 @@ class Judge:
         self._soup = np.empty((side, -(-side // 64), side), np.uint64)
 
     def run(
-        self, batch: Batch, examined: Sequence[int], shortcut: bool, dismissed: Ints | None = None
+        self, batch: Batch, examined: Sequence[int], shortcut: bool, cancelled: Ints | None = None
     ) -> Iterator[tuple[int, Field]]:
         """Fill in the outcomes, yielding the number and last cells of each trial whose verdict is to be `examined`.
 
-        Trials that already have an outcome are run only for their cells. Setting `dismissed[0]` cancels the rest.
+        Trials that already have an outcome are run only for their cells. Setting `cancelled[0]` cancels the rest.
         """
-        dismissed = np.zeros(1, np.int64) if dismissed is None else dismissed
+        cancelled = np.zeros(1, np.int64) if cancelled is None else cancelled
         index, wanted = 0, sum(1 << verdict for verdict in examined)
         while True:
             tiles = self._field.tiles
-            scratch = Scratch(ALONE, self._soup, np.empty((len(tiles.places), ROWS), np.uint64), dismissed)
+            scratch = Scratch(ALONE, self._soup, np.empty((len(tiles.places), ROWS), np.uint64), cancelled)
             index = _run_trials(tiles, scratch, self.procedure, batch, index, wanted, shortcut)
-            if dismissed[0]:
+            if cancelled[0]:
                 raise CancelledError
             if index == len(batch.seeds):
                 return

@@ -1,8 +1,7 @@
-"""The article's funnel as pieces of work. A trial's soup depends only on the plan and the trial's number."""
+"""The funnel's piece of work: run some trials, and take a census of those that deserve one."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from time import monotonic
 from typing import NamedTuple
 
@@ -10,12 +9,12 @@ from pondlife.automata.life.objects.outliers import outliers
 from pondlife.automata.life.objects.tracer import rule_tracer
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.discovery.objects.census import clear_gliders, quick_census
-from pondlife.discovery.runner.workers import dismissal_flag
+from pondlife.discovery.strategies.cancelling import cancel_flag
 from pondlife.discovery.strategies.funnel.judge import LATE_CHAOS, Batch, Judge
-from pondlife.discovery.strategies.plans import CHAOS, SURVIVING, VERDICTS, Plan, Procedure, RuleSpace, Trial
-from pondlife.discovery.strategies.results import Find, Results, Survivor, Tally
+from pondlife.discovery.strategies.funnel.procedure import CHAOS, SURVIVING, VERDICTS, Procedure, Trial
+from pondlife.discovery.strategies.results import Find, Origin, Results, Survivor, Tally
 from pondlife.kernels.gpu import CUDA
-from pondlife.rules import Rule, parse_rule
+from pondlife.rules import Rule
 
 # More cells than this are a slow crystal, whose thousands of still lifes the funnel does not name.
 _MOST_CELLS_OF_ASH = 2000
@@ -55,14 +54,15 @@ class TrialTask:
 
             judge_on_gpu(self.procedure, batch, self.shortcut)
         examined = range(LATE_CHAOS + 1) if self.survey else (*SURVIVING, LATE_CHAOS)
-        for index, field in _judge(self.procedure).run(batch, examined, self.shortcut, dismissal_flag()):
+        for index, field in _judge(self.procedure).run(batch, examined, self.shortcut, cancel_flag()):
             (rule, density, seed), (verdict, generation, alive) = trials[index], batch.outcomes[index].tolist()
             if verdict == CHAOS:
                 census = clear_gliders(outliers(field), rule_tracer(rule))
             else:
                 census = quick_census(field.points(), rule_tracer(rule), not self.survey and alive > _MOST_CELLS_OF_ASH)
+            origin = Origin(generation, {"seed": seed, "density": density})
             for identity, times in census:
-                results.sight(Find(identity, seed, generation, density), times)
+                results.sight(Find(identity, origin), times)
         names = {series.rule: str(series.rule) for series in self.series}
         for (rule, density, seed), (verdict, generation, alive) in zip(trials, batch.outcomes.tolist(), strict=True):
             final = alive if self.survey or verdict != CHAOS else 0  # a shortcut never learns it
@@ -78,55 +78,3 @@ def _judge(procedure: Procedure) -> Judge:
     if judge is None or judge.procedure != procedure:
         judge = _judges.judge = Judge(procedure)
     return judge
-
-
-def shortcut_is_proven(plan: Plan) -> bool:
-    """The early chaos verdict has been compared with full runs only within the article's rules and procedure."""
-    rules, article = plan.rules, RuleSpace()
-    inside = all(rule in article for rule in rules) if rules.listed else rules[len(rules) - 1] in article
-    return inside and plan == replace(Plan(), seed=plan.seed, rules=rules)
-
-
-def soups_per_pair(plan: Plan, stage: int) -> int:
-    """Trials for each rule and density of stage 1, or for each that passed it."""
-    return plan.soups if stage == 1 else len(plan.factors) * plan.repeats
-
-
-def first_stage_pairs(plan: Plan, skipped: int) -> Iterator[tuple[str, float]]:
-    for index in range(skipped, len(plan.rules) * len(plan.densities)):
-        rule, density = divmod(index, len(plan.densities))
-        yield str(plan.rules[rule]), plan.densities[density]
-
-
-def trial_tasks(
-    plan: Plan,
-    stage: int,
-    pairs: Iterable[tuple[str, float]],
-    done: int,
-    size: Callable[[], int],
-    shortcut: bool,
-    device: str,
-) -> Iterator[TrialTask]:
-    """Tasks of `size()` trials, from trial number `done` on. `pairs` starts at the rule and density of that trial."""
-
-    def task() -> TrialTask:
-        return TrialTask(plan.procedure, tuple(chosen), plan.stages == 1, stage == plan.stages, shortcut, device)
-
-    factors, soups = ((1.0,), plan.soups) if stage == 1 else (plan.factors, plan.repeats)
-    first_seed, start = plan.first_seed(stage), done - done % soups_per_pair(plan, stage)
-    chosen: list[Series] = []
-    room = size()
-    for rule, density in pairs:
-        for factor in factors:
-            start += soups
-            while done < start:
-                count = min(start - done, room)
-                chosen.append(
-                    Series(parse_rule(rule, 3), min(round(density * factor, 12), 1), first_seed + done, count)
-                )
-                done, room = done + count, room - count
-                if not room:
-                    yield task()
-                    chosen, room = [], size()
-    if chosen:
-        yield task()

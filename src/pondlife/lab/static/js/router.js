@@ -1,4 +1,4 @@
-/** Which screen is showing. Each has a path; the part of an address after # is left for share codes. */
+/** Which screen is showing. Each has a path, and may keep its state in the query. The part of an address after # is left for share codes. */
 
 import { fill, find, h } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
@@ -9,9 +9,11 @@ import { titled } from "./ui/words.js";
 
 /** @type {Map<string, Screen & { link: HTMLElement }>} */
 const screens = new Map();
+/** The query that each screen was left with, which its link leads back to. @type {Map<string, string>} */
+const queries = new Map();
 let current = "";
 
-const pathOf = (/** @type {string} */ name) => (name === "world" ? "/" : `/${name}`);
+const pathOf = (/** @type {string} */ name) => (name === "world" ? "/" : `/${name}`) + (queries.get(name) ?? "");
 
 /** @param {Record<ScreenName, Screen>} all */
 export function startRouting(all) {
@@ -35,11 +37,29 @@ export function go(name) {
   show();
 }
 
+/**
+ * Keep a screen's state in the address, in place of what was there, so that Back and a reload find it.
+ * @param {ScreenName} name
+ * @param {string[][]} entries
+ */
+export function setQuery(name, entries) {
+  if (name !== current) return;
+  noteQuery(entries.length ? `?${new URLSearchParams(entries)}` : "");
+  history.replaceState(history.state, "", pathOf(name));
+}
+
+/** @param {string} query */
+function noteQuery(query) {
+  queries.set(current, query);
+  screens.get(current)?.link.setAttribute("href", pathOf(current));
+}
+
 function show() {
   const wanted = location.pathname.slice(1) || "world";
-  if (wanted === current) return;
+  if (wanted === current && location.search === queries.get(current)) return;
   screens.get(current)?.leave?.();
   current = document.body.dataset.screen = wanted;
+  noteQuery(location.search);
   document.title = wanted === "world" ? "Pondlife" : `${titled(wanted)} · Pondlife`;
   for (const [name, { element, link }] of screens) {
     element.hidden = name !== wanted;

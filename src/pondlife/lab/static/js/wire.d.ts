@@ -159,6 +159,12 @@ export interface FlatReel {
   frames: string[];
 }
 
+export interface FormField {
+  name: string;
+  label: string;
+  example: string;
+}
+
 export interface Frame {
   type: "frame";
   run: string;
@@ -185,6 +191,11 @@ export interface Kind {
   colour: number[];
 }
 
+export interface MapVerdict {
+  label: string;
+  colour: number[];
+}
+
 export interface Mark {
   position: number[];
   role: "counted" | "skipped" | "member" | "blocked" | "ingest" | "move" | "release" | "birth" | "death";
@@ -195,6 +206,27 @@ export interface NeighbourhoodInfo {
   letter: string;
   title: string;
   neighbours: number;
+}
+
+export interface ObjectCard {
+  code: string;
+  name: string;
+  period: number;
+  speed: string;
+  population: number;
+  rule: string;
+  rule_min: string;
+  rule_max: string;
+  soup: string;
+  animation: SolidReel;
+}
+
+export interface ObjectPage {
+  total: number;
+  skipped: number;
+  more: boolean;
+  speeds: string[];
+  objects: ObjectCard[];
 }
 
 export interface OpeningInfo {
@@ -233,6 +265,17 @@ export interface Picture {
   shrink: number;
 }
 
+export interface PlanForm {
+  name: string;
+  title: string;
+  summary: string;
+  fields: FormField[];
+}
+
+export interface PlanForms {
+  plans: PlanForm[];
+}
+
 export interface PresetInfo {
   name: string;
   title: string;
@@ -254,26 +297,16 @@ export interface Reply {
 }
 
 export interface RuleMap {
-  births: string[];
-  survivals: string[];
-  verdicts: string[];
-  squares: number[];
-  soups: string[];
-}
-
-export interface SearchOptions {
-  plan: "deep" | "funnel";
-  birth: string;
-  survival: string;
-  rule: string;
-  density: string;
-  minutes: string;
-  seed: string;
+  rows: number;
+  columns: number;
+  untried: string;
+  verdicts: MapVerdict[];
+  squares: Square[];
 }
 
 export interface SearchStatus {
   state: "idle" | "running" | "pausing" | "paused" | "finished";
-  options: SearchOptions;
+  options: Record<string, string>;
   failure: string;
   compiling: boolean;
   stage: string;
@@ -289,22 +322,14 @@ export interface SolidReel {
   displacement: number[];
 }
 
-export interface Specimen {
-  code: string;
-  period: number;
-  speed: string;
-  population: number;
+export interface Square {
   rule: string;
-  rule_min: string;
-  rule_max: string;
-  soup: string;
-  reel: SolidReel;
-}
-
-export interface Specimens {
-  total: number;
-  speeds: string[];
-  objects: Specimen[];
+  row: number;
+  column: number;
+  verdict: number;
+  gliders: number;
+  opens: string;
+  action: string;
 }
 
 export interface State {

@@ -1,93 +1,184 @@
-/** The Catalogue screen: what searches have found, filtered and sorted. */
+/** The Catalogue screen: what searches have found. Its filters and the place in its list are kept in the address. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Specimens } from "../wire.js" */
-import { json } from "../api.js";
-import { go } from "../router.js";
+/** @import { ObjectPage } from "../wire.js" */
+import { download, json } from "../api.js";
+import { go, setQuery } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { button, choices, complaint, menu, textBox } from "../ui/widgets.js";
-import { several, titled } from "../ui/words.js";
-import { specimenCard } from "./specimen.js";
+import { button, choices, complaint, dialog, menu, textBox } from "../ui/widgets.js";
+import { count, several, titled } from "../ui/words.js";
+import { objectCard } from "./object-card.js";
 
+const SETTLE_MS = 200;
+/** @type {Record<string, string>} */
 const KINDS = { glider: "glider", oscillator: "oscillator", still: "still life" };
 const ORDERS = {
   population: "Smallest first",
   period: "Longest period",
   speed: "Fastest first",
   rule: "By rule",
+  sightings: "Commonest first",
   newest: "Newest first",
 };
+const FORMATS = {
+  csv: ["CSV", "A row for each object, for a spreadsheet."],
+  json: ["JSON", "Every field, with the cells."],
+  rle3: ["RLE3", "A zip of pattern files, for this and other programs."],
+  html: ["Gallery", "A zip of web pages with animations. A long list takes a while."],
+};
+const UNFILTERED = { kind: "glider", rule: "", period: "", speed: "", max_population: "", order: "population" };
+
+/** @typedef {typeof UNFILTERED} Filters */
 
 /** @param {Model} model */
 export function catalogueScreen(model) {
-  const shelf = {
-    kind: /** @type {keyof typeof KINDS} */ ("glider"),
-    rule: "",
-    period: "",
-    speed: "",
-    max_population: "",
-    order: "population",
-  };
+  let filters = UNFILTERED;
+  let [asked, scrolling] = [0, 0];
   const refusal = complaint();
-  const grid = h("div", { class: "specimens" });
+  const grid = h("div", { class: "objects" });
   const summary = h("p", { class: "help", role: "status" });
-  const more = button("Show more", () => refusal.watch(load(grid.children.length)));
+  const cards = () => /** @type {HTMLElement[]} */ ([...grid.children]);
+  const more = button("Show more", () => load({ after: cards().at(-1)?.dataset.code }));
+  const first = button("Back to the first", () => refine({}), { look: "quiet" });
+  const save = button("Download the list", () => downloadDialog(filters), { icon: "save", look: "quiet" });
   const start = button("Start a search", () => go("search"), { icon: "search", look: "primary" });
   const empty = h("div", { class: "empty" }, "Nothing here yet. Whatever a search finds is kept here.", start);
-  more.hidden = empty.hidden = true;
-  let asked = 0;
+  const form = filterForm((changes) => refine(changes));
 
-  const load = async (/** @type {number} */ offset) => {
+  /** Put the filters in the address, with the card to come back to. @param {HTMLElement | null} [card] */
+  const keep = (card) => {
+    clearTimeout(scrolling);
+    const changed = Object.entries(filters).filter(([name, text]) => text !== Reflect.get(UNFILTERED, name));
+    setQuery("catalogue", [...changed, ...(card ? [["at", card.dataset.code ?? ""]] : [])]);
+  };
+  const keepScrolled = () => {
+    const middle = element.getBoundingClientRect().top + element.clientHeight / 2;
+    const card = cards().find((each) => each.getBoundingClientRect().bottom > middle);
+    if (card && !element.hidden) keep(element.scrollTop ? card : null);
+  };
+
+  /** The page after a card joins the list, and any other takes its place. @param {{after?: string, at?: string}} from */
+  const load = ({ after = "", at = "" }) => {
     const ticket = ++asked;
-    if (!grid.children.length) setText(summary, "Loading…");
-    /** @type {Specimens} */
-    const { total, speeds, objects } = await json(
-      `catalogue?${new URLSearchParams({ ...shelf, offset: String(offset) })}`,
-    );
-    if (ticket !== asked) return;
-    if (!offset) fill(grid);
-    grid.append(...objects.map((specimen) => specimenCard(model, specimen)));
-    fill(speed, h("option", { value: "" }, "Any"), ...speeds.map((each) => h("option", {}, each))).value = shelf.speed;
-    const filtered = Boolean(shelf.rule || shelf.period || shelf.speed || shelf.max_population);
-    setText(summary, total ? several(total, KINDS[shelf.kind]) : filtered ? "Nothing matches these filters." : "");
-    empty.hidden = total > 0 || filtered;
-    more.hidden = grid.children.length >= total;
+    const show = (/** @type {ObjectPage} */ page) => {
+      if (ticket !== asked) return;
+      if (!after) fill(grid);
+      if (!after) first.hidden = !page.skipped;
+      grid.append(...page.objects.map((object) => objectCard(model, object)));
+      form.show(filters, page.speeds);
+      const filtered = Boolean(filters.rule || filters.period || filters.speed || filters.max_population);
+      const from = page.skipped ? `, from number ${count(page.skipped + 1)}` : "";
+      const none = filtered ? "Nothing matches these filters." : "";
+      setText(summary, page.total ? several(page.total, KINDS[filters.kind] ?? "object") + from : none);
+      [empty.hidden, save.hidden, more.hidden] = [page.total > 0 || filtered, !page.total, !page.more];
+      cards()
+        .find((card) => card.dataset.code === at)
+        ?.scrollIntoView({ block: "center" });
+    };
+    const fail = (/** @type {unknown} */ error) => {
+      if (ticket !== asked) return;
+      if (!after) clear("");
+      throw error;
+    };
+    if (!after) more.hidden = true; // it would go on from a list that is being replaced
+    return refusal.watch(json(`catalogue?${new URLSearchParams({ ...filters, after, at })}`).then(show, fail));
   };
-  const refine = (/** @type {Partial<typeof shelf>} */ changes) => {
-    kinds.show(Object.assign(shelf, changes).kind);
-    return refusal.watch(load(0));
+  const clear = (/** @type {string} */ message) => {
+    fill(grid);
+    setText(summary, message);
+    first.hidden = save.hidden = more.hidden = empty.hidden = true;
+  };
+  const refine = (/** @type {Partial<Filters>} */ changes) => {
+    form.show((filters = { ...filters, ...changes }));
+    keep();
+    return load({});
+  };
+  const enter = () => {
+    const query = new URLSearchParams(location.search);
+    const entries = Object.entries(UNFILTERED).map(([name, text]) => [name, query.get(name) ?? text]);
+    form.show((filters = Object.fromEntries(entries)));
+    clear("Loading…");
+    load({ at: query.get("at") ?? "" });
   };
 
-  const names = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS));
+  const about = "Everything that your searches have found, each shape once, whatever its orientation or phase.";
+  const scroll = () => {
+    clearTimeout(scrolling);
+    scrolling = setTimeout(keepScrolled, SETTLE_MS);
+  };
+  const element = h(
+    "div",
+    { class: "page", scroll },
+    h("header", {}, h("h1", {}, "Catalogue"), h("p", { class: "about" }, about)),
+    form.element,
+    refusal.element,
+    h("div", { class: "row list-heading" }, summary, first, save),
+    grid,
+    empty,
+    more,
+  );
+  // Before a card's own buttons leave the screen.
+  grid.addEventListener("click", ({ target }) => keep(/** @type {Element} */ (target).closest("article")), true);
+  return { element, enter, leave: () => clearTimeout(scrolling) };
+}
+
+/** @param {(changes: Partial<Filters>) => unknown} refine */
+function filterForm(refine) {
   const kinds = choices(
     "Kind",
-    names.map((kind) => [kind, `${titled(KINDS[kind])}s`]),
+    Object.entries(KINDS).map(([kind, noun]) => [kind, `${titled(noun)}s`]),
     (kind) => refine({ kind, speed: "" }),
   );
-  const speed = menu("Speed", [["", "Any"]], (chosen) => refine({ speed: chosen }));
+  const figure = { placeholder: "Any", inputmode: "numeric", size: 6 };
+  const rule = textBox((text) => refine({ rule: text }), { placeholder: "Any, or B5/S4,5", size: 15 });
+  const period = textBox((text) => refine({ period: text }), figure);
+  const cells = textBox((text) => refine({ max_population: text }), figure);
+  const speed = menu("Speed", [], (chosen) => refine({ speed: chosen }));
+  const order = menu("Order", Object.entries(ORDERS), (chosen) => refine({ order: chosen }));
   const labelled = (/** @type {string} */ label, /** @type {HTMLElement} */ control) =>
     h("label", {}, h("span", {}, label), control);
-  const figure = { placeholder: "Any", inputmode: "numeric", size: 6 };
-  const filters = h(
-    "div",
-    { class: "filters" },
-    kinds.element,
-    labelled(
-      "Found in rule",
-      textBox((rule) => refine({ rule }), { placeholder: "Any, or B5/S4,5", size: 15 }).element,
-    ),
-    labelled("Speed", speed),
-    labelled("Period", textBox((period) => refine({ period }), figure).element),
-    labelled("Most cells", textBox((most) => refine({ max_population: most }), figure).element),
-    labelled(
-      "Order",
-      menu("Order", Object.entries(ORDERS), (order) => refine({ order })),
-    ),
-  );
-  const about = "Everything that your searches have found, each shape once, whatever its orientation or phase.";
-  const heading = h("header", {}, h("h1", {}, "Catalogue"), h("p", { class: "about" }, about));
+  /** @type {string[]} */
+  let known = [];
   return {
-    element: h("div", { class: "page" }, heading, filters, refusal.element, summary, grid, empty, more),
-    enter: () => refine({}),
+    element: h(
+      "div",
+      { class: "filters" },
+      kinds.element,
+      labelled("Found in rule", rule.element),
+      labelled("Speed", speed),
+      labelled("Period", period.element),
+      labelled("Most cells", cells.element),
+      labelled("Order", order),
+    ),
+    /** @param {Filters} filters */
+    show(filters, speeds = known) {
+      known = speeds;
+      const offered = [...new Set(["", ...speeds, filters.speed])]; // an address may hold any
+      fill(speed, ...offered.map((value) => h("option", { value }, value || "Any")));
+      [speed.value, order.value] = [filters.speed, filters.order];
+      kinds.show(filters.kind);
+      rule.show(filters.rule);
+      period.show(filters.period);
+      cells.show(filters.max_population);
+    },
   };
+}
+
+/** @param {Filters} filters */
+function downloadDialog(filters) {
+  const refusal = complaint();
+  const waiting = h("p", { class: "help", role: "status" });
+  const fetchList = async (/** @type {string} */ format) => {
+    formats.disabled = true;
+    setText(waiting, "Preparing…");
+    if (await refusal.watch(download(`catalogue/list?${new URLSearchParams({ ...filters, format })}`))) box.close();
+    formats.disabled = false;
+    setText(waiting, "");
+  };
+  const rows = Object.entries(FORMATS).flatMap(([format, [label, help]]) => [
+    button(label, () => fetchList(format)),
+    h("p", { class: "help" }, help),
+  ]);
+  const formats = h("fieldset", { class: "list-formats" }, ...rows);
+  const box = dialog("Download the list", formats, waiting, refusal.element);
 }

@@ -8,8 +8,8 @@ import { fill, h, setText } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { reason, several } from "../ui/words.js";
 import { recentGliders } from "./recent.js";
-import { flatFilm, solidFilm, thumbnail } from "./reel.js";
 import { storedWorlds } from "./stored-worlds.js";
+import { flatAnimation, solidAnimation, thumbnail } from "./thumbnails.js";
 import { visit } from "./world.js";
 
 /** @param {Model} model */
@@ -70,7 +70,7 @@ function card(model, { name, title, summary, presets, legend }) {
       try {
         /** @type {FlatReel | SolidReel} */
         const reel = await json(`reels/${name}`);
-        fill(picture, thumbnail("size" in reel ? flatFilm(reel, legend) : solidFilm(reel)));
+        fill(picture, thumbnail("size" in reel ? flatAnimation(reel, legend) : solidAnimation(reel)));
       } catch (error) {
         fill(waiting, reason(error));
       }

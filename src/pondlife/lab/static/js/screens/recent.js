@@ -1,10 +1,10 @@
 /** The newest gliders, as a row of moving thumbnails. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Specimens } from "../wire.js" */
+/** @import { ObjectPage } from "../wire.js" */
 import { json } from "../api.js";
 import { fill, h } from "../ui/dom.js";
-import { specimenButton } from "./specimen.js";
+import { objectButton } from "./object-card.js";
 
 /**
  * @param {Model} model
@@ -18,9 +18,9 @@ export function recentGliders(model, limit) {
     element,
     /** Resolves to how many gliders there are in all. */
     async refresh() {
-      /** @type {Specimens} */
+      /** @type {ObjectPage} */
       const { objects, total } = await json(`catalogue?order=newest&limit=${limit}`);
-      shown = new Map(objects.map((each) => [each.code, shown.get(each.code) ?? specimenButton(model, each)]));
+      shown = new Map(objects.map((each) => [each.code, shown.get(each.code) ?? objectButton(model, each)]));
       fill(element, ...shown.values());
       return total;
     },

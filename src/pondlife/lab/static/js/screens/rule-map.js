@@ -1,117 +1,229 @@
-/** Rule space as a grid of squares, coloured by verdict. Pointer and arrow keys pick a rule. */
+/** Rule space as a grid of squares, coloured by verdict. A rule is always named in the caption before it opens. */
 
-/** @import { RuleMap } from "../wire.js" */
-import { clamp } from "../stage/vectors.js";
+/** @import { RuleMap, Square } from "../wire.js" */
 import { css, fill, freshPen, h, setText } from "../ui/dom.js";
-import { swatch } from "../ui/widgets.js";
-import { count } from "../ui/words.js";
+import { button, iconButton, swatch } from "../ui/widgets.js";
+import { count, several } from "../ui/words.js";
+import { MapView } from "./map-view.js";
 
-/** The more promising, the brighter, so the map reads without telling hues apart. @type {Record<string, [string, number[]]>} */
-const VERDICTS = {
-  tried: ["No glider yet", [36, 70, 84]],
-  chaos: ["Chaos", [74, 42, 64]],
-  dead: ["Died out", [38, 54, 60]],
-  still: ["Still", [40, 88, 120]],
-  periodic: ["Periodic", [52, 146, 176]],
-  unsettled: ["Unsettled", [176, 140, 255]],
-  border: ["Reached the border", [140, 232, 180]],
-  glider: ["Glider", [255, 216, 110]],
-};
-const UNTRIED = "rgb(14 22 25)";
-const LARGEST_SQUARE = 36;
-const ADVICE = "Each square is a rule. Pick one to open its best soup.";
+const UNTRIED = [14, 22, 25];
+const SMALLEST_MARK = 3; // pixels, so that one rule among millions still shows
+const LABELLED_SIDE = 30;
+const FINGER = 44;
+const DRAG_PIXELS = 6;
+const ADVICE = "Each square is a rule: birth sets down, survival sets across. Pick one to see what it came to.";
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [1, -1], ArrowDown: [1, 1] };
+/** @type {Record<string, number>} */
+const ZOOM_KEYS = { "+": 2, "=": 2, "-": 0.5, 0: 0 };
 
-/** @param {(soup: string) => unknown} open */
+const placeOf = (/** @type {Square} */ { column, row }) => [column, row];
+const pixelOf = (/** @type {MouseEvent} */ { offsetX, offsetY }) => [offsetX, offsetY];
+
+/** @param {(name: string) => unknown} open */
 export function ruleMap(open) {
   /** @type {RuleMap} */
-  let map = { births: [], survivals: [], verdicts: [], squares: [], soups: [] };
-  let layout = { side: 1, across: 1, upright: false };
-  let picked = -1;
-  const label = "Map of rule space. Arrow keys pick a rule, and Enter opens its soup.";
+  let map = { rows: 1, columns: 1, untried: "0", verdicts: [], squares: [] };
+  /** @type {Square | undefined} */
+  let picked;
+  const view = new MapView();
+  const label = "Map of rule space. Arrow keys pick a rule, Enter opens its soup, and plus and minus zoom.";
   const canvas = h("canvas", { class: "rule-map", tabindex: 0, role: "application", "aria-label": label });
   const caption = h("p", { class: "about", "aria-live": "polite" });
-  const axes = h("p", { class: "help" });
+  const choose = () => picked?.opens && open(picked.opens);
+  const opener = button("", choose);
   const key = h("ul", { class: "key" });
 
-  /** Where a square lies. On a narrow screen the map stands upright. @param {number} index */
-  const placeOf = (index) => {
-    const place = [index % map.survivals.length, Math.floor(index / map.survivals.length)];
-    return layout.upright ? place.toReversed() : place;
-  };
-  const indexAt = (/** @type {number[]} */ place) => {
-    const [column, row] = layout.upright ? place.toReversed() : place;
-    return clamp(row, 0, map.births.length - 1) * map.survivals.length + clamp(column, 0, map.survivals.length - 1);
-  };
-  const ruleOf = (/** @type {number} */ index) =>
-    `B${map.births[Math.floor(index / map.survivals.length)]}/S${map.survivals[index % map.survivals.length]}`;
-
   const draw = () => {
-    if (!canvas.clientWidth || !map.squares.length) return;
-    const upright = canvas.clientWidth < 5 * map.survivals.length && map.survivals.length > map.births.length;
-    const [across, down] = upright
-      ? [map.births.length, map.survivals.length]
-      : [map.survivals.length, map.births.length];
-    const side = Math.min(LARGEST_SQUARE, canvas.clientWidth / across);
-    const height = upright ? Math.min(side, 6) : Math.max(side, Math.min(9, 1.25 * side));
-    layout = { side, across, upright };
-    canvas.style.height = `${Math.ceil(down * height)}px`;
-    const pen = freshPen(canvas);
-    const boxOf = (/** @type {number} */ index) => {
-      const [x, y] = placeOf(index);
-      const [left, top] = [Math.round(x * side), Math.round(y * height)];
-      return /** @type {const} */ ([
-        left,
-        top,
-        Math.round((x + 1) * side) - left - 1,
-        Math.round((y + 1) * height) - top - 1,
-      ]);
-    };
-    const colours = map.verdicts.map((verdict) => css(VERDICTS[verdict][1]));
-    map.squares.forEach((square, index) =>
-      Object.assign(pen, { fillStyle: colours[square] ?? UNTRIED }).fillRect(...boxOf(index)),
-    );
-    if (picked >= 0) Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 }).strokeRect(...boxOf(picked));
-    const verdict = VERDICTS[map.verdicts[map.squares[picked]]]?.[0] ?? "Not tried yet";
-    setText(
-      caption,
-      picked < 0 ? ADVICE : `${ruleOf(picked)} · ${verdict}${map.soups[picked] ? " · Open its soup" : ""}`,
-    );
-    setText(axes, upright ? "Birth sets across, survival sets down" : "Survival sets across, birth sets down");
+    const gliders = picked?.gliders ? several(picked.gliders, "glider") : "";
+    setText(caption, picked ? `${picked.rule} · ${gliders || map.verdicts[picked.verdict].label}` : ADVICE);
+    setText(opener, picked?.action ?? "");
+    opener.hidden = !picked?.opens;
+    if (!canvas.clientWidth) return;
+    view.resize([map.columns, map.rows], canvas.clientWidth);
+    canvas.style.height = `${view.size[1]}px`;
+    canvas.classList.toggle("zoomed", view.zoomed);
+    paint(canvas, view, map, picked);
   };
-  const pick = (/** @type {number} */ index) => {
-    picked = index;
+  const pick = (/** @type {Square | undefined} */ square) => {
+    if (square === picked) return;
+    picked = square;
     draw();
   };
-  const point = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
-    const down = map.squares.length / layout.across;
-    pick(indexAt([offsetX / layout.side, (down * offsetY) / canvas.clientHeight].map(Math.floor)));
-  };
-  const choose = () => map.soups[picked] && open(map.soups[picked]);
+  /** @type {(factor: number, pixel?: number[]) => void} */
+  const zoom = (factor, pixel) => (view.zoom(factor, pixel), draw());
+  const pickedPixel = () => picked && view.pixelOf(placeOf(picked).map((at) => at + 0.5));
 
-  canvas.addEventListener("pointermove", point);
-  canvas.addEventListener("pointerleave", () => pick(-1));
-  canvas.addEventListener("click", (event) => (point(event), choose()));
+  /** The square at a pixel or, where they are too small to aim at, the nearest. */
+  const squareAt = (/** @type {number[]} */ pixel, /** @type {number} */ reach) => {
+    const [[x, y], [width, height]] = [view.placeAt(pixel), view.sides];
+    const away = (/** @type {Square} */ { column, row }) =>
+      Math.max(
+        (Math.abs(column + 0.5 - x) * width) / Math.max(width, reach),
+        (Math.abs(row + 0.5 - y) * height) / Math.max(height, reach),
+      );
+    const nearest = least(map.squares, away);
+    return nearest && away(nearest) <= 0.5 ? nearest : undefined;
+  };
+
+  listenToPointers(canvas, {
+    hover: (pixel) => pick(squareAt(pixel, 4 * SMALLEST_MARK) ?? picked),
+    pan: (pixels) => (view.pan(pixels), draw()),
+    zoom,
+    click(pixel) {
+      const square = squareAt(pixel, 4 * SMALLEST_MARK);
+      if (square && square === picked) choose();
+      else pick(square);
+    },
+    tap(pixel) {
+      pick(squareAt(pixel, FINGER));
+      const side = Math.min(...view.sides);
+      if (side < LABELLED_SIDE) zoom(FINGER / side, pickedPixel() ?? pixel);
+    },
+  });
   canvas.addEventListener("keydown", (event) => {
-    const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === "Enter") choose();
-    if (!by) return;
+    else if (event.key in ZOOM_KEYS) zoom(ZOOM_KEYS[event.key], pickedPixel());
+    else if (event.key in ARROWS) {
+      picked = picked ? (neighbour(map.squares, picked, ARROWS[event.key]) ?? picked) : map.squares.at(-1);
+      if (picked) view.reveal(placeOf(picked));
+      draw();
+    } else return;
     event.preventDefault();
-    pick(picked < 0 ? 0 : indexAt(placeOf(picked).map((at, axis) => at + by[axis])));
   });
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(canvas);
 
   return {
-    element: h("div", { class: "stack" }, h("div", { class: "row spread" }, caption, axes), canvas, key),
+    element: h("div", { class: "stack" }, canvas, h("div", { class: "map-caption" }, caption, opener), key),
+    tools: h(
+      "div",
+      { class: "map-tools" },
+      iconButton("minus", "Zoom out", () => zoom(0.5)),
+      iconButton("plus", "Zoom in", () => zoom(2)),
+      iconButton("fit", "Show the whole map", () => zoom(0)),
+    ),
     /** @param {RuleMap} next */
     show(next) {
-      if (next.squares.length !== map.squares.length) picked = -1;
-      map = next;
-      const entries = map.verdicts.map((verdict, index) => {
-        const rules = map.squares.filter((square) => square === index).length;
-        return rules > 0 && h("li", {}, swatch(VERDICTS[verdict][1]), VERDICTS[verdict][0], h("b", {}, count(rules)));
-      });
-      fill(key, ...entries.toReversed());
+      // The most promising are drawn last, over any that share their pixels.
+      map = { ...next, squares: next.squares.toSorted((a, b) => a.verdict - b.verdict) };
+      picked = map.squares.find(({ rule }) => rule === picked?.rule);
+      fill(key, ...keyEntries(map));
       draw();
     },
   };
+}
+
+/** @param {RuleMap} map */
+function keyEntries({ verdicts, squares, untried }) {
+  const tried = verdicts.map((verdict, index) => ({
+    ...verdict,
+    rules: String(squares.filter((square) => square.verdict === index).length),
+  }));
+  return [...tried.toReversed(), { label: "Not tried yet", colour: UNTRIED, rules: untried }]
+    .filter(({ rules }) => rules !== "0")
+    .map(({ label, colour, rules }) => h("li", {}, swatch(colour), label, h("b", {}, count(rules))));
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {MapView} view
+ * @param {RuleMap} map
+ * @param {Square | undefined} picked
+ */
+function paint(canvas, view, map, picked) {
+  const pen = freshPen(canvas);
+  const [{ sides, size }, origin] = [view, view.pixelOf([0, 0])];
+  /** @type {(at: number, axis: number) => [number, number]} */
+  const span = (at, axis) => {
+    const [start, stop] = [at, at + 1].map((edge) => Math.round(origin[axis] + edge * sides[axis]));
+    const length = Math.max(SMALLEST_MARK, stop - start - 1);
+    return [view.zoomed ? start : Math.min(start, size[axis] - length), length];
+  };
+  const boxOf = (/** @type {Square} */ square) => {
+    const [[x, width], [y, height]] = placeOf(square).map(span);
+    return /** @type {const} */ ([x, y, width, height]);
+  };
+  const [right, bottom] = view.pixelOf(view.counts);
+  Object.assign(pen, { fillStyle: css(UNTRIED) }).fillRect(0, 0, Math.min(right, size[0]), Math.min(bottom, size[1]));
+  Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  const colours = map.verdicts.map(({ colour }) => css(colour));
+  for (const square of map.squares) {
+    const [x, y, width, height] = boxOf(square);
+    if (x + width < 0 || y + height < 0 || x > size[0] || y > size[1]) continue;
+    Object.assign(pen, { fillStyle: colours[square.verdict] }).fillRect(x, y, width, height);
+    if (Math.min(width, height) < LABELLED_SIDE) continue;
+    pen.fillStyle = map.verdicts[square.verdict].colour[1] > 130 ? "#070d0f" : "#dce6ee";
+    square.rule.split("/").forEach((half, line) => {
+      pen.fillText(half, x + width / 2, y + height / 2 + 13 * (line - 0.5), width - 4);
+    });
+  }
+  if (picked) Object.assign(pen, { strokeStyle: "#fff", lineWidth: 2 }).strokeRect(...boxOf(picked));
+}
+
+/**
+ * @param {Square[]} squares
+ * @param {(square: Square) => number} cost
+ * @returns {Square | undefined}
+ */
+function least(squares, cost) {
+  let [best, lowest] = [squares.at(0), Infinity];
+  for (const square of squares) if (cost(square) <= lowest) [best, lowest] = [square, cost(square)];
+  return best;
+}
+
+/**
+ * The nearest square in a direction.
+ * @param {Square[]} squares
+ * @param {Square} from
+ * @param {number[]} direction an axis and a sign
+ */
+function neighbour(squares, from, [axis, sign]) {
+  const offset = (/** @type {Square} */ square, /** @type {number} */ along) =>
+    placeOf(square)[along] - placeOf(from)[along];
+  return least(
+    squares.filter((square) => sign * offset(square, axis) > 0),
+    (square) => Math.abs(offset(square, axis)) + 2 * Math.abs(offset(square, 1 - axis)),
+  );
+}
+
+/**
+ * A drag pans, and a pinch or Ctrl with the wheel zooms. The bare wheel is left to scroll the page.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Record<"hover" | "click" | "tap" | "pan", (pixel: number[]) => void>
+ *   & { zoom: (factor: number, pixel: number[]) => void }} on
+ */
+function listenToPointers(canvas, on) {
+  /** @type {Map<number, number[]>} */
+  const down = new Map();
+  let [dragged, touched] = [false, false];
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    [dragged, touched] = [down.size > 0, event.pointerType !== "mouse"];
+    down.set(event.pointerId, pixelOf(event));
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const [before, now] = [down.get(event.pointerId), pixelOf(event)];
+    if (!before) return void (event.pointerType === "mouse" && on.hover(now));
+    const apart = (/** @type {number[]} */ a, /** @type {number[]} */ b) => Math.hypot(a[0] - b[0], a[1] - b[1]) || 1;
+    if (!(dragged ||= apart(before, now) > DRAG_PIXELS)) return;
+    const other = [...down.values()].find((each) => each !== before);
+    down.set(event.pointerId, now);
+    if (other) on.zoom(apart(now, other) / apart(before, other), other);
+    else on.pan([now[0] - before[0], now[1] - before[1]]);
+  });
+  canvas.addEventListener("lostpointercapture", ({ pointerId }) => down.delete(pointerId));
+  canvas.addEventListener("pointerup", (event) => {
+    if (down.delete(event.pointerId) && !dragged) (touched ? on.tap : on.click)(pixelOf(event));
+  });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (!event.ctrlKey) return;
+      event.preventDefault();
+      on.zoom(2 ** Math.max(-1, Math.min(1, -event.deltaY / 100)), pixelOf(event));
+    },
+    { passive: false },
+  );
 }

@@ -1,29 +1,28 @@
 /** The Search screen. The search belongs to the server, so every tab sees the same one. */
 
 /** @import { Model } from "../model.js" */
-/** @import { SearchOptions, SearchStatus } from "../wire.js" */
+/** @import { PlanForms, SearchStatus } from "../wire.js" */
 import { json } from "../api.js";
 import { go } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { button, choices, complaint, field, group } from "../ui/widgets.js";
+import { button, complaint, group } from "../ui/widgets.js";
 import { brief, clock, count, reason } from "../ui/words.js";
 import { recentGliders } from "./recent.js";
 import { ruleMap } from "./rule-map.js";
+import { searchForm } from "./search-form.js";
 import { visit } from "./world.js";
 
 const POLL_MS = { running: 600, resting: 3000 };
 const NEWEST_MS = 4000;
-const PLANS = {
-  deep: "Small symmetric soups, with more given to the rules that keep yielding.",
-  funnel: "Large random soups in every rule at four densities, then a second round for the promising ones.",
-};
 const STATES = { idle: "Ready", running: "Searching", pausing: "Pausing…", paused: "Paused", finished: "Finished" };
 
 /** @param {Model} model */
 export function searchScreen(model) {
   const refusal = complaint();
-  const form = optionsForm(() => show());
+  const options = h("div");
+  /** @type {ReturnType<typeof searchForm> | undefined} */
+  let form;
   const map = ruleMap((name) => visit(model, { type: "recall", name }));
   const recent = recentGliders(model, 8);
   const figures = { trials: h("b"), rate: h("b"), left: h("b"), gliders: h("b") };
@@ -33,7 +32,9 @@ export function searchScreen(model) {
     h("p", { class: "complaint" }),
   ];
   const progress = h("progress", { max: 1, value: 0, "aria-label": "Progress" });
-  const main = button("Start", () => refusal.watch(startOrPause()), { icon: "play", look: "primary" });
+  // It turns from Start into Pause, so the second click of a double-click would undo the first.
+  const click = (/** @type {MouseEvent} */ { detail }) => detail < 2 && !asking && refusal.watch(startOrPause());
+  const main = h("button", { type: "button", class: "button primary", disabled: true, click }, icon("play"), "Start");
   const found = group(
     "Newest gliders",
     [button("Open the catalogue", () => go("catalogue"), { look: "quiet" })],
@@ -43,42 +44,52 @@ export function searchScreen(model) {
   /** @type {SearchStatus | null} */
   let status = null;
   let [timer, mapped, listed, listedAt] = [0, "", 0, 0];
+  let [asking, polls] = [false, 0];
+  const running = () => status?.state === "running" || status?.state === "pausing";
 
   const startOrPause = async () => {
-    status = await (status?.state === "running"
-      ? json("search/pause", "")
-      : json("search", JSON.stringify(form.read())));
-    show();
-    poll();
+    if (!form) return;
+    [asking, polls] = [true, polls + 1]; // an answer that is on its way is out of date
+    try {
+      status = await (running() ? json("search/pause", "") : json("search", JSON.stringify(form.read())));
+    } finally {
+      asking = false;
+      show();
+      poll();
+    }
   };
 
   const show = () => {
-    if (!status) return;
-    const running = status.state === "running" || status.state === "pausing";
-    if (running) form.write(status.options);
-    const resumes = status.state === "paused" && JSON.stringify(form.read()) === JSON.stringify(status.options);
-    const label = running ? "Pause" : resumes ? "Resume" : "Start";
-    if (main.textContent !== label) fill(main, icon(running ? "pause" : "play"), label);
-    form.element.disabled = running;
+    if (!status || !form) return;
+    if (running()) form.write(status.options);
+    const label = running() ? "Pause" : status.state === "paused" && form.holds(status.options) ? "Resume" : "Start";
+    if (main.textContent !== label) fill(main, icon(running() ? "pause" : "play"), label);
+    [main.disabled, form.element.disabled] = [false, running()];
     setText(doing, status.compiling ? "Compiling for this machine…" : STATES[status.state]);
     setText(stage, status.stage);
     setText(failure, status.failure);
     progress.value = status.share;
     setText(figures.trials, count(status.trials));
-    setText(figures.rate, running && status.rate ? brief(status.rate) : "–");
+    setText(figures.rate, running() && status.rate ? brief(status.rate) : "–");
     setText(figures.left, status.seconds_left === null ? "–" : clock(status.seconds_left));
     setText(figures.gliders, count(status.gliders));
   };
 
-  const refresh = async () => {
-    /** @type {SearchStatus} */
-    const latest = await json("search");
-    if (!status) form.write(latest.options);
+  const refresh = async (/** @type {number} */ ticket) => {
+    /** @type {[SearchStatus, PlanForms | null]} */
+    const [latest, forms] = await Promise.all([json("search"), form ? null : json("search/plans")]);
+    if (ticket !== polls) return;
+    if (forms) fill(options, (form = searchForm(forms.plans, show)).element);
+    if (forms) form?.write(latest.options);
     status = latest;
     show();
-    const progressed = JSON.stringify([latest.options, latest.trials, latest.state]);
-    if (progressed !== mapped) map.show(await json("search/map"));
-    mapped = progressed;
+    const progressed = JSON.stringify([latest.options, latest.trials, latest.state, latest.gliders]);
+    if (progressed !== mapped) {
+      const squares = await json("search/map");
+      if (ticket !== polls) return;
+      map.show(squares);
+      mapped = progressed;
+    }
     // Slowly, or the thumbnails would be gone before anyone could pick one.
     if (latest.gliders !== listed && (!listed || Date.now() - listedAt > NEWEST_MS)) {
       [listed, listedAt] = [await recent.refresh(), Date.now()];
@@ -88,13 +99,12 @@ export function searchScreen(model) {
 
   const poll = async () => {
     clearTimeout(timer);
-    if (element.hidden) return;
-    await refresh().catch((error) => setText(failure, reason(error)));
-    clearTimeout(timer);
-    timer = setTimeout(
-      poll,
-      status?.state === "running" || status?.state === "pausing" ? POLL_MS.running : POLL_MS.resting,
-    );
+    if (element.hidden || asking) return;
+    const [ticket, began] = [++polls, performance.now()];
+    await refresh(ticket).catch((error) => setText(failure, reason(error)));
+    // A map of very many rules must not take the processor from the search that fills it.
+    const pause = Math.max(running() ? POLL_MS.running : POLL_MS.resting, 2 * (performance.now() - began));
+    if (ticket === polls) timer = setTimeout(poll, pause);
   };
 
   const tally = (/** @type {HTMLElement} */ figure, /** @type {string} */ label) =>
@@ -115,72 +125,15 @@ export function searchScreen(model) {
     h(
       "div",
       { class: "search-layout" },
-      h("div", { class: "card" }, group("Plan", [], form.element, main, refusal.element)),
+      h("div", { class: "card" }, group("Plan", [], options, main, refusal.element)),
       h(
         "div",
         { class: "card" },
         h("section", { class: "group" }, h("div", { class: "row spread" }, doing, stage), progress, failure, tallies),
-        group("Rule space", [], map.element),
+        group("Rule space", [map.tools], map.element),
         found,
       ),
     ),
   );
   return { element, enter: poll };
-}
-
-/** @param {() => void} changed */
-function optionsForm(changed) {
-  let plan = /** @type {SearchOptions["plan"]} */ ("deep");
-  const box = (/** @type {string} */ placeholder) =>
-    h("input", { type: "text", class: "half", spellcheck: "false", placeholder, input: changed });
-  const boxes = {
-    birth: box("5-9"),
-    survival: box("4-10"),
-    rule: box("B5/S4,5"),
-    density: box("3%, 6%, 12%, 24%"),
-    minutes: box("5"),
-    seed: box("0"),
-  };
-  const names = /** @type {(keyof typeof boxes)[]} */ (Object.keys(boxes));
-  const help = h("p", { class: "help" });
-  const density = field("Densities", { beside: boxes.density });
-  const minutes = field("Minutes", { beside: boxes.minutes });
-  /** @type {[typeof plan, string][]} */
-  const options = [
-    ["deep", "Deep hunt"],
-    ["funnel", "Funnel"],
-  ];
-  const plans = choices("Plan", options, (chosen) => (choose(chosen), changed()));
-  const choose = (/** @type {typeof plan} */ chosen) => {
-    plans.show((plan = chosen));
-    setText(help, PLANS[plan]);
-    density.hidden = plan === "deep";
-    minutes.hidden = plan !== "deep";
-  };
-  choose(plan);
-  return {
-    element: h(
-      "fieldset",
-      { class: "stack" },
-      plans.element,
-      help,
-      field("Birth counts", { beside: boxes.birth }),
-      field("Survival counts", { beside: boxes.survival }),
-      field("Or just these rules", { beside: boxes.rule }),
-      density,
-      minutes,
-      field("Seed", { beside: boxes.seed }),
-    ),
-    read: () => ({
-      plan,
-      ...Object.fromEntries(
-        names.map((name) => [name, boxes[name].closest(".field[hidden]") ? "" : boxes[name].value.trim()]),
-      ),
-    }),
-    /** @param {SearchOptions} given */
-    write(given) {
-      choose(given.plan);
-      for (const name of names) boxes[name].value = given[name];
-    },
-  };
 }

@@ -5,7 +5,7 @@ import { Orbit } from "../stage/orbit.js";
 import { add, dot, middle, subtract } from "../stage/vectors.js";
 import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
 
-/** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Film */
+/** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Animation */
 
 const TICK_MS = 110;
 const RAMP = [
@@ -17,8 +17,8 @@ const RAMP = [
 const UPHILL = [0.28, -0.14, 0.86];
 const FACE_LIGHT = [0.56, 0.78, 1];
 
-/** @type {WeakMap<Element, Film>} */
-const films = new WeakMap();
+/** @type {WeakMap<Element, Animation>} */
+const animations = new WeakMap();
 /** @type {Set<HTMLCanvasElement>} */
 const onScreen = new Set();
 let tick = 0;
@@ -26,7 +26,7 @@ let tick = 0;
 const watcher = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) {
     const canvas = /** @type {HTMLCanvasElement} */ (target);
-    if (isIntersecting) films.get(canvas)?.(canvas, tick);
+    if (isIntersecting) animations.get(canvas)?.(canvas, tick);
     if (isIntersecting) onScreen.add(canvas);
     else onScreen.delete(canvas);
   }
@@ -35,23 +35,23 @@ const watcher = new IntersectionObserver((entries) => {
 setInterval(() => {
   if (reducedMotion.matches || document.hidden) return;
   tick++;
-  for (const canvas of onScreen) films.get(canvas)?.(canvas, tick);
+  for (const canvas of onScreen) animations.get(canvas)?.(canvas, tick);
 }, TICK_MS);
 
-/** @param {Film} film */
-export function thumbnail(film) {
+/** @param {Animation} animation */
+export function thumbnail(animation) {
   const canvas = h("canvas", { class: "reel", "aria-hidden": "true" });
-  films.set(canvas, film);
+  animations.set(canvas, animation);
   watcher.observe(canvas);
   return canvas;
 }
 
 /**
- * @param {FlatReel} reel
+ * @param {FlatReel} loop
  * @param {readonly Kind[]} legend
- * @returns {Film}
+ * @returns {Animation}
  */
-export function flatFilm({ size: [width, height], frames }, legend) {
+export function flatAnimation({ size: [width, height], frames }, legend) {
   const small = h("canvas", { width, height });
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
@@ -74,10 +74,10 @@ export function flatFilm({ size: [width, height], frames }, legend) {
 
 /**
  * Cubes from far to near, seen by a camera that travels with them and turns slowly.
- * @param {SolidReel} reel
- * @returns {Film}
+ * @param {SolidReel} loop
+ * @returns {Animation}
  */
-export function solidFilm({ frames, displacement }) {
+export function solidAnimation({ frames, displacement }) {
   const phases = frames.map((flat, phase) =>
     Array.from({ length: flat.length / 3 }, (_, cell) =>
       add(middle(flat.slice(3 * cell, 3 * cell + 3)), displacement, -phase / frames.length),

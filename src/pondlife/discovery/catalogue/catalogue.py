@@ -1,0 +1,133 @@
+"""The catalogue as users hold it. Each call is its own short transaction, so anyone may read during a search."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pondlife.core.recipe import Recipe
+from pondlife.discovery.catalogue import merging, queries, reports
+from pondlife.discovery.catalogue.database import Location, catalogue_path, transaction
+from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, TrialEntry
+from pondlife.discovery.catalogue.names import recipe_for
+from pondlife.discovery.catalogue.openings import find_object
+from pondlife.discovery.catalogue.queries import Selection
+from pondlife.discovery.objects.identity import GLIDER
+from pondlife.discovery.strategies.plan import Plan
+from pondlife.discovery.strategies.registry import make_plan, stored_plan
+
+
+class Catalogue:
+    """The objects and trials that searches have found, in one SQLite file; by default, that in your data folder."""
+
+    def __init__(self, path: Location | None = None, plan: Plan | None = None) -> None:
+        self.path = catalogue_path(path)
+        self._plan = plan  # of the search that returned it
+
+    def __repr__(self) -> str:
+        return f"<Catalogue {str(self.path)!r}: {self.count(kind=GLIDER):,} gliders among {len(self):,} objects>"
+
+    def __fspath__(self) -> str:
+        """So that a catalogue serves wherever its path does, as in `load(code, db=catalogue)`."""
+        return str(self.path)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, code: object) -> bool:
+        with transaction(self.path) as database:
+            return bool(
+                database.execute("SELECT 1 FROM objects WHERE code = ?", [str(getattr(code, "code", code))]).fetchone()
+            )
+
+    def __len__(self) -> int:
+        return self.count()
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.objects())
+
+    def __getitem__(self, code: str) -> Entry:
+        """The object with this code, or with the only code that starts so."""
+        with transaction(self.path) as database:
+            return Selection("code = ?", (find_object(database, self.path, code)["code"],)).entries(database)[0]
+
+    def objects(
+        self,
+        *,
+        order: str = "population",
+        limit: int | None = None,
+        offset: int = 0,
+        after: str | None = None,
+        **filters: Any,
+    ) -> list[Entry]:
+        """Objects, filtered by `kind`, `period`, `speed`, `max_population` and `rule`.
+
+        `rule` is one or several. It keeps what their soups produced, as found and counted in those rules alone.
+        `after` is a code, such as the last of a page; unlike `offset`, it keeps its place while a search adds objects.
+        """
+        with transaction(self.path) as database:
+            return _select(filters, order, after).entries(database, order, limit, offset)
+
+    def gliders(self, **options: Any) -> list[Entry]:
+        return self.objects(kind=GLIDER, **options)
+
+    def count(self, *, order: str = "population", after: str | None = None, **filters: Any) -> int:
+        with transaction(self.path) as database:
+            return _select(filters, order, after).count(database)
+
+    def values(self, column: str, **filters: Any) -> dict[Any, int]:
+        """How many objects there are of each "period", "speed" (fastest first) or "kind", or from each "rule"."""
+        with transaction(self.path) as database:
+            return Selection.read(filters).counts_by(database, column)
+
+    def trials(self, *, rule: Any = None, limit: int | None = None) -> list[TrialEntry]:
+        """The trials that reached the border or never settled in their plan's last stage, glider or not."""
+        with transaction(self.path) as database:
+            return queries.trials(database, rule, limit)
+
+    def count_trials(self, *, rule: Any = None) -> int:
+        with transaction(self.path) as database:
+            return queries.count_trials(database, rule)
+
+    def rule_map(self) -> list[RuleEntry]:
+        """What each rule that has been tried has come to."""
+        with transaction(self.path) as database:
+            return reports.rule_map(database)
+
+    def plans(self) -> list[Plan]:
+        """The searches that have been started here, oldest first."""
+        with transaction(self.path) as database:
+            return [stored_plan(row[0]) for row in database.execute("SELECT plan FROM searches ORDER BY id")]
+
+    def report(self, plan: Plan | None = None, *, rule: Any = None) -> Report:
+        """The verdicts and objects of `plan`, in all of its rules or in `rule`.
+
+        By default the plan is that of the search that returned this catalogue, or else the newest.
+        """
+        plan = plan or self._plan or (self.plans() or [make_plan()])[-1]
+        with transaction(self.path) as database:
+            return reports.report(database, plan, rule)
+
+    def recipe(self, name: str) -> Recipe:
+        """The opening for an object's, a soup's or a trial's name."""
+        return recipe_for(name, self.path)
+
+    def merge(self, other: Location) -> None:
+        """Add another catalogue to this one. Trials of a plan that both have run count once."""
+        merging.merge(self.path, catalogue_path(other))
+
+    def export(self, path: Location, *, trials: bool = False, **options: Any) -> int:
+        """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or a folder of RLE3; count them."""
+        from pondlife.discovery.catalogue.exports import export
+
+        return export(self.trials(**options) if trials else self.objects(**options), path, trials)
+
+    def write_html(self, folder: Location, **options: Any) -> Path:
+        """Write a gallery of objects, chosen as by `objects`, with a map of rule space. Returns its first page."""
+        from pondlife.discovery.catalogue.gallery import write_gallery
+
+        return write_gallery(self.objects(**options), self.rule_map(), Path(folder))
+
+
+def _select(filters: dict[str, Any], order: str, after: str | None) -> Selection:
+    selection = Selection.read(filters)
+    return selection if after is None else selection.after(after, order)

@@ -1,0 +1,72 @@
+"""Summaries of a catalogue: what a search has come to, and what each rule has."""
+
+import math
+import sqlite3
+from dataclasses import replace
+from typing import Any
+
+from pondlife.discovery.catalogue.database import search_number
+from pondlife.discovery.catalogue.entries import Report, RuleEntry, StageReport
+from pondlife.discovery.catalogue.names import SOUP_PREFIX, TRIAL_PREFIX, object_name
+from pondlife.discovery.catalogue.queries import Selection, rule_condition
+from pondlife.discovery.objects.identity import GLIDER
+from pondlife.discovery.strategies.declaration import Verdict
+from pondlife.discovery.strategies.plan import Plan
+from pondlife.discovery.strategies.registry import all_verdicts
+
+
+def map_verdicts() -> dict[str, Verdict]:
+    """All that a rule can come to, from the least promising."""
+    return all_verdicts() | {GLIDER: Verdict(GLIDER, "Glider", (255, 216, 110))}
+
+
+def report(database: sqlite3.Connection, plan: Plan, rules: Any) -> Report:
+    search = search_number(database, plan.key)
+
+    def of(chosen: Any, seconds: dict[int, float] | None = None) -> Report:
+        scope = f"search = {search:d} AND {rule_condition(chosen)}"
+        stages = [
+            _stage(database, plan, f"{scope} AND stage = {stage}", None if seconds is None else seconds.get(stage, 0.0))
+            for stage in range(1, plan.stages + 1)
+        ]
+        return Report(plan, stages, Selection(scope=scope).entries(database, "sightings"))
+
+    seconds = dict(map(tuple, database.execute("SELECT stage, seconds FROM stages WHERE search = ?", [search])))
+    whole = of(rules, seconds if rules is None else None)
+    if not plan.is_survey:
+        return whole
+    query = f"SELECT DISTINCT rule FROM tallies WHERE search = ? AND {rule_condition(rules)} ORDER BY 1"
+    tried = [row[0] for row in database.execute(query, [search]).fetchall()]
+    return replace(whole, rules={rule: whole if len(tried) == 1 else of(rule) for rule in tried})
+
+
+def _stage(database: sqlite3.Connection, plan: Plan, condition: str, seconds: float | None) -> StageReport:
+    sums = "sum(trials), sum(generations), sum(population), sum(squares)"
+    rows = database.execute(f"SELECT verdict, {sums} FROM tallies WHERE {condition} GROUP BY 1").fetchall()
+    trials, generations, population, squares = (sum(row[column] for row in rows) for column in range(1, 5))
+    met = {row[0]: row[1] for row in rows}
+    counts = {verdict: met.get(verdict, 0) for verdict in plan.verdicts}
+    if not plan.is_survey or not trials:
+        return StageReport(trials, generations, counts, seconds)
+    mean = population / trials
+    return StageReport(trials, generations, counts, seconds, mean, math.sqrt(max(0, squares / trials - mean**2)))
+
+
+def rule_map(database: sqlite3.Connection) -> list[RuleEntry]:
+    verdicts = all_verdicts()
+    promise = " ".join(f"WHEN '{verdict}' THEN {rank}" for rank, verdict in enumerate(verdicts))
+    of_gliders = f"+code IN (SELECT code FROM objects WHERE kind = '{GLIDER}')"
+    # In SQLite, the bare columns beside one max() or min() come from the row that has it.
+    tried = f"SELECT rule, verdict, sum(trials), seed, max(CASE verdict {promise} ELSE -1 END) FROM tallies GROUP BY 1"
+    seen = f"SELECT rule, count(DISTINCT code), min(code) FROM sightings WHERE {of_gliders} GROUP BY 1"
+    # An origin at generation 0 is the bare object.
+    soups = f"SELECT rule, min(code), generation FROM origins WHERE generation > 0 AND {of_gliders} GROUP BY 1"
+    entries = {}
+    for rule, verdict, trials, seed, _ in database.execute(tried):
+        replayable = verdict in verdicts and verdicts[verdict].replayable
+        entries[rule] = RuleEntry(rule, verdict, 0, trials, TRIAL_PREFIX + seed if replayable else "")
+    examples = {rule: (SOUP_PREFIX + object_name(code, rule), at) for rule, code, at in database.execute(soups)}
+    for rule, gliders, code in database.execute(seen):
+        trials = entries[rule].trials if rule in entries else 0
+        entries[rule] = RuleEntry(rule, GLIDER, gliders, trials, *examples.get(rule) or (object_name(code, rule), 0))
+    return list(entries.values())

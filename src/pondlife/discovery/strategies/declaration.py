@@ -1,0 +1,44 @@
+"""What a strategy declares. The command's options, the lab's form and the maps' keys derive from it."""
+
+from typing import NamedTuple
+
+from pondlife.kernels.gpu import CPU
+
+
+class Option(NamedTuple):
+    name: str
+    label: str  # on the lab's form; empty if it is not offered there
+    metavar: str  # empty for a switch
+    help: str
+    example: str = ""  # as typed; the default, where there is one
+    repeatable: bool = False
+
+
+class Verdict(NamedTuple):
+    """What a trial can come to, as a map of rule space shows it. Brighter colours are more promising."""
+
+    name: str
+    label: str
+    colour: tuple[int, int, int]
+    replayable: bool = True  # whether a trial's density and seed are enough to make its soup again
+
+
+class Strategy(NamedTuple):
+    """A way of looking. Declaring one imports nothing heavy, so that `--help` stays quick."""
+
+    name: str
+    title: str
+    summary: str
+    plan: str  # "module:Class" of its `Plan`
+    options: tuple[Option, ...]
+    verdicts: tuple[Verdict, ...]  # from the least promising
+    devices: tuple[str, ...] = (CPU,)
+    minutes: float | None = None  # for one that has no end: how long it runs unless told
+
+
+RULE_OPTIONS = (
+    Option("birth", "Birth counts", "COUNTS", "Try every rule with births among these. Default: 5-9.", "5-9"),
+    Option("survival", "Survival counts", "COUNTS", "And with survivals among these. Default: 4-10.", "4-10"),
+    Option("rule", "Or just these rules", "RULES", "Try these rules instead. May be repeated.", "4555, 5766", True),
+)
+SEED_OPTION = Option("seed", "Seed", "N", "Default: 0.", "0")

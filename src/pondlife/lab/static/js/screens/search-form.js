@@ -1,0 +1,70 @@
+/** The options of a search: a choice of plan, and the fields that the server declares for it. */
+
+/** @import { PlanForm } from "../wire.js" */
+import { fill, h, setText } from "../ui/dom.js";
+import { choices, field } from "../ui/widgets.js";
+
+/** @typedef {Record<string, string>} Options */
+
+/**
+ * @param {PlanForm[]} plans
+ * @param {() => void} changed
+ */
+export function searchForm(plans, changed) {
+  let plan = plans[0];
+  /** Plans share the fields that they both have, so a change of plan keeps what was typed. */
+  const fields = new Map(
+    plans
+      .flatMap((each) => each.fields)
+      .map(({ name, label, example }) => {
+        const tidy = example.endsWith("%") ? percentages : (/** @type {string} */ text) => text;
+        const box = h("input", {
+          type: "text",
+          class: "half",
+          spellcheck: "false",
+          autocapitalize: "off",
+          placeholder: example,
+          input: changed,
+          change: () => void (box.value = text()),
+        });
+        /** @type {() => string} */
+        const text = () => tidy(box.value.trim());
+        return [name, { box, text, element: field(label, { beside: box }) }];
+      }),
+  );
+  const offered = () => [...fields].filter(([name]) => plan.fields.some((each) => each.name === name));
+  const [help, rows] = [h("p", { class: "help" }), h("div", { class: "stack" })];
+  const picker = choices(
+    "Plan",
+    plans.map((each) => [each, each.title]),
+    (chosen) => (choose(chosen), changed()),
+  );
+  const choose = (/** @type {PlanForm} */ chosen) => {
+    picker.show((plan = chosen));
+    setText(help, plan.summary);
+    fill(rows, ...offered().map(([, { element }]) => element));
+  };
+  choose(plan);
+
+  /** @returns {Options} */
+  const read = () => ({ plan: plan.name, ...Object.fromEntries(offered().map(([name, { text }]) => [name, text()])) });
+  const holds = (/** @type {Options} */ options) =>
+    Object.entries(read()).every(([name, text]) => text === (options[name] ?? ""));
+  return {
+    element: h("fieldset", { class: "stack" }, picker.element, help, rows),
+    read,
+    holds,
+    /** @param {Options} options */
+    write(options) {
+      if (holds(options)) return;
+      choose(plans.find(({ name }) => name === options.plan) ?? plan);
+      for (const [name, { box }] of fields) box.value = options[name] ?? "";
+    },
+  };
+}
+
+/** A list of percentages, each with its sign. @param {string} text */
+function percentages(text) {
+  const numbers = text.split(/[,;%％\s]+/).filter(Boolean);
+  return numbers.map((number) => `${number}%`).join(", ");
+}
