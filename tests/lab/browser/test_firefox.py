@@ -48,7 +48,7 @@ def test_the_owner_comes_in_by_the_launch_page_and_picks_a_card(tab, lab):
     tab.says(".status", "Step 0")
     assert tab.evaluate("location.href") == f"{lab.url}/"
     tab.press("Collection")
-    tab.middle(".reel")
+    tab.middle(".card canvas")
     tab.press("Open Life")
     tab.says(".heading h1", "^Life$")
 

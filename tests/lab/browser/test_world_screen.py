@@ -22,9 +22,9 @@ def test_the_first_visit_is_alive_and_each_card_moves(visit):
     tab.status(r"Playing · Torus · 160 × 160 · Step [1-9]")
     assert tab.pixels().max() > 150
     tab.screen("Collection")
-    reel = tab.page.get_by_role("article", name="Pocket Life").locator(".reel")
-    first = reel.evaluate("canvas => canvas.toDataURL()")
-    wait_until(lambda: reel.evaluate("canvas => canvas.toDataURL()") != first)
+    thumbnail = tab.page.get_by_role("article", name="Pocket Life").locator("canvas")
+    first = thumbnail.evaluate("canvas => canvas.toDataURL()")
+    wait_until(lambda: thumbnail.evaluate("canvas => canvas.toDataURL()") != first)
     tab.press("Solo")
     tab.says(".heading", r"Amoeba.*Playing")
 
