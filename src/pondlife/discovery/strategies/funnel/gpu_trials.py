@@ -37,11 +37,14 @@ from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.vectors import Word
 from pondlife.rules import parse_rule
 from pondlife.system.errors import PondlifeError
+from pondlife.system.pacing import Pace
 
 cuda = load_cuda()
 
 _MOST_REACH = 64  # cells beyond the inner cube. Nothing travels further than `interval` between judgements.
 _LAYERS = 16
+# Blocks stand idle at the end of a launch, so it should be long; but a card with a display ends any launch at 2 s.
+_LAUNCH_SECONDS = 0.25
 
 # What a block's threads add up in shared memory. The box's six numbers come first.
 _ALIVE, _CHANGED, _OUTSIDE, _DIFFERENT, _TRIAL, _SUMS = range(6, 12)
@@ -242,13 +245,24 @@ def _memory_for(lattice: Lattice) -> tuple[Any, int]:
         return memory, blocks
 
 
+@lru_cache(maxsize=1)
+def _pace_for(procedure: Procedure) -> Pace:
+    """Its unit is one trial for each block."""
+    return Pace(_LAUNCH_SECONDS)
+
+
 def _launch(procedure: Procedure, batch: Batch, shortcut: bool) -> None:
-    arena = arena_for(procedure)
-    with using_gpu() as gpu:
-        (memory, blocks), theirs = _memory_for(arena.lattice), Batch(*map(cuda.to_device, batch))
-        taken = cuda.to_device(np.zeros(1, np.int64))
-        run_trials[blocks, gpu.threads](memory, arena, procedure, theirs, shortcut, taken)
-        theirs.outcomes.copy_to_host(batch.outcomes)  # type: ignore[attr-defined]
+    arena, pace, done = arena_for(procedure), _pace_for(procedure), 0
+    while left := len(batch.seeds) - done:
+        with using_gpu() as gpu:
+            memory, blocks = _memory_for(arena.lattice)
+            rounds = pace.size(-(-left // blocks))
+            ours = Batch(*(column[done : done + rounds * blocks] for column in batch))
+            theirs, taken = Batch(*map(cuda.to_device, ours)), cuda.to_device(np.zeros(1, np.int64))
+            with pace.timing(rounds):
+                run_trials[blocks, gpu.threads](memory, arena, procedure, theirs, shortcut, taken)
+                theirs.outcomes.copy_to_host(ours.outcomes)  # type: ignore[attr-defined]
+        done += len(ours.seeds)
 
 
 def trials_agree() -> bool:
