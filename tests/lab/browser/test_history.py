@@ -3,7 +3,10 @@
 from playwright.sync_api import expect
 
 import pondlife
+from pondlife.render import picture
+from tests.formats.replays.test_stored import rewound
 from tests.lab.harness import wait_until
+from tests.lab.world.helpers import listed
 
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 
@@ -82,3 +85,106 @@ def test_a_pattern_opens_when_dropped_or_pasted_on_the_page(visit):
     for event, text, cells in (("drop", GLIDER, 5), ("paste", "x = 3, y = 1\n3o!", 3)):
         tab.page.evaluate(hand_over, [event, text])
         tab.counts("Live cell", cells)
+
+
+def draw(tab):
+    """One stroke beside the middle. Returns the digest after it."""
+    x, y = tab.middle()
+    before = tab.run.population
+    tab.page.mouse.move(x + 90, y + 90)
+    tab.page.mouse.down()
+    tab.page.mouse.move(x + 160, y + 90)
+    tab.page.mouse.up()
+    wait_until(lambda: tab.run.population > before + 1)
+    return tab.run.digest()
+
+
+def world_of(page):
+    return wait_until(lambda: page.evaluate("sessionStorage.getItem('pondlife-world')"))
+
+
+def test_a_tab_that_comes_back_finds_its_own_world_whatever_a_new_tab_did(visit, lab):
+    tab = visit(pondlife.load("life/glider"))
+    drawn, own = draw(tab), world_of(tab.page)
+    tab.page.goto("about:blank")
+    other = tab.context.new_page()
+    other.goto(lab.url)
+    assert (world_of(other) != own, lab.run(world_of(other)).digest()) == (True, drawn)
+    other.get_by_label("Preset").select_option("acorn")
+    wait_until(lambda: lab.run(world_of(other)).recipe.title == "Acorn")
+    tab.page.go_back()
+    tab.counts("Live cell", lab.run(own).population)
+    assert (world_of(tab.page), tab.run.digest()) == (own, drawn)
+
+
+def test_undo_crosses_a_reload_and_takes_back_the_die_in_one_step(visit):
+    tab = visit(pondlife.create("life", density=0, size=64))
+    tab.press("Step")
+    tab.status("Step 1")
+    drawn = draw(tab)
+    tab.keys("x")
+    tab.status("Playing")
+    tab.page.reload()
+    tab.status("Playing")
+    tab.keys("z")
+    tab.status("Paused.*Step 1$")
+    assert tab.run.digest() == drawn
+
+
+def test_the_collection_names_reopens_and_deletes_an_edited_world(visit):
+    tab = visit(pondlife.load("life/glider"))
+    own = tab.page.get_by_role("region", name="Your worlds")
+    tab.screen("Collection")
+    expect(own).to_contain_text("None yet")
+    tab.screen("World")
+    drawn, population = draw(tab), tab.run.population
+    tab.screen("Collection")
+    own.locator("img").scroll_into_view_if_needed()
+    expect(own.locator("img")).to_have_js_property("naturalWidth", picture(tab.run, side=320).width)
+    tab.type_into("Name", "<i>Mine</i>")
+    wait_until(lambda: listed(tab.lab)[world_of(tab.page)]["label"])
+    tab.press("Open Amoeba")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Amoeba")
+
+    tab.screen("Collection")
+    expect(own.get_by_role("textbox")).to_have_value("<i>Mine</i>")
+    tab.press("Reopen")
+    tab.counts("Live cell", population)
+    assert tab.run.digest() == drawn
+    tab.screen("Collection")
+    expect(own).to_contain_text("In this tab")
+    tab.press("Delete", "Keep it", "Delete", "Delete for good")
+    expect(own).to_contain_text("None yet")
+    tab.screen("World")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Pocket Life")
+
+
+def test_a_rewound_replay_opens_paused_from_any_screen(visit, tmp_path):
+    world = rewound(pondlife.load("life/glider").step(10).paint([1, 2, 3], 1), 5)
+    world.save(tmp_path / "rewound.pond")
+    tab = visit()
+    tab.press("Play")
+    tab.status("Playing")
+    tab.screen("Collection")
+    tab.press("Open")
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "rewound.pond")
+    tab.status("Paused.*Step 5$")
+    tab.press("Share")
+    tab.says("dialog", "leaves out what was painted or cleared from step 10 on")
+    tab.press("Close", *["Step"] * 5)
+    tab.status("Paused.*Step 10$")
+    tab.counts("Live cell", 8)
+
+
+def test_leaving_a_walk_for_the_draw_tab_shows_the_step_that_is_named(visit):
+    world = pondlife.create("drift", preset="kaleidoscope")
+    tab, label = visit(world), world.automaton.legend[1].label
+    tab.panel("Inspect")
+    tab.press("Walk through the next step")
+    for _ in world.phases()[1:]:
+        place = tab.page.locator(".stepper .help").inner_text()
+        tab.press("Next phase")
+        expect(tab.page.locator(".stepper .help")).not_to_have_text(place)
+    tab.counts(label, world.copy().step().engine.kind_counts()[0])
+    tab.panel("Draw")
+    tab.counts(label, world.engine.kind_counts()[0])

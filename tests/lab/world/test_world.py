@@ -15,6 +15,7 @@ from pondlife.lab.world.exports import export_choices
 from pondlife.lab.world.frames import MOST_POINTS
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
+from tests.formats.helpers import saved
 from tests.lab import wire_types
 from tests.lab.world.helpers import export, upload
 
@@ -149,6 +150,36 @@ def test_text_from_the_page_is_never_a_path(lab, join, tmp_path):
     before = lab.run(client.world).digest()
     assert "no pattern" in upload(lab, client, str(path).encode(), name=str(path))
     assert lab.run(client.world).digest() == before
+
+
+def test_the_page_is_told_what_a_pasted_text_left_out(lab, join):
+    text = b"x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!"
+    with pytest.warns(pondlife.PondlifeWarning) as warned:
+        pondlife.load(text)
+    notes = lab.http.post(f"/api/worlds/{join().world}/open", content=text).json()["notes"]
+    assert notes == [str(warning.message) for warning in warned]
+
+
+def test_a_walk_ends_when_the_page_is_loaded_again(lab, join):
+    client = join(page="one")
+    client.do("create", automaton="drift", preset="kaleidoscope")
+    client.step(3)
+    named = client.frame(3)["counts"]
+    client.do("walk", phase=99)
+    client.until("frame", lambda frame: frame["counts"] != named)
+    again = join(client.world, page="one")
+    assert (again.until("frame")["counts"], again.until("inspection")["phase"]) == (named, None)
+
+
+def test_a_spaceship_that_has_flown_far_is_centred_and_framed_on_a_torus(lab, join):
+    client = join()
+    client.do("create", automaton="life", preset="spaceship")
+    assert not upload(lab, client, saved(pondlife.load("life/spaceship").step(420), "pond"))
+    framing = client.until("frame", lambda frame: frame["steps"] == 420)["run"]
+    client.do("update", keywords={"topology": "torus"})
+    run = lab.run(client.world)
+    assert (run.generation, run.population, run.bounds) == (420, 9, run.space.centred(run.bounds.size))
+    assert client.latest["state"]["run"] != framing
 
 
 def test_an_upload_past_the_limit_is_refused(lab, join, monkeypatch):

@@ -73,8 +73,9 @@ async def open_file(request: Request) -> Response:
     """The body is the file. Its name is only ever quoted in messages."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
     data, name = await read_body(request, UPLOAD_BYTES), request.query_params.get("name", "")
-    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(data, name))))
-    return answer(Reply())
+    notes: list[str] = []
+    await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(data, name, note=notes.append))))
+    return answer(Reply(notes=notes))
 
 
 async def export_file(request: Request) -> Response:

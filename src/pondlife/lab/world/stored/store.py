@@ -109,7 +109,8 @@ class Store:
 
     def summaries(self) -> dict[str, tuple[float, Summary]]:
         """Each world that can be read, with the time of its last change."""
-        return self._in_turn(lambda: self._summaries(_REPLAY_SUFFIX) | self._summaries(_SUFFIX))
+        replays = self._summaries(_REPLAY_SUFFIX)  # which are slow to read, so no write waits for them
+        return replays | self._in_turn(lambda: self._summaries(_SUFFIX))
 
     def relabel(self, name: str, label: str) -> None:
         """For a world that is not open."""
