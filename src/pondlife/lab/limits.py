@@ -13,7 +13,7 @@ BRUSH_SIDE = 27
 RECORDED_STEPS = 1000
 UNDO_STEPS = 200
 LABEL_LENGTH = 80
-STORED_WORLDS = 64  # that nobody has edited; the others are never pruned
+STORED_WORLDS = 64  # of each kind that the Collection does not list; those that it lists are never pruned
 STORED_BYTES = 256 << 20
 
 

@@ -21,7 +21,7 @@ from pondlife.formats.replays import share
 from pondlife.lab.limits import VIEW_CELLS, check_size
 from pondlife.lab.world import commands, frames, naming
 from pondlife.lab.world.history.timeline import Timeline
-from pondlife.lab.world.history.versions import SavedWorld
+from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
 from pondlife.lab.world.updates import Evidence, Frame, Inspection, OpeningInfo, PhaseInfo, Region, Reply, State, Trend
@@ -59,11 +59,11 @@ class Player:
     _framing: tuple[str, Region]  # a name for what the camera should frame, and where that is
     _framed: tuple[Automaton, Point]
 
-    def __init__(self, world: SavedWorld, catalogue: Path | None, move_on: Callable[[], None]) -> None:
-        """`move_on` leaves the world in the store as it is, and gives this one a place of its own."""
+    def __init__(self, world: SavedWorld, catalogue: Path | None, set_aside: Callable[[SavedWorld, Run], None]) -> None:
+        """`set_aside` stores a world and its run under a name of their own."""
         self.timeline = Timeline(world)
-        self._label, self._edited = world.label, world.edited
-        self._catalogue, self._move_on = catalogue, move_on
+        self._label, self._work = world.label, world.work
+        self._catalogue, self._set_aside = catalogue, set_aside
         self.pacer = Pacer()
         self.playing = False
         self.revision = 0  # rises whenever there is something new to save
@@ -105,19 +105,19 @@ class Player:
         self.pacer.restart(time.perf_counter())
 
     def saved(self) -> SavedWorld:
-        return SavedWorld(self.timeline.history(), self._label, self._edited)
+        return SavedWorld(self.timeline.history(), self._label, self._work)
 
     def relabel(self, label: str) -> None:
-        self._label, self._edited = label, True
+        self._label, self._work = label, Work.OWN
         self.revision += 1
 
     def open(self, record: Record) -> None:
-        """A world that has a name keeps it, and stays in the Collection as it is."""
+        """An edited world stays in the Collection, with any name that it has, besides being one Undo step away."""
         _check_sizes(record)
-        if self._label:
-            self._move_on()
-            self._label, self._edited = "", False
-        self.timeline.open(record)
+        former, run = self.saved(), self.run
+        if self.timeline.open(record) and former.work == Work.OWN:
+            self._set_aside(former, run)
+            self._label, self._work = "", Work.SET_ASIDE
         self.playing, self.pacer.slice = False, 1
         self._changed()
         self._frame_afresh()
@@ -192,8 +192,8 @@ class Player:
         """One gesture, or part of one. It is `work` if it makes the world its user's own."""
         self.arrive()
         recipe = self.run.recipe
-        if self.timeline.perform(action, gesture):
-            self._edited |= work
+        if self.timeline.perform(action, gesture) and work:
+            self._work = Work.OWN
         if self.run.recipe is not recipe:
             self.pacer.slice = 1
         self._changed()

@@ -11,6 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from pondlife.core.run import Run
 from pondlife.kernels.compiling import on_compile
 from pondlife.lab.world import commands
 from pondlife.lab.world.history.versions import SavedWorld
@@ -118,13 +119,13 @@ class Session:
     def _live(self, opening: Callable[[Slot], SavedWorld]) -> None:
         with on_compile(self._on_compile):
             try:
-                self._player = Player(opening(self._slot), self._catalogue, self._move_on)
+                self._player = Player(opening(self._slot), self._catalogue, self._set_aside)
                 if self._store.holds(self.name):
                     self._saved_revision = self._state_revision = self._player.revision
             except Exception as error:
                 self._post(Reply(error=f"That world could not be opened. {refusal(error)}"))
                 self._move()  # what is on disk stays as it is
-                self._player = Player(SavedWorld.of(default_record()), self._catalogue, self._move_on)
+                self._player = Player(SavedWorld.of(default_record()), self._catalogue, self._set_aside)
             while self._take_jobs():
                 try:
                     self._work()
@@ -236,17 +237,20 @@ class Session:
         if player.revision != self._state_revision or self._slot.failed:
             self._state_revision = player.revision
             self._save(again=True)
-            with suppress(PondlifeError):  # short of memory; the history alone rebuilds the cells
-                self._store.keep_state(self._slot, player.run.copy())
+            self._keep_state(self._slot, player.run)
 
     def _claim(self, name: str) -> None:
         self._slot = self._store.claim(Slot(name, self._on_failure, self._on_move))
         self._saved_revision = self._state_revision = -1
 
-    def _move_on(self) -> None:
-        """Leave the world in the store as it is now, and go on with a copy."""
-        self._save_state()
-        self._move()
+    def _set_aside(self, world: SavedWorld, run: Run) -> None:
+        slot = Slot(new_name(), self._on_failure, lambda: None)
+        self._store.keep(slot, world)
+        self._keep_state(slot, run)
+
+    def _keep_state(self, slot: Slot, run: Run) -> None:
+        with suppress(PondlifeError):  # short of memory; the history alone rebuilds the cells
+            self._store.keep_state(slot, run.copy())
 
     def _move(self) -> None:
         self._store.release(self._slot)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pondlife.core.edits import Record
 from pondlife.lab.limits import LABEL_LENGTH, OPEN_WORLDS
-from pondlife.lab.world.history.versions import SavedWorld
+from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.outbox import Outbox
 from pondlife.lab.world.player import default_record
 from pondlife.lab.world.session import Session
@@ -56,7 +56,7 @@ class Worlds:
         elif not session and self._is_stored(name):
             session = self._start(name, partial(self._load, name, self._closers(name)))
         elif not name and not self._first and (self.find(latest) or self._is_stored(latest)):
-            session = self._start(new_name(), self._copier(latest, partial(replace, label="", edited=False)))
+            session = self._start(new_name(), self._copier(latest, partial(replace, label="", work=Work.NONE)))
         elif not session:
             session = self._start(new_name(), lambda slot: SavedWorld.of(self._first or default_record()))
             fresh = not self._first or self._first.end <= self._first.steps

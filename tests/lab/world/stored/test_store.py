@@ -138,15 +138,23 @@ def test_an_edited_world_is_listed_pictured_named_and_deleted(lab, join, folder,
     assert "no longer stored" in label(lab, world, "Gone")["error"]
 
 
-def test_a_named_world_stays_as_it_is_when_its_tab_opens_something_else(lab, join, drawn):
-    named, before = drawn.world, facts(lab, drawn)
-    label(lab, named, "Mine")
+@pytest.mark.parametrize("name", ["", "Mine"])
+def test_an_edited_world_stays_in_the_collection_when_its_tab_opens_others(lab, join, drawn, monkeypatch, name):
+    monkeypatch.setattr("pondlife.lab.world.stored.store.STORED_WORLDS", 1)
+    before = facts(lab, drawn)
+    if name:
+        label(lab, drawn.world, name)
     drawn.do("create", automaton="amoeba")
-    assert drawn.world != named
-    assert [(world, row["label"], row["automaton"]) for world, row in listed(lab).items()] == [(named, "Mine", "life")]
-    assert facts(lab, join(named)) == before
-    drawn.do("undo")
-    assert digest(lab, drawn) == before[0]
+    drawn.do("create", automaton="pocket")
+    leave(lab, drawn)
+    for _ in range(3):
+        leave(lab, join())
+    [row] = listed(lab).values()
+    assert (row["label"], row["automaton"], facts(lab, join(row["world"]))) == (name, "life", before)
+    again = join(drawn.world)
+    again.do("undo")
+    again.do("undo")
+    assert digest(lab, again) == before[0]
 
 
 def test_two_labs_that_edit_one_stored_world_keep_both_results(lab, join, drawn):

@@ -6,6 +6,7 @@ choose another version, so nothing that a gesture replaced or cut off is lost.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 from pondlife.core.edits import Edit, Record
@@ -103,13 +104,21 @@ class Moment(NamedTuple):
         return same_past and (len(log) == self.edits or log[self.edits].step >= self.steps)
 
 
+class Work(StrEnum):
+    """What a world holds of its user's work."""
+
+    NONE = "none"  # or only a copy of another world's
+    OWN = "own"  # so it is listed in the Collection, and never pruned
+    SET_ASIDE = "set aside"  # something else was opened over it, and the Collection has a copy from before that
+
+
 @dataclass(frozen=True)
 class SavedWorld:
     """All that a world is opened from."""
 
     history: History
     label: str = ""  # the name that its user gave it
-    edited: bool = False  # whether it holds work of its user's, and so is listed and never pruned
+    work: Work = Work.NONE
     state: Record | None = None  # a moment of the present version, which saves replaying up to there
 
     @classmethod

@@ -23,14 +23,14 @@ from pondlife.core.run import Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.replays.logs import pack_log, read_log
 from pondlife.formats.replays.recipes import describe, inconsistent, rebuild
-from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Version
+from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Version, Work
 from pondlife.system.arrays import Array
 from pondlife.system.errors import PondlifeError
 
 VERSION = 1
 
 _TABLES = (
-    "world (stamp TEXT, present INTEGER, label TEXT, edited INTEGER, automaton TEXT, title TEXT, generation TEXT)",
+    "world (stamp TEXT, present INTEGER, label TEXT, work TEXT, automaton TEXT, title TEXT, generation TEXT)",
     "gestures (number INTEGER PRIMARY KEY, recipe TEXT, cells BLOB, kept INTEGER, changes TEXT, log BLOB)",
     "positions (number INTEGER PRIMARY KEY, steps INTEGER, reached INTEGER, chart TEXT)",
     "state (steps INTEGER, edits INTEGER, arrays BLOB)",
@@ -41,7 +41,7 @@ class Summary(NamedTuple):
     """What a list of worlds needs."""
 
     label: str
-    edited: bool
+    work: str
     automaton: str
     title: str
     generation: str
@@ -49,9 +49,7 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, world: SavedWorld) -> Self:
         recipe, steps = world.history.present.recipe, world.history.present.steps
-        return cls(
-            world.label, world.edited, recipe.automaton.name, recipe.title, str(recipe.opening.generation + steps)
-        )
+        return cls(world.label, world.work, recipe.automaton.name, recipe.title, str(recipe.opening.generation + steps))
 
 
 class PackedState(NamedTuple):
@@ -77,12 +75,12 @@ class OvertakenError(Exception):
 
 def read_summary(path: Path) -> Summary:
     with _reading(path) as db:
-        return Summary(*db.execute("SELECT label, edited, automaton, title, generation FROM world").fetchone())
+        return Summary(*db.execute("SELECT label, work, automaton, title, generation FROM world").fetchone())
 
 
 def read(path: Path) -> tuple[SavedWorld, Contents]:
     with _reading(path) as db:
-        stamp, present, label, edited = db.execute("SELECT stamp, present, label, edited FROM world").fetchone()
+        stamp, present, label, work = db.execute("SELECT stamp, present, label, work FROM world").fetchone()
         first = db.execute("SELECT min(number) FROM gestures").fetchone()[0]
         history = History(tuple(_read_versions(db)), present - first, first)
         if not 0 <= history.index < len(history.versions):
@@ -92,7 +90,7 @@ def read(path: Path) -> tuple[SavedWorld, Contents]:
             recipe, past = history.present.recipe, history.log()[:count]
             state = Record(recipe, tuple(past), steps, _unpack(arrays))
             moment = Moment(recipe, steps, count, past[-1] if past else None)
-    return SavedWorld(history, label, bool(edited), state), Contents(stamp, history, moment)
+    return SavedWorld(history, label, Work(work), state), Contents(stamp, history, moment)
 
 
 def write(path: Path, world: SavedWorld, state: PackedState | None, known: Contents | None) -> Contents:

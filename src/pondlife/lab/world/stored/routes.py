@@ -11,6 +11,7 @@ from starlette.routing import Route
 from pondlife.core.run import Run
 from pondlife.lab.limits import LABEL_LENGTH, MESSAGE_BYTES
 from pondlife.lab.server.responses import answer, read_body
+from pondlife.lab.world.history.versions import Work
 from pondlife.lab.world.updates import Reply, StoredWorld, StoredWorlds
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
@@ -26,7 +27,7 @@ async def _list(request: Request) -> Response:
             summary._asdict() | {"world": name, "changed": changed, "shown": worlds.is_shown(name)}
         )
         for name, (changed, summary) in found.items()
-        if summary.edited
+        if summary.work == Work.OWN
     ]
     return answer(StoredWorlds(worlds=sorted(rows, key=lambda row: -row.changed), label_length=LABEL_LENGTH))
 

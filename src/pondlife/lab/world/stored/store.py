@@ -15,7 +15,7 @@ from typing import TypeVar
 from pondlife.core.run import Run
 from pondlife.formats.replays import pond
 from pondlife.lab.limits import STORED_BYTES, STORED_WORLDS
-from pondlife.lab.world.history.versions import SavedWorld
+from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.stored import files
 from pondlife.lab.world.stored.files import Contents, PackedState, Summary
 from pondlife.system.errors import PondlifeError
@@ -116,7 +116,7 @@ class Store:
         """For a world that is not open."""
         failures: list[Exception] = []
         slot = Slot(name, failures.append, lambda: None)
-        world = replace(self.load(name, slot), label=label, edited=True)
+        world = replace(self.load(name, slot), label=label, work=Work.OWN)
         state = None if slot.contents else PackedState.of(world.nearest_run())
         self._in_turn(lambda: self._write(slot, world, state))
         if failures:
@@ -188,22 +188,23 @@ class Store:
         return found
 
     def _prune(self) -> None:
-        """Delete the oldest of the worlds that nobody has edited, beyond the limits."""
+        """Delete the oldest of the unlisted worlds, beyond the limits. Untouched ones never crowd out the others."""
         with self._lock:
             spared = {slot.name for slot in self._slots}
-        untouched = [(changed, name) for name, (changed, it) in self._summaries(_SUFFIX).items() if not it.edited]
-        total = 0
-        for index, (_, name) in enumerate(sorted(untouched, reverse=True)):
-            with suppress(FileNotFoundError):
-                total += (path := self._paths(name)[0]).stat().st_size
-                if name not in spared and (index >= STORED_WORLDS or total > STORED_BYTES):
-                    path.unlink()
+        newest_first = sorted(self._summaries(_SUFFIX).items(), key=lambda item: -item[1][0])
+        for work in (Work.NONE, Work.SET_ASIDE):
+            total = 0
+            for index, name in enumerate(name for name, (_, summary) in newest_first if summary.work == work):
+                with suppress(FileNotFoundError):
+                    total += (path := self._paths(name)[0]).stat().st_size
+                    if name not in spared and (index >= STORED_WORLDS or total > STORED_BYTES):
+                        path.unlink()
 
 
 def _read_replay(path: Path) -> SavedWorld:
     """An opening without a title is no preset's, so it may be its user's own."""
     record = pond.read(path.read_bytes())
-    return replace(SavedWorld.of(record), edited=bool(record.edits) or not record.recipe.title)
+    return replace(SavedWorld.of(record), work=Work.OWN if record.edits or not record.recipe.title else Work.NONE)
 
 
 @lru_cache(STORED_WORLDS)
