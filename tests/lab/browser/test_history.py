@@ -143,8 +143,8 @@ def test_the_collection_names_reopens_and_deletes_an_edited_world(visit):
     expect(own.locator("img")).to_have_js_property("naturalWidth", picture(tab.run, side=320).width)
     tab.type_into("Name", "<i>Mine</i>")
     wait_until(lambda: listed(tab.lab)[world_of(tab.page)]["label"])
-    tab.press("Open Amoeba")
-    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Amoeba")
+    tab.press("Open Game of Amoeba")
+    expect(tab.page.get_by_role("heading", level=1)).to_have_text("Game of Amoeba")
 
     tab.screen("Collection")
     expect(own.get_by_role("textbox")).to_have_value("<i>Mine</i>")

@@ -182,6 +182,30 @@ def test_a_spaceship_that_has_flown_far_is_centred_and_framed_on_a_torus(lab, jo
     assert client.latest["state"]["run"] != framing
 
 
+def identified(lab, client, world, site):
+    assert not upload(lab, client, saved(world, "pond"))
+    client.do("select", site=site)
+    reply = client.do("identify")
+    return reply["text"], reply["notes"]
+
+
+@pytest.mark.parametrize("steps", [0, 17, 120])
+def test_the_end_block_of_a_gun_is_part_of_something_larger(lab, join, steps):
+    gun = pondlife.load("life/glider-gun")
+    site = min(gun.cells().tolist())
+    heading, notes = identified(lab, join(), gun.step(steps), site)
+    assert heading == "Part of something larger"
+    assert notes[0].startswith("It is part of something larger")
+
+
+def test_a_block_by_itself_is_a_still_life_with_a_rule_range_only_where_there_is_one(lab, join):
+    client, block = join(), ([4, 5, 4, 5], [4, 4, 5, 5])
+    heading, notes = identified(lab, client, pondlife.create("life", density=0).paint(*block), [4, 4])
+    assert (heading, notes[0], notes[1].startswith("It works in every rule from B")) == ("Still life", "4 cells.", True)
+    heading, notes = identified(lab, client, pondlife.create("amoeba", density=0).paint(*block, "wall"), [4, 4])
+    assert (heading, len(notes)) == ("Still life", 2)
+
+
 def test_an_upload_past_the_limit_is_refused(lab, join, monkeypatch):
     monkeypatch.setattr("pondlife.lab.world.routes.UPLOAD_BYTES", 1 << 20)
     assert "up to 1 MB" in upload(lab, join(), b"." * ((1 << 20) + 1))

@@ -3,9 +3,10 @@
 from pondlife.core.run import Run
 from pondlife.core.space import Point
 from pondlife.discovery.objects.identity import NONE, STILL
-from pondlife.discovery.objects.worlds import identify_at
+from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at
 from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
+from pondlife.system.words import counted
 
 
 def name_object(run: Run, site: Point | None) -> Reply:
@@ -13,12 +14,14 @@ def name_object(run: Run, site: Point | None) -> Reply:
     if site is None or len(site) != run.space.dimensions:
         raise PondlifeError("Select a cell of the object first.")
     found, _ = identify_at(run, site)
+    if found.note.startswith(PART_OF_MORE):
+        return Reply(text="Part of something larger", notes=[f"{found.note[0].upper()}{found.note[1:]}."])
     if found.kind == NONE:
         return Reply(text="Not an object yet", notes=[str(found)])
     if found.kind == STILL:
-        heading, facts = "Still life", f"{found.population} cells."
+        heading, facts = "Still life", f"{counted(found.population, 'cell')}."
     else:
         heading = f"{found.kind.capitalize()}, {found.speed}".removesuffix(", ")
-        facts = f"Period {found.period}, with {found.population} cells at its lightest."
-    rules = f"It works in every rule from {found.rule_min} to {found.rule_max}."
-    return Reply(text=heading, notes=[facts, rules, found.code])
+        facts = f"Period {found.period}, with {counted(found.population, 'cell')} at its lightest."
+    rules = [f"It works in every rule from {found.rule_min} to {found.rule_max}."] if found.rule_min else []
+    return Reply(text=heading, notes=[facts, *rules, found.code])

@@ -252,7 +252,6 @@ class Player:
             remarks=run.remarks,
             scopes=run.scopes,
             has_phases=type(run.engine).phases is not Engine.phases,
-            identifiable=True,
             playing=self.playing,
             rate=self.pacer.rate,
             can_undo=self.timeline.can_undo,

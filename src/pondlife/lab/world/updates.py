@@ -57,7 +57,6 @@ class State(BaseModel):
     remarks: list[str]
     scopes: tuple[str, ...]
     has_phases: bool
-    identifiable: bool
     playing: bool
     rate: float | None
     can_undo: bool

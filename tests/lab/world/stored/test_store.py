@@ -54,7 +54,7 @@ def test_a_playing_world_reaches_the_disk_with_no_shutdown_and_no_pause(lab, joi
     drawn.until("frame", lambda frame: frame["steps"] > 5)
     draw(drawn, 70)
     path = folder / f"{drawn.world}.world"
-    wait_until(lambda: path.exists() and path.stat().st_size and len(files.read(path)[0].history.log()) == 2)
+    wait_until(lambda: path.exists() and len(files.read(path)[0].history.log()) == 2)
     with closing(sqlite3.connect(path)) as db, closing(sqlite3.connect(folder / f"{NAME}.world")) as copy:
         db.backup(copy)
     live = lab.run(drawn.world)
@@ -66,7 +66,7 @@ def test_the_step_that_a_playing_world_has_reached_is_stored_as_it_goes(folder, 
     drawn.do("pace", rate=240)
     drawn.do("play", playing=True)
     path = folder / f"{drawn.world}.world"
-    wait_until(lambda: path.exists() and path.stat().st_size and files.read(path)[0].history.present.steps > 20)
+    wait_until(lambda: path.exists() and files.read(path)[0].history.present.steps > 20)
 
 
 def test_a_stroke_writes_only_itself(tmp_path, monkeypatch):
@@ -162,6 +162,7 @@ def test_two_labs_that_edit_one_stored_world_keep_both_results(lab, join, drawn)
     leave(lab, drawn)
     tabs = {lab: join(world), other: Client(other.url, world)}
     try:
+        assert len({digest(each, tab) for each, tab in tabs.items()}) == 1
         for x, (each, tab) in enumerate(tabs.items()):
             draw(tab, 70 + 10 * x)
             listed(each)

@@ -347,7 +347,6 @@ export interface State {
   remarks: string[];
   scopes: string[];
   has_phases: boolean;
-  identifiable: boolean;
   playing: boolean;
   rate: number | null;
   can_undo: boolean;

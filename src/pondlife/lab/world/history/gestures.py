@@ -28,6 +28,8 @@ class Draft(Run):
 
     def _is_changed_by(self, edit: Edit) -> bool:
         match edit:
+            case Paint() if edit.details:  # such cells replace those that were there
+                return True
             case Paint():
                 if (box := bounding_box(edit.points)) is None:
                     return False

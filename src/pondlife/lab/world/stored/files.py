@@ -29,12 +29,15 @@ from pondlife.system.errors import PondlifeError
 
 VERSION = 1
 
-_TABLES = (
-    "world (stamp TEXT, present INTEGER, label TEXT, work TEXT, automaton TEXT, title TEXT, generation TEXT)",
-    "gestures (number INTEGER PRIMARY KEY, recipe TEXT, cells BLOB, kept INTEGER, changes TEXT, log BLOB)",
-    "positions (number INTEGER PRIMARY KEY, steps INTEGER, reached INTEGER, chart TEXT)",
-    "state (steps INTEGER, edits INTEGER, arrays BLOB)",
-)
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+BEGIN;
+PRAGMA user_version = {VERSION};
+CREATE TABLE world (stamp TEXT, present INTEGER, label TEXT, work TEXT, automaton TEXT, title TEXT, generation TEXT);
+CREATE TABLE gestures (number INTEGER PRIMARY KEY, recipe TEXT, cells BLOB, kept INTEGER, changes TEXT, log BLOB);
+CREATE TABLE positions (number INTEGER PRIMARY KEY, steps INTEGER, reached INTEGER, chart TEXT);
+CREATE TABLE state (steps INTEGER, edits INTEGER, arrays BLOB);
+"""
 
 
 class Summary(NamedTuple):
@@ -94,28 +97,29 @@ def read(path: Path) -> tuple[SavedWorld, Contents]:
 
 
 def write(path: Path, world: SavedWorld, state: PackedState | None, known: Contents | None) -> Contents:
-    """Bring the file up to date in one transaction, given what it is `known` to hold."""
+    """Bring the file up to date in one transaction, given what it is `known` to hold. A new file appears whole."""
+    if path.exists():
+        with closing(sqlite3.connect(path, isolation_level=None)) as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            if not known or db.execute("SELECT stamp FROM world").fetchone() != (known.stamp,):
+                raise OvertakenError
+            return _update(db, world, state, known)
+    draft = path.with_suffix(".part")
+    draft.unlink(missing_ok=True)
+    with closing(sqlite3.connect(draft, isolation_level=None)) as db, db:
+        db.executescript(_SCHEMA)
+        contents = _update(db, world, state, Contents("", History(()), None))
+    draft.replace(path)
+    return contents
+
+
+def _update(db: sqlite3.Connection, world: SavedWorld, state: PackedState | None, known: Contents) -> Contents:
     history, stamp = world.history, secrets.token_hex(8)
-    with closing(sqlite3.connect(path, isolation_level=None)) as db, db:
-        if not _version(db):
-            db.execute("PRAGMA auto_vacuum = FULL")
-        db.execute("BEGIN IMMEDIATE")
-        if not _version(db):
-            known = None
-            for table in _TABLES:
-                db.execute(f"CREATE TABLE {table}")
-            db.execute(f"PRAGMA user_version = {VERSION}")
-        elif not known or db.execute("SELECT stamp FROM world").fetchone() != (known.stamp,):
-            raise OvertakenError
-        _write_versions(db, history, known.history if known else History(()))
-        db.execute("DELETE FROM world")
-        row = stamp, history.forgotten + history.index, *Summary.of(world)
-        db.execute("INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-        return Contents(stamp, history, _write_state(db, history, state, known.moment if known else None))
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
+    _write_versions(db, history, known.history)
+    db.execute("DELETE FROM world")
+    row = stamp, history.forgotten + history.index, *Summary.of(world)
+    db.execute("INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    return Contents(stamp, history, _write_state(db, history, state, known.moment))
 
 
 @contextmanager
@@ -123,7 +127,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     """It may write too, but only to roll back what a crash left half done."""
     with decoding("stored world"), closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as db:
         db.execute("BEGIN")
-        if _version(db) > VERSION:
+        if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
             raise PondlifeError("A newer Pondlife stored it. Update this one.")
         yield db
 

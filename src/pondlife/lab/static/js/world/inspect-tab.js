@@ -18,11 +18,11 @@ export function inspectTab(model, stage) {
   );
   const slice = model.solid ? sliceControls(model, stage, true) : null;
   const walk = model.state.has_phases ? phaseWalk(model) : null;
-  const object = model.state.identifiable ? identification(model, stage) : null;
+  const object = identification(model, stage);
   /** @type {unknown[]} */
   let shown = [];
   return {
-    element: h("div", {}, group("The next step", [closer], report), object?.element, walk?.element, slice?.element),
+    element: h("div", {}, group("The next step", [closer], report), object.element, walk?.element, slice?.element),
     show() {
       const { evidence } = model.inspection;
       const showing = [JSON.stringify(evidence), model.state.playing, model.choices.colour, cellsShown(model)];
@@ -32,7 +32,7 @@ export function inspectTab(model, stage) {
           ? "Pick a cell. The world pauses, and this says what its next step will do there, and why."
           : "Pick a cell, or select one with the arrow keys, to see what the next step will do to it, and why.";
         fill(report, ...(evidence ? evidenceParts(model, evidence) : [h("p", { class: "about" }, hint)]));
-        object?.forget();
+        object.forget();
       }
       shown = showing;
       slice?.show();
