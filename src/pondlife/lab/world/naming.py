@@ -17,7 +17,7 @@ def name_object(run: Run, site: Point | None) -> Reply:
     if found.note.startswith(PART_OF_MORE):
         return Reply(text="Part of something larger", notes=[f"{found.note[0].upper()}{found.note[1:]}."])
     if found.kind == NONE:
-        return Reply(text="Not an object yet", notes=[str(found)])
+        return Reply(text="Still changing, or part of something larger", notes=[str(found)])
     if found.kind == STILL:
         heading, facts = "Still life", f"{counted(found.population, 'cell')}."
     else:
