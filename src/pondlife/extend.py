@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pondlife.automata import register
-from pondlife.core.automaton import Automaton, Brush, Kind, Preset
+from pondlife.core.automaton import Automaton, Preset
 from pondlife.core.engine import Engine, GridEngine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Mark, Phase
+from pondlife.core.palette import Brush, Kind
 from pondlife.core.parameters import Choice, Integer, Seed, Settings, Switch
 from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.core.recipe import Recipe

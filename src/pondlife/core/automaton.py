@@ -2,38 +2,22 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from pondlife.core.cells.details import DetailLayout
 from pondlife.core.cells.symmetry import Group, grid_symmetries
+from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
 from pondlife.system.errors import PondlifeError, quote, unknown
 
-Colour = tuple[int, int, int]
 Keywords = Mapping[str, Any]
 
 EVERY_RULE = "all"
 NAME = r"[a-z][a-z0-9_-]*"  # of an automaton, so that it is never taken for a path or a pattern
-
-
-@dataclass(frozen=True)
-class Kind:
-    """One entry of the legend. Its place in the legend is its value in `Engine.view`; the first is empty space."""
-
-    name: str  # its key in statistics
-    label: str
-    colour: Colour
-
-
-@dataclass(frozen=True)
-class Brush:
-    name: str
-    label: str
-    states: tuple[int, ...]  # each painted cell takes one of these, with equal chances
-    kind: int  # the legend entry whose colour stands for it
 
 
 @dataclass(frozen=True)
@@ -81,6 +65,10 @@ class Automaton:
     #: "module:Class" of a Tracer that is quicker than the plain one under these settings, if there is any.
     tracer: Callable[[Settings], str] = field(default=lambda settings: "")
     details: DetailLayout | None = None  # what its cells hold besides their states
+    #: Where the settings decide the states: what takes the place of `states`, `legend` and `brushes` under them.
+    palette_for: Callable[[Settings], Palette] | None = None
+    live_states: tuple[int, ...] = (1,)  # as in Palette
+    declared: "Automaton | None" = field(default=None, repr=False)  # the one that `under` made this from
 
     def __post_init__(self) -> None:
         if not re.fullmatch(NAME, self.name):
@@ -92,6 +80,23 @@ class Automaton:
                     "change the rules. Make those values the defaults, or put another preset first."
                 )
             object.__setattr__(self, "showcase", self.preset(self.showcase or first.name).name)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Automaton) and (self.declared or self) is (other.declared or other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def under(self, settings: Settings) -> "Automaton":
+        """This automaton with the states, legend and brushes that `settings` give it. The two are equal."""
+        if self.palette_for is None:
+            return self
+        declared, palette = self.declared or self, self.palette_for(settings)
+        return declared if palette.legend == declared.legend else _with_palette(declared, palette)
+
+    @property
+    def palette(self) -> Palette:
+        return Palette(self.legend, self.brushes, self.live_states)
 
     @property
     def default_size(self) -> Point:
@@ -130,3 +135,9 @@ class Automaton:
                 if scope in (name, EVERY_RULE):
                     drawn[parameter.name] = draw(random, drawn.get(parameter.name, settings[parameter.name]))
         return drawn
+
+
+@lru_cache(maxsize=64)
+def _with_palette(declared: Automaton, palette: Palette) -> Automaton:
+    legend, brushes, live = palette.legend, palette.brushes, palette.live
+    return replace(declared, states=len(legend), legend=legend, brushes=brushes, live_states=live, declared=declared)

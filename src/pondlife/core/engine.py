@@ -100,7 +100,7 @@ class Engine(ABC):
 
     def configure(self, settings: Settings, space: Space) -> None:
         """Go on with other settings, edges or, if it has unbounded space, size. The cells all lie in `space`."""
-        self.settings, self.space = settings, space
+        self.automaton, self.settings, self.space = self.automaton.under(settings), settings, space
 
     def copy(self) -> Self:
         return copy.deepcopy(self, {id(self.automaton): self.automaton})

@@ -4,8 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pondlife.core.automaton import Brush, Kind
 from pondlife.system.arrays import Bytes
+
+Colour = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One entry of the legend. Its place in the legend is its value in `Engine.view`; the first is empty space."""
+
+    name: str  # its key in statistics, where kinds of one name are counted together
+    label: str
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Brush:
+    name: str
+    label: str
+    states: tuple[int, ...]  # each painted cell takes one of these, with equal chances
+    kind: int  # the legend entry whose colour stands for it
 
 
 @dataclass(frozen=True)

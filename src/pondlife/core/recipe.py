@@ -6,7 +6,7 @@ from typing import Any
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import default_edges, read_cells, read_keywords, read_settings, read_size, read_space
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
-from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.kernels.gpu import CPU
 from pondlife.system.errors import PondlifeError, unknown
@@ -33,7 +33,7 @@ class Opening:
 class Recipe:
     """Making one checks that its parts fit together, so an engine may trust it."""
 
-    automaton: Automaton
+    automaton: Automaton  # becomes that automaton under the settings
     space: Space
     settings: Settings  # a canonical value for every parameter
     opening: Opening
@@ -42,7 +42,8 @@ class Recipe:
     device: str = field(default=CPU, compare=False)  # where it runs, which changes no result and is never stored
 
     def __post_init__(self) -> None:
-        automaton, space, opening = self.automaton, self.space, self.opening
+        automaton, space, opening = self.automaton.under(self.settings), self.space, self.opening
+        object.__setattr__(self, "automaton", automaton)
         automaton.review(self.settings, space)
         if self.device not in automaton.devices:
             raise PondlifeError(f"{automaton.name} does not run on the {self.device} device. Use the cpu device.")
@@ -70,14 +71,13 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
         preset = automaton.preset(given.pop("preset", automaton.presets[0].name))
         given = _overlay(automaton, read_keywords(automaton, preset.keywords), given)
         title, comments = preset.title, preset.credit
-    cells = given.get("cells")
+    settings, cells = read_settings(automaton, automaton.defaults, given), given.get("cells")
     if cells is not None and not isinstance(cells, Pattern):
-        array = read_cells(automaton, cells)
+        array = read_cells(automaton.under(settings), cells)
         space = read_space(automaton, given, Space(array.shape[::-1], default_edges(automaton)))
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     else:
         space = read_space(automaton, given, Space(automaton.default_size, default_edges(automaton)))
-    settings = read_settings(automaton, automaton.defaults, given)
     opening = _read_opening(automaton, Opening(), space, given)
     return Recipe(automaton, space, settings, opening, title, comments, given.get("device", CPU))
 
@@ -89,9 +89,11 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     if "preset" in given:
         return make_recipe(automaton, given)
     space = read_space(automaton, given, recipe.space)
-    opening = recipe.opening
+    opening, settings = recipe.opening, read_settings(automaton, recipe.settings, given)
+    if opening.pattern is not None:
+        opening = replace(opening, pattern=carried(opening.pattern, automaton, settings))
     if "cells" in given and not isinstance(given["cells"], Pattern):
-        array = read_cells(automaton, given["cells"])
+        array = read_cells(automaton.under(settings), given["cells"])
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
         recipe, opening = replace(recipe, title="", comments=""), replace(opening, pattern=None, generation=0)
@@ -100,7 +102,6 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
         opening = opening if stays else replace(opening, pattern=centre(pattern, space))
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
-    settings = read_settings(automaton, recipe.settings, given)
     opening = _read_opening(automaton, opening, space, given)
     return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
 
@@ -113,6 +114,19 @@ def centre(pattern: Pattern, space: Space) -> Pattern:
     return pattern.moved(tuple(new - old for new, old in zip(target, pattern.bounds.start, strict=True)))
 
 
+def carried(pattern: Pattern, automaton: Automaton, settings: Settings) -> Pattern:
+    """The cells of a world of `automaton` as they are once it has changed to `settings`."""
+    old, new = automaton.palette, automaton.under(settings).palette
+    if old == new:
+        return pattern
+    becomes = old.carried_into(new)
+    if isinstance(pattern, GridPattern):
+        return GridPattern(becomes[pattern.grid], pattern.origin)
+    cells = pattern.listed()
+    states = becomes[cells.states]
+    return PointPattern(cells.points[states > 0], states[states > 0])
+
+
 def _overlay(automaton: Automaton, preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """A preset's keywords under the user's, whose opening replaces the preset's and whose size it adapts to."""
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
@@ -123,7 +137,8 @@ def _overlay(automaton: Automaton, preset: dict[str, Any], given: dict[str, Any]
             preset.pop(name, None)
     space = read_space(automaton, preset | given, Space(automaton.default_size, default_edges(automaton)))
     if "cells" in preset:
-        preset["cells"] = centre(preset["cells"], space)
+        own, settings = (read_settings(automaton, automaton.defaults, it) for it in (preset, preset | given))
+        preset["cells"] = centre(carried(preset["cells"], automaton.under(own), settings), space)
     if "soup_size" in preset:
         preset["soup_size"] = _shrunk(read_size(automaton, "soup_size", preset["soup_size"], 1), space.size)
     return preset | given

@@ -29,7 +29,8 @@ class RunState:
 
     @property
     def automaton(self) -> Automaton:
-        return self.recipe.automaton
+        """Its declaration, with the states, legend and brushes of the present settings."""
+        return self.engine.automaton
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -104,7 +105,9 @@ class RunState:
     def stats(self) -> dict[str, int]:
         """Generation, population, the automaton's own figures, and a count per kind where there are several."""
         counts = self.engine.kind_counts()
-        kinds = {kind.name: count for kind, count in zip(self.automaton.legend[1:], counts, strict=True)}
+        kinds: dict[str, int] = {}
+        for kind, count in zip(self.automaton.legend[1:], counts, strict=True):
+            kinds[kind.name] = kinds.get(kind.name, 0) + count
         stats = {"generation": self.generation, "population": sum(counts), **self.engine.extra_stats()}
         return stats | kinds if len(kinds) > 1 else stats
 

@@ -7,7 +7,6 @@ from pondlife.system.errors import PondlifeError, quote
 
 MOST_TEXT_BYTES = 128 << 20  # of a text format, and of anything once gzip is undone
 MOST_CELLS = 100_000_000  # live ones, in a text format
-MOST_RLE_STATES = 25  # that are written, with one letter each
 MOST_GENERATION_DIGITS = 1000
 LARGEST_WEBP_SIDE = 16383  # the format's own limit
 MOST_WEBP_PIXELS = 178_000_000  # Pillow decodes no more

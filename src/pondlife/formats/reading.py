@@ -19,15 +19,14 @@ from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
 _READABLE = (
-    "RLE, RLE3, plaintext, Life 1.05 and 1.06, macrocell, .3dlife, apgcodes, .npy, PNG and WebP stages, .pond and "
-    "share codes"
+    "RLE, RLE3, plaintext, Life 1.05 and 1.06, macrocell, MCell, .3dlife, apgcodes, .npy, PNG and WebP stages, "
+    ".pond and share codes"
 )
 _FOREIGN = {
     rb"\xff\xd8\xff": "a JPEG picture, whose lossy colours cannot be a stage's",
     rb"GIF8[79]a": "a GIF picture",
     rb"(?i)\s*+<(?:!doctype|html)": "a web page, not the pattern that it shows",
     rb"\{\\rtf": "rich text, not plain text",
-    rb"\s*+#MCell": "an MCell file",
     rb"\s*+https?://(?!\S*/x[spq]\d++_)\S++\s*+$": "a link without a share code, and Pondlife fetches nothing",
 }
 
@@ -105,6 +104,6 @@ def _read_text(data: bytes, text: str, note: Note) -> Drawing:
 
 def _changes(own: Automaton, keywords: Keywords) -> Keywords:
     automaton, changes = choose_automaton(keywords, own.name)
-    if automaton is not own:
+    if automaton != own:
         raise PondlifeError(f"This is a world of {own.name}. To open its cells in another automaton, save it as RLE.")
     return changes

@@ -13,9 +13,10 @@ from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Automaton
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
-from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_RLE_STATES, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
+from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
 from pondlife.formats.media.recording import RECORDING_FORMATS
 from pondlife.formats.patterns.drawing import Drawing
+from pondlife.rules.family import MOST_STATES
 from pondlife.system.errors import PondlifeError, quote, unknown
 
 _GZIP = ".gz"
@@ -91,7 +92,7 @@ def _unstaged(automaton: Automaton) -> bool:
 
 _FORMATS = (
     Format("pond", ".pond", "Replay", "application/zip", "replays.pond:write"),
-    Format("rle", ".rle", "RLE", "text/plain", "patterns.rle:write", _flat(MOST_RLE_STATES), _rle_drops),
+    Format("rle", ".rle", "RLE", "text/plain", "patterns.rle:write", _flat(MOST_STATES), _rle_drops),
     Format(
         "rle3", ".rle3", "RLE3", "text/plain", "patterns.rle3:write", lambda it: _solid(it) and "rule" in it.defaults
     ),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from pondlife.core.automaton import Colour
 from pondlife.core.engine import Engine
+from pondlife.core.palette import Colour
 from pondlife.core.space import Box, Point
 from pondlife.render.framing import around
 from pondlife.system.arrays import Bytes

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from pondlife.core.automaton import Colour
 from pondlife.core.engine import Engine
+from pondlife.core.palette import Colour
 from pondlife.core.space import Box
 from pondlife.render.flat import BACKGROUND
 from pondlife.render.rays import Scene, Vector, Voxels, mark_bricks, sketch_rows, smooth_rows

@@ -1,7 +1,9 @@
-"""Two-state birth/survival rules, which Life, 3D Life and Pocket Life share."""
+"""The families of rules that Life and 3D Life run. Pocket Life shares the two-state birth/survival ones."""
 
-from pondlife.rules.notation import parse_rule, split_grid
+from pondlife.rules.families import parse_rule, read_rule
+from pondlife.rules.family import AnyRule
+from pondlife.rules.notation import split_grid
 from pondlife.rules.parameter import RuleParameter
 from pondlife.rules.rule import MOORE, Rule
 
-__all__ = ["MOORE", "Rule", "RuleParameter", "parse_rule", "split_grid"]
+__all__ = ["MOORE", "AnyRule", "Rule", "RuleParameter", "parse_rule", "read_rule", "split_grid"]

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from pondlife.core.automaton import Brush, Colour, Kind
 from pondlife.core.cells.symmetry import Group, symmetries_of
-from pondlife.core.palette import Palette
+from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.space import Point, Space
 
 MOST_STATES = 256
@@ -31,15 +31,11 @@ class AnyRule(ABC):
     """Rules are hashable, and equal if they are spelt alike. None of this imports a kernel."""
 
     family: ClassVar[str]  # as the manual calls it; Life's engine looks up its backend by this
-    dimensions: int
 
-    @classmethod
-    @abstractmethod
-    def parse(cls, text: str, dimensions: int) -> "AnyRule | None":
-        """The rule that `text` spells as typed, without a grid suffix. It may be of a simpler family.
+    if TYPE_CHECKING:  # a field in some families and a property in others
 
-        None if the notation is not this family's; a refusal if it is, but the rule is faulty.
-        """
+        @property
+        def dimensions(self) -> int: ...
 
     @abstractmethod
     def __str__(self) -> str:
@@ -81,9 +77,22 @@ class AnyRule(ABC):
         return symmetries_of(self.offsets)
 
     @property
+    def name(self) -> str:
+        """What to call it in a sentence."""
+        return str(self)
+
+    @property
     def exported(self) -> str:
         """The spelling for pattern files, which other programs read too."""
         return str(self)
+
+    def seen_as(self, state: int) -> int:
+        """The lowest state that a cell's neighbours cannot tell from this one."""
+        return state
+
+    def redrawn(self, part: str, counts: Sequence[int], random: Random) -> "AnyRule | None":
+        """A rule like this one whose "birth" or "survival" has these counts; None if the family has no such thing."""
+        return None
 
     def review(self, space: Space) -> list[str]:
         """Refuses a space that the rule cannot run in, or returns remarks on how it will."""

@@ -1,7 +1,7 @@
 """The published names of rules.
 
 The 2D names are those that Chris Rowett's LifeViewer knows, since files that name a rule are written for it. The 3D
-names are from Jason Rampe's list at Softology. A name stands for a spelling, which may be of a family that we refuse.
+names are from Jason Rampe's list at Softology. A name stands for a spelling, of any family, even one that we refuse.
 """
 
 import re
@@ -109,6 +109,14 @@ _PUBLISHED = {
         "/2/3": "Brian's Brain",
         "345/2/4": "Star Wars",
         "12/34/3": "Frogs",
+        "2367/3457/5": "Banners",
+        "234/34678/24": "Bloomerang",
+        "124567/378/4": "Caterpillars",
+        "23/2/8": "Cooties",
+        "012345/458/3": "Lines",
+        "3456/2/6": "Sticks",
+        "345/26/5": "Transers",
+        "1456/2356/16": "Xtasy",
         "2/13/21": "Fireworks",
         "12345/45678/8": "Lava",
         "B3/S234c": "Conway++",
@@ -144,7 +152,7 @@ _PUBLISHED = {
         "4/4/5/M": "445; Rule 445",
         "6-8/6-8/3/M": "678 678",
         "9-26/5-7,12-13,15/5/M": "Amoeba",
-        "2,6,9/4,6,8-9/10/M": "Builder 1",
+        "2,6,9/4,6,8-9/10/M": "Builder 1; Builder",
         "5-8/6-7,9,12/4/M": "Coral",
         "1-2/1,3/5/N": "Crystal Growth 2",
         "5-6/1-3/7/N": "Diamond Growth",

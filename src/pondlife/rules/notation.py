@@ -1,31 +1,15 @@
-"""Reads every common spelling of a two-state rule, and refuses other families by name."""
+"""Reads every common spelling of a rule that counts its neighbours, and tidies any rule as it was typed."""
 
 import re
 import unicodedata
-from functools import lru_cache
-from typing import Any
 
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point
-from pondlife.rules.names import rival_spellings, spelling_named
-from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, SWAPPED, Rule, mask_of, reads_two_ways
+from pondlife.rules.family import MOST_STATES
+from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, Rule, mask_of, reads_two_ways
 from pondlife.system.errors import PondlifeError, quote
 
-_LONGEST = 1000
-_EXAMPLES = {2: "B3/S23, 23/3, B2/S34H or HighLife", 3: "B5/S4,5, 4555, 3D4,5/5 or 4/4/2/M"}
+EXAMPLES = {2: "B3/S23, 23/3, B2-a/S12, 345/2/4 or HighLife", 3: "B5/S4,5, 4555, 3D4,5/5 or 4/4/5/M"}
 
-_GENERATIONS = "a Generations rule, whose cells fade through more than two states"
-_OTHER_FAMILIES = [
-    (r"@rule.*", "a rule table that the file itself defines"),
-    (r"map.*", "a MAP rule, a lookup table"),
-    (r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+", "a Larger than Life rule"),
-    (r".*(history|super|investigator)", "a History or Super rule, with more than two states"),
-    (r"busyboxesw?", "Busy Boxes, a different kind of automaton"),
-    (r"wireworld|jvn\d*|langtons.*", "a rule table with more than two states"),
-    (r"w\d+", "a one-dimensional Wolfram rule"),
-    (r"b[\dxyz]*/?s[\dxyz]*l[evio]?", "a rule for the triangular grid"),
-    (r"(?=.*\d-?[aceijknqrtwyz])[bs]?(\d[-aceijknqrtwyz]*)*[/_]?[bs]?(\d[-aceijknqrtwyz]*)*", "an isotropic rule"),
-    (r"(?=.*\d-?[omp])b[-\domp]*/?s[-\domp]*h", "an isotropic rule"),
-]
 _OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
 
 _LIST = r"[\d,.-]*"
@@ -47,69 +31,57 @@ _LETTER_SYNONYMS = {
     3: {"M": MOORE, "MOORE": MOORE} | dict.fromkeys(("N", "NN", "V", "VN", "VONNEUMANN"), "F"),
 }
 # Catagolue follows a rule with its soups' symmetry or shape. C4 is a number of states, but C4_1 is a symmetry.
-_CENSUS_NAME = re.compile(r"^(b\d*/?s\d*[hv]?)/i*(?:[cg]1|[cdgh]\d_[+xo]{0,2}\d?|\d+x\d+|(?<=sh/|\dh/)c6|d12)$")
+_CENSUS_NAME = re.compile(
+    r"^((?:g\d++)?b[-\dac-rt-z]*+/?s[-\da-z]*+)/i*(?:[cg]1|[cdgh]\d_[+xo]{0,2}\d?|\d+x\d+|(?<=h/)c6|d12)$"
+)
 
 
-def parse_rule(text: Any, dimensions: int) -> Rule:
-    """The rule that `text` spells for a world of `dimensions`. A grid suffix is `split_grid`'s business."""
-    if isinstance(text, Rule | int):
-        text = str(text)
-    if not isinstance(text, str) or len(text) > _LONGEST:
-        raise _unreadable(text, dimensions)
-    return _parse(text, dimensions)
+def read_birth_survival(text: str, dimensions: int) -> Rule | None:
+    found = read_counting(text, dimensions)
+    return found[0] if found and found[1] == 2 else None
 
 
-@lru_cache(maxsize=8192)
-def _parse(text: str, dimensions: int) -> Rule:
-    words = _tidy(text)
-    if dimensions == 2 and words.endswith(SWAPPED) and not (rest := words.removesuffix(SWAPPED)).endswith(SWAPPED):
-        return _parse(rest, dimensions).in_gollys_convention()
-    if spelling := spelling_named(words, dimensions):
-        return _read_spelling(text, _packed(spelling.lower()), dimensions)
-    spelling = _packed(words)
+def read_counting(text: str, dimensions: int) -> tuple[Rule, int] | None:
+    """The birth/survival rule in `text`, and the number of states that goes with it."""
+    spelling = packed(tidy(text))
     # Bays' numbers leave the grid unsaid. His only one for the square grid is Conway's.
-    if (bays := re.fullmatch(r"(?:life)?\(?(\d)(\d)(\d)(\d)\)?", spelling, re.ASCII)) and dimensions == 3:
+    if bays := re.fullmatch(r"(?:life)?\(?(\d)(\d)(\d)(\d)\)?", spelling, re.ASCII):
+        if dimensions == 2 and spelling != "2333":
+            raise wrong_dimensions(text, dimensions)
         spelling = "{}-{}/{}-{}".format(*bays.groups())
-    elif spelling == "2333":
-        spelling = "23/3"
-    elif bays or spelling_named(words, 5 - dimensions):
-        raise _wrong_dimensions(text, dimensions)
-    elif rivals := rival_spellings(words):
-        raise PondlifeError(f"Published lists give the name {quote(text)} to {' and to '.join(rivals)}. Write one out.")
-    return _read_spelling(text, _CENSUS_NAME.sub(r"\1", spelling), dimensions)
-
-
-def _read_spelling(text: str, spelling: str, dimensions: int) -> Rule:
     letters = {letter: letter for letter in NEIGHBOURHOODS[dimensions]} | _LETTER_SYNONYMS[dimensions]
     for pattern in _SPELLINGS:
         if match := re.fullmatch(pattern, spelling, re.ASCII):
             parts = match.groupdict(default="")
-            if parts.get("states", "") not in ("", "2"):
-                raise _other_family(text, _GENERATIONS)
             if parts.get("solid") and dimensions == 2:
-                raise _wrong_dimensions(text, dimensions)
+                raise wrong_dimensions(text, dimensions)
+            if dimensions == 2 and not parts.get("states") and re.search(r"\d-?n$", spelling):  # a Hensel letter
+                return None
             if (letter := parts["letter"].upper()) in letters:
-                return _read_lists(text, Rule(dimensions, 0, 0, letters[letter]), parts)
-    for pattern, family in _OTHER_FAMILIES:
-        if re.fullmatch(pattern, spelling):
-            raise _other_family(text, family)
-    if re.search(r"[a-z]{3}", spelling):
-        raise PondlifeError(
-            f"Pondlife knows no {dimensions}D birth/survival rule by the name {quote(text)}. "
-            f"Write one like {_EXAMPLES[dimensions]}."
-        )
-    raise _unreadable(text, dimensions)
+                rule = _read_lists(text, Rule(dimensions, 0, 0, letters[letter]), parts)
+                return rule, read_states(text, parts.get("states", ""))
+    return None
 
 
-def _tidy(text: str) -> str:
-    """In lower case, without quotes, and with the dashes and slashes that word processors put in undone."""
-    words = unicodedata.normalize("NFKC", text).lower().strip().strip("\"'“”‘’\ufeff")
-    return re.sub(r"^rule\s*=", "", re.sub(r"[‐-―−]", "-", words.replace("\\", "/"))).strip()
+def read_states(text: str, digits: str) -> int:
+    if not 2 <= int(digits or 2) <= MOST_STATES:
+        raise PondlifeError(f"A Generations rule has 2 to {MOST_STATES} states, but {quote(text)} has another number.")
+    return int(digits or 2)
 
 
-def _packed(words: str) -> str:
-    """Without spaces, which between numbers stand for commas."""
-    spelling = "".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", words).split())
+def unquoted(text: str) -> str:
+    """Without quotes, and with the dashes and slashes that word processors put in undone."""
+    words = unicodedata.normalize("NFKC", text).strip().strip("\"'“”‘’\ufeff")
+    return re.sub(r"(?i)^rule\s*=", "", re.sub(r"[‐-―−]", "-", words.replace("\\", "/"))).strip()
+
+
+def tidy(text: str) -> str:
+    return unquoted(text).lower()
+
+
+def packed(words: str) -> str:
+    """Without spaces, which between numbers stand for commas, and without what Catagolue says of its soups."""
+    spelling = _CENSUS_NAME.sub(r"\1", "".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", words).split()))
     return re.sub(r",(?=[bs])", "/", spelling) if spelling.startswith(("b", "s")) else spelling
 
 
@@ -169,20 +141,8 @@ def split_grid(text: str, dimensions: int) -> tuple[str, tuple[Point, tuple[str,
     return rule, (sides, tuple({"t": TORUS, "p": BOUNDED}[match[1]] if side else UNBOUNDED for side in sides))
 
 
-def _unreadable(text: Any, dimensions: int) -> PondlifeError:
-    letters = ", ".join(letter for letter in NEIGHBOURHOODS[dimensions] if letter)
-    return PondlifeError(
-        f"{quote(text)} is not a {dimensions}D birth/survival rule. Write one like {_EXAMPLES[dimensions]}; "
-        f"the neighbourhood letters are {letters}."
-    )
-
-
-def _wrong_dimensions(text: str, dimensions: int) -> PondlifeError:
+def wrong_dimensions(text: str, dimensions: int) -> PondlifeError:
     return PondlifeError(
         f"{quote(text)} is a {5 - dimensions}D rule, but the world is {dimensions}D. "
-        f"Write one like {_EXAMPLES[dimensions]}."
+        f"Write one like {EXAMPLES[dimensions]}."
     )
-
-
-def _other_family(text: str, family: str) -> PondlifeError:
-    return PondlifeError(f"{quote(text)} is {family}. Pondlife runs two-state birth/survival rules only.")

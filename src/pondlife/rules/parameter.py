@@ -1,13 +1,13 @@
-"""A birth/survival rule as a declared parameter."""
+"""A rule as a declared parameter."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from pondlife.core.parameters import Parameter, Randomiser
-from pondlife.rules.notation import parse_rule
-from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, mask_of
+from pondlife.rules.families import parse_rule, read_rule
+from pondlife.rules.rule import MOORE, NEIGHBOURHOODS
 from pondlife.system.errors import PondlifeError, quote
 
 
@@ -17,10 +17,13 @@ class RuleParameter(Parameter):
 
     dimensions: int = 2
     moore_only: bool = False
+    any_family: bool = False  # otherwise only two-state birth/survival rules
     birth_chances: Mapping[int, float]  # how likely a randomiser is to switch each count on
     survival_chances: Mapping[int, float]
 
     def check(self, value: Any) -> str:
+        if self.any_family:
+            return str(read_rule(value, self.dimensions))
         rule = parse_rule(value, self.dimensions)
         if self.moore_only and rule.neighbourhood != MOORE:
             raise PondlifeError(f"{quote(value)} names another neighbourhood, but here all eight neighbours count.")
@@ -30,7 +33,7 @@ class RuleParameter(Parameter):
 
     @property
     def values(self) -> str:
-        return f"any B/S rule over 0–{3**self.dimensions - 1}"
+        return f"any B/S rule over 0–{3**self.dimensions - 1}" + ", or a rule of another family" * self.any_family
 
     @property
     def control(self) -> dict[str, Any]:
@@ -49,8 +52,7 @@ class RuleParameter(Parameter):
         }
 
     def _draw(self, random: Random, text: str, part: str, chances: Mapping[int, float]) -> str:
-        rule = parse_rule(text, self.dimensions)
         counts = [count for count, chance in chances.items() if random.random() < chance]
         counts = counts or random.choices(list(chances), list(chances.values()))
-        changes: dict[str, Any] = {part: mask_of(min(count, len(rule.offsets)) for count in counts)}
-        return str(replace(rule, **changes))
+        rule, plain = (read_rule(spelling, self.dimensions) for spelling in (text, self.default))
+        return str(rule.redrawn(part, counts, random) or plain.redrawn(part, counts, random))

@@ -2,8 +2,9 @@
 
 from pondlife.automata.amoeba.presets import CREDIT, PRESETS
 from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, RULE, STATES
-from pondlife.core.automaton import Automaton, Brush, Kind
+from pondlife.core.automaton import Automaton
 from pondlife.core.cells.symmetry import grid_symmetries
+from pondlife.core.palette import Brush, Kind
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, Space
 

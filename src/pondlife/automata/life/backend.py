@@ -2,9 +2,9 @@
 
 from typing import Protocol, Self
 
-from pondlife.core.patterns import Pattern
+from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.space import Box, Space
-from pondlife.rules import Rule
+from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words
 
 
@@ -19,8 +19,11 @@ class Backend(Protocol):
     def __init__(self, space: Space, steps: int = 0) -> None:
         """Empty space at step `steps`, or a refusal of a space that it cannot hold."""
 
-    def set_rules(self, even: Rule, odd: Rule) -> None:
-        """The rules for even and odd steps. They are set before any cell is put in, and may change at any step."""
+    def set_rules(self, even: AnyRule, odd: AnyRule) -> None:
+        """The rules for even and odd steps. They are set before any cell is put in.
+
+        At any step they may change to others of the same family and states.
+        """
 
     @property
     def steps(self) -> int:
@@ -35,7 +38,7 @@ class Backend(Protocol):
         """Make room for cells all over `box`, or refuse, before the time is spent to draw a soup."""
 
     def put_rows(self, rows: Words, box: Box) -> None:
-        """Add packed cells, [z, column, y], that fill `box`."""
+        """Add packed cells of state 1, [z, column, y], that fill `box`."""
 
     def put_pattern(self, pattern: Pattern) -> None:
         """Lay out a drawing in empty space."""
@@ -47,17 +50,24 @@ class Backend(Protocol):
         """Add what any backend's `blocks` gave."""
 
     def blocks(self) -> tuple[Ints, Words]:
-        """The blocks that hold cells, in row-major order: their places, and 64 words for each.
+        """The blocks that hold cells, in row-major order: their places, and a plane of 64 words for each bit that
+        the rule's states need, lowest first.
 
         A block has the sides that BLOCK_SHIFTS gives. A word is a row along x, lowest bit first, and the words go by y
         and then z. This layout is part of the replay format.
         """
 
     def points(self) -> Ints:
-        """The live cells' coordinates, in row-major order."""
+        """The coordinates of the cells in any state but 0, in row-major order."""
+
+    def listed(self) -> PointPattern:
+        """Those cells with their states."""
+
+    def state_counts(self) -> list[int]:
+        """How many cells have each state from 1 up."""
 
     def grid(self, box: Box, shrink: int = 1) -> Bytes:
-        """The cells in `box` as a new array. With `shrink`, an element is 1 if a cube of that side has any."""
+        """The states in `box` as a new array. With `shrink`, an element has that of a cell in a cube of that side."""
 
     @property
     def population(self) -> int: ...

@@ -3,18 +3,16 @@
 from functools import partial
 from typing import Any
 
-from pondlife.automata.life.background import background_remarks
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
-from pondlife.core.automaton import Automaton, Brush, Colour, Keywords, Kind
-from pondlife.core.cells.symmetry import symmetries_of
+from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
-from pondlife.rules import RuleParameter, parse_rule, split_grid
-from pondlife.rules.rule import NEIGHBOURHOODS
-from pondlife.system.words import listed
+from pondlife.rules import AnyRule, Rule, RuleParameter, read_rule, split_grid
+from pondlife.rules.family import TWO_STATES
 
 _DEFAULT_SIDES = {2: 256, 3: 64}
+_TRACER = "pondlife.automata.life.objects.tracer:LifeTracer"
 
 
 def _expand(dimensions: int, keywords: Keywords) -> Keywords:
@@ -29,51 +27,45 @@ def _expand(dimensions: int, keywords: Keywords) -> Keywords:
 
 
 def _review(settings: Settings, space: Space) -> list[str]:
-    return background_remarks(parse_rule(settings["rule"], space.dimensions), space)
+    return read_rule(settings["rule"], space.dimensions).review(space)
 
 
 def _composition(settings: Settings, space: Space) -> list[str]:
-    rule = parse_rule(settings["rule"], space.dimensions)
-    title = NEIGHBOURHOODS[rule.dimensions][rule.neighbourhood].title
-    birth, survival = rule.birth_counts, rule.survival_counts
-    return [
-        f"Every site counts the live cells among its {len(rule.offsets)} neighbours (the {title} neighbourhood).",
-        f"An empty site comes alive if the count is {listed(birth, 'or')}." if birth else "No cell is ever born.",
-        f"A live cell survives if the count is {listed(survival, 'or')}, and otherwise dies."
-        if survival
-        else "Every live cell dies.",
-        "All sites change together.",
-        *_review(settings, space),
-    ]
+    return [*read_rule(settings["rule"], space.dimensions).composition(), *_review(settings, space)]
 
 
-def _declare(dimensions: int, colour: Colour, rule: dict[str, Any], **particulars: Any) -> Automaton:
-    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
+def _declare(dimensions: int, rule: dict[str, Any], **particulars: Any) -> Automaton:
+    def rule_of(settings: Settings) -> AnyRule:
+        return read_rule(settings["rule"], dimensions)
+
+    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S), or a rule of another family."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
         devices=("cpu", "cuda"),
         dimensions=dimensions,
         parameters=(
-            RuleParameter(name="rule", label="Rule", help=help_line, group="rule", dimensions=dimensions, **rule),
+            RuleParameter(
+                name="rule", label="Rule", help=help_line, group="rule", dimensions=dimensions, any_family=True, **rule
+            ),
         ),
-        legend=(Kind("empty", "Empty", (0, 0, 0)), Kind("alive", "Live cell", colour)),
-        brushes=(Brush("alive", "Live cell", (1,), 1), Brush("empty", "Erase", (0,), 0)),
+        legend=TWO_STATES[dimensions].legend,
+        brushes=TWO_STATES[dimensions].brushes,
+        palette_for=lambda settings: rule_of(settings).palette,
         topologies=(TORUS, BOUNDED, UNBOUNDED),
         default_side=_DEFAULT_SIDES[dimensions],
         largest_side=2_000_000_000,
         composition=_composition,
         expand=partial(_expand, dimensions),
         review=_review,
-        symmetric_under=lambda settings: symmetries_of(parse_rule(settings["rule"], dimensions).offsets),
-        reach=lambda settings: 1,
-        tracer=lambda settings: "pondlife.automata.life.objects.tracer:LifeTracer",
+        symmetric_under=lambda settings: rule_of(settings).symmetries,
+        reach=lambda settings: rule_of(settings).reach,
+        tracer=lambda settings: _TRACER if isinstance(rule_of(settings), Rule) else "",
         **particulars,
     )
 
 
 LIFE = _declare(
     2,
-    (125, 240, 200),
     {
         "default": "B3/S23",
         "birth_chances": {3: 1.0, 4: 0.1, 5: 0.2, 6: 0.35, 7: 0.35, 8: 0.5},
@@ -81,7 +73,7 @@ LIFE = _declare(
     },
     name="life",
     title="Life",
-    summary="Conway's Game of Life, and every other birth/survival rule on the square grid.",
+    summary="Conway's Game of Life, and the other families of rules on the square grid.",
     credit="John Conway, 1970",
     presets=PRESETS_2D,
     offered_sides=(128, 256, 512, 1024, 2048),
@@ -89,7 +81,6 @@ LIFE = _declare(
 
 LIFE3D = _declare(
     3,
-    (120, 200, 255),
     {
         "default": "B5/S4,5",
         "birth_chances": {5: 0.5, 6: 0.5, 7: 0.25, 8: 0.25, 9: 0.3},

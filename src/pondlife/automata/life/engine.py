@@ -7,23 +7,21 @@ from typing import Self
 import numpy as np
 
 from pondlife.automata.life.backend import Backend, block_box
-from pondlife.automata.life.background import shown_rule
+from pondlife.automata.life.backends import backend_for
+from pondlife.automata.life.blocks import PLANE_WORDS, carried_blocks, planes_for
 from pondlife.automata.life.forecast import forecast
-from pondlife.automata.life.gpu.backend import GpuBackend
 from pondlife.automata.life.tiled.field import Field
 from pondlife.core.engine import Engine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern, bounding_box
+from pondlife.core.patterns import GridPattern, Pattern, bounding_box
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.core.streams import soup_words
-from pondlife.kernels.gpu import CPU, CUDA
-from pondlife.rules import Rule, parse_rule
+from pondlife.rules import AnyRule, read_rule
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
-_BACKENDS: dict[str, type[Backend]] = {CPU: Field, CUDA: GpuBackend}
 _BYTES_PER_POINT = 25
 
 
@@ -31,7 +29,7 @@ class LifeEngine(Engine):
     def __init__(self, recipe: Recipe) -> None:
         super().__init__(recipe)
         opening, box = recipe.opening, recipe.soup_box
-        self._first_generation, self._backend_type = opening.generation, _BACKENDS[recipe.device]
+        self._first_generation, self._device = opening.generation, recipe.device
         self.backend = self._empty(self.settings, self.space, 0)
         if opening.pattern is not None:
             self.backend.put_pattern(opening.pattern)
@@ -39,21 +37,24 @@ class LifeEngine(Engine):
             self.backend.reserve(box)
             self.backend.put_rows(soup_words(box.size, opening.density, opening.soup_seed), box)
 
-    def _rule_at(self, steps: int, settings: Settings, space: Space) -> Rule:
-        return shown_rule(parse_rule(settings["rule"], space.dimensions), space, self._first_generation + steps)
+    def _rule(self, settings: Settings) -> AnyRule:
+        return read_rule(settings["rule"], self.space.dimensions)
+
+    def _rule_at(self, steps: int, settings: Settings, space: Space) -> AnyRule:
+        return self._rule(settings).shown(space, self._first_generation + steps)
 
     def _set_rules(self, backend: Backend, settings: Settings) -> None:
         backend.set_rules(self._rule_at(0, settings, backend.space), self._rule_at(1, settings, backend.space))
 
     def _empty(self, settings: Settings, space: Space, steps: int) -> Backend:
-        backend = self._backend_type(space, steps)
+        backend = backend_for(self._rule(settings), space, self._device)(space, steps)
         self._set_rules(backend, settings)
         return backend
 
     @property
     def field(self) -> Field:
-        """The cells in tiles, for kernels that read those. Under another backend this is a copy."""
-        if isinstance(self.backend, Field):
+        """The cells of a birth/survival rule in tiles, for kernels that read those. It may be a copy."""
+        if type(self.backend) is Field:
             return self.backend
         field = Field(self.space, self.steps)
         self._set_rules(field, self.settings)
@@ -78,19 +79,19 @@ class LifeEngine(Engine):
         self.backend = self._empty(self.settings, self.space, self.steps)
 
     def configure(self, settings: Settings, space: Space) -> None:
-        if space == self.space:
+        old, new = self._rule(self.settings), self._rule(settings)
+        if (space, new.family, new.palette) == (self.space, old.family, old.palette):
             self._set_rules(self.backend, settings)
         else:
             backend = self._empty(settings, space, self.steps)
-            backend.put_blocks(*self.backend.blocks())
+            becomes = old.palette.carried_into(new.palette).tolist()
+            backend.put_blocks(*carried_blocks(*self.backend.blocks(), becomes, new.states))
             self.backend = backend
         super().configure(settings, space)
 
     def forecast(self, position: Point) -> Forecast:
-        written = parse_rule(self.settings["rule"], self.space.dimensions)
-        rule = self._rule_at(self.steps, self.settings, self.space)
-        cell = (1,) * len(position)
-        return forecast(rule, written, self.space, position, lambda site: bool(self.states(Box.at(site, cell)).item()))
+        shown = self._rule_at(self.steps, self.settings, self.space)
+        return forecast(shown, self._rule(self.settings), self.space, position, self.states)
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -103,13 +104,15 @@ class LifeEngine(Engine):
 
     def restore(self, snapshot: Snapshot, steps: int) -> None:
         places = stored_array(snapshot, "places", np.int64, (None, self.space.dimensions))
-        words = stored_array(snapshot, "words", np.uint64, (len(places), 64))
+        words = stored_array(
+            snapshot, "words", np.uint64, (len(places), PLANE_WORDS * planes_for(self.automaton.states))
+        )
         backend = self._empty(self.settings, self.space, steps)
         span = bounding_box(places)
         placed = span is None or span.overlap(block_box(self.space.reach)) == span
         if placed:
             backend.put_blocks(places, words)
-        if not placed or not np.array_equal(backend.blocks()[0], places):
+        if not placed or not all(map(np.array_equal, backend.blocks(), (places, words))):
             raise PondlifeError("The stored state is inconsistent: blocks of cells are misplaced, empty or repeated.")
         if (bounds := backend.bounds) and self.space.reach.overlap(bounds) != bounds:
             raise PondlifeError("The stored state is inconsistent: there are cells outside the world.")
@@ -129,7 +132,7 @@ class LifeEngine(Engine):
         bounds = self.bounds
         if bounds and bounds.volume < _BYTES_PER_POINT * self.population:
             return GridPattern(self.states(bounds), bounds.start)
-        return PointPattern.alive(self.points())
+        return self.backend.listed()
 
     def states(self, box: Box) -> Bytes:
         return self.backend.grid(box)
@@ -146,4 +149,4 @@ class LifeEngine(Engine):
         return self.backend.bounds
 
     def kind_counts(self) -> list[int]:
-        return [self.population]
+        return self.backend.state_counts()

@@ -1,7 +1,7 @@
 """The parts of a declaration that both automata have."""
 
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
-from pondlife.core.automaton import Brush, Kind
+from pondlife.core.palette import Brush, Kind
 from pondlife.core.parameters import Seed
 from pondlife.core.patterns import GridPattern
 

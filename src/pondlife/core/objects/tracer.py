@@ -43,7 +43,7 @@ class Tracer:
     """Safe on any thread. Cells arrive at a generation that is a multiple of `cycle`, unless a `phase` is given."""
 
     def __init__(self, automaton: Automaton, settings: Settings) -> None:
-        self.automaton, self.settings = automaton, settings
+        self.automaton, self.settings = automaton.under(settings), settings
         self.symmetries = automaton.symmetries(settings)
         self.reach = automaton.reach(settings) or 1
 

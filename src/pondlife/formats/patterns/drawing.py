@@ -11,10 +11,11 @@ from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
+from pondlife.core.recipe import Recipe, carried, centre, make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
-from pondlife.rules import parse_rule, split_grid
+from pondlife.rules import AnyRule, read_rule, split_grid
+from pondlife.rules.rule import TwoStateRule
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
 
@@ -109,11 +110,22 @@ def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
         pattern = centre(pattern, blank.space)
     elif not drawing.space and blank.space.topology != UNBOUNDED:
         pattern = _cropped(pattern, blank.space, note)
-    if (state := pattern.highest_state) >= automaton.states:
-        raise PondlifeError(f"The pattern has state {state}, but {automaton.name} has 0 to {automaton.states - 1}.")
+    if "rule" in given and pattern.highest_state >= blank.automaton.states:
+        pattern = _in_fewer_states(pattern, rule, blank, note)
+    if (state := pattern.highest_state) >= (states := blank.automaton.states):
+        raise PondlifeError(f"The pattern has state {state}, but {blank.automaton.name} has 0 to {states - 1}.")
     opening = replace(blank.opening, pattern=pattern, generation=drawing.generation)
     recipe = replace(blank, opening=opening, title=drawing.title, comments=drawing.comments)
     return revise_recipe(recipe, {"cells": given["cells"]}) if "cells" in given else recipe
+
+
+def _in_fewer_states(pattern: Pattern, rule: str, blank: Recipe, note: Note) -> Pattern:
+    """The cells of a file as they would be after a change from its `rule` to the recipe's."""
+    own = known_rule(rule, pattern.dimensions)
+    if own is None or pattern.highest_state >= own.states or blank.automaton.palette_for is None:
+        return pattern
+    note(f"The file's rule, {own.name}, has more states. Its live cells are kept, and states with no match go.")
+    return carried(pattern, blank.automaton.under({**blank.settings, "rule": str(own)}), blank.settings)
 
 
 def _named_automaton(name: str, drawing: Drawing) -> str:
@@ -128,11 +140,15 @@ def _named_automaton(name: str, drawing: Drawing) -> str:
 
 def gollys_rule(rule: str, space: Space) -> str:
     """A spelling that runs in `space` as `rule` does in Golly, which swaps live and dead under B0 on any grid."""
-    if space.finite and space.dimensions == 2:
-        with suppress(PondlifeError):  # any other rule is refused by whoever is to run it
-            if (meant := parse_rule(rule, 2).in_gollys_convention()).swapped:
-                return str(meant)
-    return rule
+    written = known_rule(rule, 2) if space.finite and space.dimensions == 2 else None
+    return str(written.in_gollys_convention()) if isinstance(written, TwoStateRule) and written.birth & 1 else rule
+
+
+def known_rule(rule: str, dimensions: int) -> AnyRule | None:
+    """The rule that a file spells, if we run it. Any other is refused by whoever is to run it."""
+    with suppress(PondlifeError):
+        return read_rule(rule.partition(":")[0], dimensions)
+    return None
 
 
 def _cropped(pattern: Pattern, space: Space, note: Note) -> Pattern:

@@ -41,10 +41,10 @@ def read(data: bytes, keywords: Keywords) -> Recipe:
     automaton, given = choose_automaton(keywords, PLAIN_AUTOMATA[array.ndim])
     if not array.size:
         return empty_recipe(automaton, given)
-    if "automaton" not in keywords and array.max() >= automaton.states:
+    if not keywords.keys() & {"automaton", "rule"} and array.max() >= automaton.states:
         raise PondlifeError(
             f"The array holds values up to {array.max()}, but {automaton.name} has the states 0 and 1. "
-            "If it is for another automaton, set automaton to its name."
+            "If it is for a rule with more states, set rule; if for another automaton, set automaton to its name."
         )
     with reserving(4 * array.size, "The array"):
         return make_recipe(automaton, {"cells": array, **given})

@@ -1,7 +1,6 @@
 """RLE, and what RLE3 shares with it: the header line, comments, and our own keys for a space that Golly lacks."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point, Space
-from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule
+from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule, known_rule
 from pondlife.formats.patterns.runs import read_runs, write_runs
 from pondlife.formats.patterns.text import (
     RLE_HEADER,
@@ -24,7 +23,7 @@ from pondlife.formats.patterns.text import (
     read_generation,
     read_point,
 )
-from pondlife.rules import Rule, parse_rule
+from pondlife.rules.rule import Extension, TwoStateRule
 from pondlife.system.errors import PondlifeError, quote
 
 _FIRST_DATA = line_pattern(r"(?=[^#\n])(?!3[dD]\b)")
@@ -96,17 +95,11 @@ def own_keys(space: Space, corner: Point) -> str:
     return f" sides={joined(space.size)} edges={joined(space.edges)} corner={joined(corner)}"
 
 
-def _flat_rule(drawing: Drawing) -> Rule | None:
-    """Its 2D birth/survival rule, if it has one."""
-    with suppress(PondlifeError):
-        return parse_rule(drawing.rule.partition(":")[0], 2)
-    return None
-
-
 def _swapped_where_golly_does(drawing: Drawing) -> Pattern:
     """The cells of a finite world as Golly shows them at this generation, or back again."""
-    rule, space = _flat_rule(drawing), drawing.grid
-    if not (rule and space.finite and rule.swaps_at(drawing.generation) and drawing.pattern.dimensions == 2):
+    rule, space = known_rule(drawing.rule, 2), drawing.grid
+    flat = space.finite and drawing.pattern.dimensions == 2
+    if not (flat and isinstance(rule, TwoStateRule) and rule.swaps_at(drawing.generation)):
         return drawing.pattern
     sites = drawing.pattern.to_grid(space.frame)
     return GridPattern(np.equal(sites, 0, out=sites, casting="unsafe"), space.frame.start)
@@ -121,10 +114,13 @@ def write_block(drawing: Drawing, first_line: str, header: str, file: BinaryIO) 
 
 def write(drawing: Drawing, file: BinaryIO) -> list[str]:
     space, notes, keys = drawing.grid, [], ""
-    spelling, rule = " ".join(drawing.rule.split()) or _DEFAULT_RULE, None
-    if not drawing.many_states and (rule := _flat_rule(drawing)):
-        spelling = str(replace(rule, swapped=False))
-    if rule and rule.birth & 1 and space.finite and not rule.swapped:
+    rule = known_rule(drawing.rule, 2)
+    if rule and drawing.many_states and rule.states == 2:  # an automaton that shares its name with a two-state rule
+        rule = None
+    spelling = rule.exported if rule else " ".join(drawing.rule.split()) or _DEFAULT_RULE
+    if isinstance(rule, Extension) and rule.base.birth & 1:
+        notes.append(f"Golly refuses {rule.family} rules with B0. Pondlife opens the file.")
+    if isinstance(rule, TwoStateRule) and rule.birth & 1 and space.finite and not rule.swapped:
         drawing, keys = replace(drawing, pattern=_swapped_where_golly_does(drawing)), f" b0={_AS_WRITTEN}"
         if BOUNDED in space.edges:
             notes.append("Under B0, Golly takes the cells beyond an edge to be background, so its run will differ.")

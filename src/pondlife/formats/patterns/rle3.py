@@ -8,7 +8,7 @@ from pondlife.core.space import COORDINATE_LIMIT, TORUS, Space, times
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.formats.patterns.rle import own_keys, placed, read_block, write_block
 from pondlife.formats.patterns.text import joined, read_point
-from pondlife.rules import parse_rule
+from pondlife.rules import Rule, read_rule
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
 
@@ -40,11 +40,12 @@ def write(drawing: Drawing, file: BinaryIO) -> list[str]:
             f"Golly's 3D worlds are {_GOLLY_SMALLEST} to {_GOLLY_LARGEST} cells a side, so it cannot open this one "
             f"({times(space.size if space.finite else box.size)}) as it is. Pondlife can."
         )
-    rule = parse_rule(drawing.rule or plain_automaton(3).defaults["rule"], 3)
-    if rule.birth & 1:
+    rule = read_rule(drawing.rule or plain_automaton(3).defaults["rule"], 3)
+    if not isinstance(rule, Rule):
+        notes.append("Golly's 3D worlds have two states, so it refuses this rule. Pondlife opens the file.")
+    elif rule.birth & 1:
         notes.append("Golly refuses 3D rules with B0. Pondlife opens the file.")
     first_line = f"3D version=1 size={side} pos={joined(position)}"
     first_line += (f" gen={drawing.generation}" if drawing.generation else "") + keys
-    spelling = f"3D{joined(tuple(rule.survival_counts))}/{joined(tuple(rule.birth_counts))}{rule.neighbourhood}"
-    write_block(drawing, first_line, "x={} y={} z={} rule={}".format(*box.size, spelling), file)
+    write_block(drawing, first_line, "x={} y={} z={} rule={}".format(*box.size, rule.exported), file)
     return notes

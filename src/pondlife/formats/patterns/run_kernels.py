@@ -8,20 +8,20 @@ from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.system.arrays import Bytes, Ints
 
 #: Why `scan` stopped.
-END_OF_TEXT, END_MARK, STRAY_CHARACTER, TOO_FAR, TOO_MANY, LOOSE_COUNT = range(6)
+END_OF_TEXT, END_MARK, STRAY_CHARACTER, TOO_FAR, TOO_MANY, LOOSE_COUNT, NO_STATE = range(7)
 #: The slots of its report: that reason, the last character's index, the live cells, and three sets of x, y, z.
 REASON, AT, POPULATION, LOW, HIGH, CURSOR, REPORT_LENGTH = 0, 1, 2, 3, 6, 9, 12
 
 LINE_WIDTH = 70
-MOST_BYTES_PER_CELL = 4 * 22  # a run each of planes, rows, dead and live cells: a line end, 20 digits and a letter
+MOST_BYTES_PER_CELL = 4 * 23  # a run each of planes, rows, dead and live cells: a line end, 20 digits and two letters
 
 _FARTHEST = 1 << 61
 _NEWLINE, _HASH, _ZERO, _CAPITAL_A, _SMALL_P = b"\n#0Ap"
 _ROW_LETTER, _PLANE_LETTER, _END_LETTER = b"$/!"
 
 # A character's meaning: a state, or one of these.
-_DIGIT, _BLANK, _PREFIX, _STRUCTURE = 252, 253, 254, 255
-_MEANINGS = np.full(256, _STRUCTURE, np.uint8)
+_DIGIT, _BLANK, _PREFIX, _STRUCTURE = 256, 257, 258, 259
+_MEANINGS = np.full(256, _STRUCTURE, np.uint16)
 _MEANINGS[list(b"b.")] = 0
 _MEANINGS[list(b"oz")] = 1  # published syntheses mark live cells with x, y and z
 _MEANINGS[list(b"ABCDEFGHIJKLMNOPQRSTUVWX")] = range(1, 25)
@@ -51,7 +51,10 @@ def scan(text: Bytes, solid: bool, most: int, report: Ints, sites: Bytes, stride
                 following = np.int64(text[at + 1]) - _CAPITAL_A if at + 1 < len(text) else -1
                 meaning = 1
                 if 0 <= following < 24:
-                    meaning, at = min(24 * (character - _SMALL_P + 1) + following + 1, _DIGIT - 1), at + 1
+                    meaning, at = 24 * (character - _SMALL_P + 1) + following + 1, at + 1
+                    if meaning > 255:
+                        reason = NO_STATE
+                        break
             if meaning != _STRUCTURE:
                 if meaning:
                     if population + length > most:
@@ -93,22 +96,26 @@ def scan(text: Bytes, solid: bool, most: int, report: Ints, sites: Bytes, stride
 
 @inline_kernel
 def _put_run(text: Bytes, end: int, line_start: int, length: int, letter: Any) -> tuple[int, int]:
-    """Append a run, on a new line if it would not fit. Returns the text's new end and its last line's start."""
-    digits, rest = int(length > 1), length
+    """Append a run, on a new line if it would not fit. Returns the text's new end and its last line's start.
+
+    A `letter` above 255 is two, the first in its higher byte.
+    """
+    digits, rest, prefixed = int(length > 1), length, int(letter > 255)
     while rest >= 10:
         digits, rest = digits + 1, rest // 10
-    if end + digits - line_start >= LINE_WIDTH - 1:  # leaves room for a closing "!"
+    if end + digits + prefixed - line_start >= LINE_WIDTH - 1:  # leaves room for a closing "!"
         text[end] = _NEWLINE
         end = line_start = end + 1
     text[end] = _ZERO + rest
     for place in range(digits - 1, 0, -1):
         text[end + place], length = _ZERO + length % 10, length // 10
-    text[end + digits] = letter
-    return end + digits + 1, line_start
+    text[end + digits] = letter >> 8
+    text[end + digits + prefixed] = letter & 255
+    return end + digits + prefixed + 1, line_start
 
 
 @kernel
-def spell(points: Ints, states: Bytes, letters: Bytes, cursor: Ints, text: Bytes) -> int:
+def spell(points: Ints, states: Bytes, letters: Ints, cursor: Ints, text: Bytes) -> int:
     """Write cells, sorted and counted from their box's corner, into `text`, and return its length.
 
     `cursor` carries x, y, z and the length of the last line from one batch to the next.

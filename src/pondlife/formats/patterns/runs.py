@@ -6,7 +6,7 @@ import numpy as np
 
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
 from pondlife.core.space import Box, Point
-from pondlife.formats.limits import MOST_CELLS, MOST_RLE_STATES, check_population
+from pondlife.formats.limits import MOST_CELLS, check_population
 from pondlife.formats.patterns import run_kernels as kernels
 from pondlife.formats.patterns.points import BATCH, batches
 from pondlife.formats.patterns.text import fault_at
@@ -14,8 +14,8 @@ from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
 _SITES_PER_LISTED_CELL = 24  # about where a grid and a list of points take the same memory
-_TWO_STATE_LETTERS = b"bo"
-_LETTERS = b".ABCDEFGHIJKLMNOPQRSTUVWX"
+_TWO_STATE_LETTERS = list(b"bo")
+_LETTERS = [ord("."), *(prefix << 8 | letter for prefix in b"\0pqrstuvwxy" for letter in b"ABCDEFGHIJKLMNOPQRSTUVWX")]
 
 
 def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> tuple[Pattern, int]:
@@ -49,6 +49,8 @@ def read_runs(text: str, start: int, dimensions: int, declared: Point | None) ->
 def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Point | None) -> None:
     if reason == kernels.STRAY_CHARACTER:
         raise fault_at(text, at, f"has {quote(text[at])}, but RLE is made of counts, b, o and $, up to a closing !")
+    if reason == kernels.NO_STATE:
+        raise fault_at(text, at, "has a state beyond yO, which is 255 and the last")
     if reason == kernels.TOO_FAR:
         raise fault_at(text, at, "has a count that reaches beyond 2⁶¹ cells")
     if reason == kernels.TOO_MANY:
@@ -65,9 +67,7 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
 
 def write_runs(pattern: Pattern, many_states: bool, file: BinaryIO) -> None:
     """Write the cells, counted from the corner of their box, and the closing mark."""
-    if (highest := pattern.highest_state) >= MOST_RLE_STATES:
-        raise PondlifeError(f"The pattern has state {highest}, but RLE is written with 0 to {MOST_RLE_STATES - 1}.")
-    letters = np.frombuffer(_LETTERS if many_states or highest > 1 else _TWO_STATE_LETTERS, np.uint8)
+    letters = np.array(_LETTERS if many_states or pattern.highest_state > 1 else _TWO_STATE_LETTERS, np.int64)
     cursor = np.zeros(4, np.int64)
     if pattern.bounds:
         text = np.empty(min(pattern.population, BATCH) * kernels.MOST_BYTES_PER_CELL, np.uint8)

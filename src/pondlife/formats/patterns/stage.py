@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image, PngImagePlugin, WebPImagePlugin
 
 from pondlife.automata import all_automata
-from pondlife.core.automaton import Automaton, Colour, Keywords
+from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.palette import Colour
 from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import times

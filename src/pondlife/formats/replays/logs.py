@@ -67,8 +67,6 @@ def read_log(
     rows = stored_array(arrays, "edits", np.int64, (None, 3))
     points = stored_array(arrays, "points", np.int64, (None, space.dimensions))
     states = stored_array(arrays, "states", np.uint8, (len(points),))
-    if states.max(initial=0) >= automaton.states:
-        raise inconsistent("a painted state")
     if len(rows) and (rows[0, 0] < steps.start or rows[-1, 0] >= steps.stop or (rows[1:, 0] < rows[:-1, 0]).any()):
         raise inconsistent("the order of the edits")
     changes = [_read_change(automaton, space, typed(fields, dict, "a change")) for fields in stored_changes]
@@ -90,13 +88,13 @@ def read_log(
             elif kind == _CLEAR:
                 edits.append(Clear(step))
             elif kind == _CHANGE and 0 <= number < len(changes):
-                _check_inside(points[checked:painted], space)
+                _check_painting(points[checked:painted], states[checked:painted], automaton, space)
                 settings, space = changes[number]
                 edits.append(Change(step, settings, space))
-                checked = painted
+                automaton, checked = automaton.under(settings), painted
             else:
                 raise inconsistent("an edit")
-    _check_inside(points[checked:], space)
+    _check_painting(points[checked:], states[checked:], automaton, space)
     if painted != len(points):
         raise inconsistent("the list of painted cells")
     return tuple(edits)
@@ -109,6 +107,8 @@ def _read_change(automaton: Automaton, space: Space, fields: Fields) -> tuple[Se
     return read_rules(automaton, automaton.defaults, space, {**stored_rules(automaton, fields), "size": size})
 
 
-def _check_inside(points: Array, space: Space) -> None:
+def _check_painting(points: Array, states: Array, automaton: Automaton, space: Space) -> None:
+    if states.max(initial=0) >= automaton.states:
+        raise inconsistent("a painted state")
     if (box := bounding_box(points)) and not space.holds(box):
         raise inconsistent("the place of a painted cell")

@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pondlife.automata import all_automata
-from pondlife.core.automaton import Automaton, Brush, Kind
+from pondlife.core.automaton import Automaton
+from pondlife.core.palette import Brush, Kind
 from pondlife.core.recipe import SOUP
 from pondlife.lab import limits
 from pondlife.lab.world.exports import ExportInfo, export_choices

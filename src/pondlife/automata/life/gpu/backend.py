@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from pondlife.automata.life.tiled.field import Field
-from pondlife.core.patterns import Pattern
+from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.space import BOUNDED, TORUS, Box, Space
 from pondlife.core.streams import soup_words
 from pondlife.kernels.gpu import trust_gpu
-from pondlife.rules import Rule, parse_rule
+from pondlife.rules import AnyRule, Rule, parse_rule
 from pondlife.system.arrays import Bytes, Ints, Words
 from pondlife.system.errors import PondlifeError
 
@@ -50,7 +50,9 @@ class GpuBackend:
         self._field, self._grid = self._fetched(), None
         return self._field
 
-    def set_rules(self, even: Rule, odd: Rule) -> None:
+    def set_rules(self, even: AnyRule, odd: AnyRule) -> None:
+        assert isinstance(even, Rule)
+        assert isinstance(odd, Rule)
         self._edited().set_rules(even, odd)
         self._rules = even, odd
 
@@ -88,6 +90,12 @@ class GpuBackend:
 
     def points(self) -> Ints:
         return self._fetched().points()
+
+    def listed(self) -> PointPattern:
+        return self._fetched().listed()
+
+    def state_counts(self) -> list[int]:
+        return [self.population]
 
     def grid(self, box: Box, shrink: int = 1) -> Bytes:
         return self._fetched().grid(box, shrink)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pondlife.automata.life.background import shown_rule
 from pondlife.automata.life.declaration import LIFE, LIFE3D
 from pondlife.automata.life.objects.influence import Influence
 from pondlife.automata.life.objects.probe import DIED, GREW, OUT_OF_ROOM, Probe, advance_alone, new_probe, trace
@@ -33,7 +32,7 @@ _scratch = threading.local()
 def shown_rules(rule: Rule) -> tuple[Rule, Rule]:
     """What acts on even and odd generations in open space: `rule` itself, unless it has B0."""
     space = open_space(rule.dimensions)
-    return shown_rule(rule, space, 0), shown_rule(rule, space, 1)
+    return rule.shown(space, 0), rule.shown(space, 1)
 
 
 def open_field(rule: Rule, space: Space | None = None) -> Field:

@@ -1,5 +1,6 @@
 """The cells of a Life world, in 2D or 3D: a pool of tiles that grows, shrinks and is stepped by a team of threads."""
 
+import copy
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -34,10 +35,11 @@ from pondlife.automata.life.tiled.tiles import (
     move_tiles,
     new_tiles,
 )
-from pondlife.core.patterns import GridPattern, Pattern, empty_grid
+from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Space, times
+from pondlife.rules.family import AnyRule
 from pondlife.rules.rule import MOORE, Rule
-from pondlife.system.arrays import Bytes, Ints, Words
+from pondlife.system.arrays import Array, Bytes, Ints, Words
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 from pondlife.system.threads import shared_pool, thread_count
@@ -82,12 +84,12 @@ class Field:
     def steps(self) -> int:
         return int(self.tiles.state[STEPS])
 
-    def set_rules(self, even: Rule, odd: Rule) -> None:
+    def set_rules(self, even: AnyRule, odd: AnyRule) -> None:
         """The rules for even and odd steps. With B0, which needs a finite space, every tile must exist."""
+        assert isinstance(even, Rule)
+        assert isinstance(odd, Rule)
         if even.birth & 1:
-            across, down, deep = solid(block_box(self.space.frame).size, 1)
-            self._make_room(across * down * deep)
-            create_all(self.tiles, across, down, deep)
+            self._create_all()
         self.tiles.state[EDITED] = JUST_EDITED
         self.tiles.state[SEPARABLE] = even.neighbourhood == MOORE
         tables = [rule_table(rule.birth, rule.survival, rule.offsets) for rule in (even, odd)]
@@ -102,7 +104,7 @@ class Field:
             if size > 1:
                 has_room = self._advance_as_team(size, limit)
             else:
-                has_room = lead(self.tiles, ALONE, limit, _TILES_PER_CALL // (1 if self.threads == 1 else 8))
+                has_room = lead(self._stepped, ALONE, limit, _TILES_PER_CALL // (1 if self.threads == 1 else 8))
             if has_room or self.steps > first:
                 return
             self.grow()
@@ -116,7 +118,7 @@ class Field:
                 self.grow()
         # Where the tiles outgrow the caches anyway, smaller parts let quick cores relieve slow ones.
         each = min(8, 1 + int(state[LAST_WORK]) // (size * _TILES_IN_CACHE))
-        tiles, team = self.tiles, new_team(size * each)
+        tiles, team = self._stepped, new_team(size * each)
         lead(tiles, ALONE, 0, 0)  # compile before any follower starts to spin
         try:
             for member in range(1, size):
@@ -127,53 +129,82 @@ class Field:
 
     # The pool
 
+    @property
+    def _stepped(self) -> Tiles:
+        """All that a step works on."""
+        return self.tiles
+
+    @property
+    def _shown(self) -> Tiles:
+        """Tiles in which every cell that is not empty is alive."""
+        return self.tiles
+
+    @property
+    def _tile_bytes(self) -> int:
+        return TILE_BYTES
+
+    def _holding(self) -> Array:
+        """Whether each tile in use holds anything."""
+        return np.asarray(self.tiles.words[: self.tiles.state[COUNT]].any(axis=(1, 2)))
+
+    def _take_pool(self, tiles: Tiles, order: Ints) -> None:
+        """Go on with a new pool, to which the tiles in `order` were moved."""
+        self.tiles = tiles
+
     def grow(self, extra: int = 0) -> None:
         """Move to a new pool, without the tiles that are empty and asleep, and with room to spare."""
         tiles, count = self.tiles, self.tiles.state[COUNT]
-        needed = tiles.words[:count].any(axis=(1, 2)) | tiles.awake[:, :count].any(axis=0) | (tiles.wanted[:count] > 0)
+        needed = self._holding() | tiles.awake[:, :count].any(axis=0) | (tiles.wanted[:count] > 0)
         order = self._in_order(needed)
         capacity = len(order) + extra + max(len(order) + _SPARE_TILES, extra // 2)
         if self.space.finite:
             capacity = min(capacity, block_box(self.space.frame).volume)
         what = f"At step {self.steps:,}, this world" if self.steps else f"This {self.space} world"
-        with reserving(capacity * TILE_BYTES, what):
+        with reserving(capacity * self._tile_bytes, what):
             grown = new_tiles(capacity, tiles.state, tiles.rule)
-        if len(order):
-            move_tiles(tiles, grown, order)
-        grown.state[IN_ORDER] = grown.state[COUNT]
-        self.tiles = grown
+            if len(order):
+                move_tiles(tiles, grown, order)
+            grown.state[IN_ORDER] = grown.state[COUNT]
+            self._take_pool(grown, order)
+
+    def _create_all(self) -> None:
+        across, down, deep = solid(block_box(self.space.frame).size, 1)
+        self._make_room(across * down * deep)
+        create_all(self.tiles, across, down, deep)
 
     def _make_room(self, extra: int) -> None:
         most = block_box(self.space.frame).volume + FIRST_TILE if self.space.finite else math.inf
         if min(self.tiles.state[COUNT] + extra, most) > len(self.tiles.places):
             self.grow(extra)
 
+    def _make_room_for(self, points: Ints) -> None:
+        places = points >> self._shifts
+        moves = places[np.r_[True, (places[1:] != places[:-1]).any(axis=1)]] if len(points) else places
+        self._make_room(len(moves) if len(moves) < 64 else _count_distinct(moves))
+
     def _in_order(self, chosen: ArrayLike) -> Ints:
         """The chosen tiles in row-major order."""
         numbers = np.flatnonzero(chosen)
         return numbers[np.lexsort(self.tiles.places[numbers].T)]
 
-    def _occupied(self) -> Ints:
-        return self._in_order(self.tiles.words[: self.tiles.state[COUNT], self.steps & 1].any(axis=1))
+    def _occupied(self, tiles: Tiles) -> Ints:
+        return self._in_order(tiles.words[: tiles.state[COUNT], self.steps & 1].any(axis=1))
 
     def copy(self) -> Self:
-        twin = type(self)(self.space)
-        count = self.tiles.state[COUNT]
-        with reserving(len(self.tiles.places) * TILE_BYTES, "A copy of this world"):
-            twin.tiles = new_tiles(len(self.tiles.places) - FIRST_TILE, self.tiles.state, self.tiles.rule.copy())
-        for name in Tiles._fields:
-            used = slice(None if name in ("state", "rule", "awake", "table") else count)
-            getattr(twin.tiles, name)[used] = getattr(self.tiles, name)[used]
-        twin.threads = self.threads
+        twin, count = copy.copy(self), self.tiles.state[COUNT]
+        with reserving(len(self.tiles.places) * self._tile_bytes, "A copy of this world"):
+            tiles = new_tiles(len(self.tiles.places) - FIRST_TILE, self.tiles.state, self.tiles.rule.copy())
+            for name in Tiles._fields[:-1]:
+                used = slice(None if name in ("state", "rule", "awake", "table") else count)
+                getattr(tiles, name)[used] = getattr(self.tiles, name)[used]
+            twin._take_pool(tiles, np.arange(FIRST_TILE, count))
         return twin
 
     # Putting cells in
 
     def put_points(self, points: Ints, states: Bytes) -> None:
         """Set cells. Running out of memory changes nothing."""
-        places = points >> self._shifts
-        moves = places[np.r_[True, (places[1:] != places[:-1]).any(axis=1)]] if len(points) else places
-        self._make_room(len(moves) if len(moves) < 64 else _count_distinct(moves))
+        self._make_room_for(points)
         self.tiles.state[EDITED] = JUST_EDITED
         transfer.put_points(self.tiles, solid_points(points), np.array(states, np.uint8))
 
@@ -208,24 +239,31 @@ class Field:
 
     @property
     def population(self) -> int:
-        return transfer.count_cells(self.tiles)[0]
+        return transfer.count_cells(self._shown)[0]
 
     @property
     def bounds(self) -> Box | None:
-        low, high = transfer.find_bounds(self.tiles)
+        low, high = transfer.find_bounds(self._shown)
         return Box(*(tuple(end[axis] for axis in self._axes) for end in (low, high))) if low < high else None
 
     def blocks(self) -> tuple[Ints, Words]:
         """The occupied tiles in row-major order: their places, and 64 words for each."""
-        order = self._occupied()
+        order = self._occupied(self.tiles)
         return self.tiles.places[order][:, self._axes], self.tiles.words[order, self.steps & 1]
 
     def points(self) -> Ints:
-        population = self.population
+        shown = self._shown
+        population = transfer.count_cells(shown)[0]
         with reserving(8 * population * self.space.dimensions, f"A list of {population:,} cells"):
             points = np.empty((population, self.space.dimensions), np.int64)
-        transfer.get_points(self.tiles, self._occupied(), points)
+        transfer.get_points(shown, self._occupied(shown), points)
         return points
+
+    def listed(self) -> PointPattern:
+        return PointPattern.alive(self.points())
+
+    def state_counts(self) -> list[int]:
+        return [self.population]
 
     def rows(self, box: Box) -> Words:
         """The cells in `box`, packed as [z, y, column]. The last column may reach past it."""

@@ -7,7 +7,8 @@ never runs costs nothing.
 
 import numpy as np
 
-from pondlife.automata.life.tiled.sweep import CHOSEN, CUT_SHORT, WHOLE, Changes, sweep
+from pondlife.automata.life.tiled.layers import sweep_with_layers
+from pondlife.automata.life.tiled.sweep import Changes, sweep
 from pondlife.automata.life.tiled.tiles import (
     ABSENT,
     ALL_PLANES,
@@ -15,12 +16,10 @@ from pondlife.automata.life.tiled.tiles import (
     EDITED,
     EXTENTS,
     FIRST_TILE,
-    IS_CUT,
     JUST_EDITED,
     LAST_WORK,
     LINKS,
     ROWS,
-    SEPARABLE,
     SHIFTS,
     STEPS,
     WANTING,
@@ -43,7 +42,7 @@ from pondlife.kernels.native import (
 )
 from pondlife.kernels.vectors import LANES, load, nonzero_bytes, nonzero_lanes, splat, store
 from pondlife.kernels.waiting import await_change
-from pondlife.system.arrays import Ints
+from pondlife.system.arrays import Ints, Words
 
 # A team is an int64 array [slot, 16], so that each slot has cache lines to itself. The first slot holds the number of
 # the round that is open, or DISMISSED. Each of the others is a part.
@@ -110,15 +109,12 @@ def _wake(tiles: Tiles, flags: int, tile: int, changes: Changes, at_least: int) 
 
 
 @inline_kernel
-def _sweep(tiles: Tiles, tile: int, parity: int, planes: int) -> Changes:
+def _sweep(tiles: Tiles, layers: Words | None, tile: int, parity: int, planes: int) -> Changes:
     top = ((peek(tiles.extents, EXTENTS * tile + 2) << peek(tiles.state, SHIFTS + 1)) - 1) >> 3
     first, last = min(lowest_bit(planes), top), min(highest_bit(planes), top)
-    way = peek(tiles.extents, EXTENTS * tile + IS_CUT) if peek(tiles.state, SEPARABLE) else CHOSEN
-    if way == WHOLE:
-        return sweep(tiles, tile, parity, first, last, WHOLE)
-    if way == CUT_SHORT:
-        return sweep(tiles, tile, parity, first, last, CUT_SHORT)
-    return sweep(tiles, tile, parity, first, last, CHOSEN)
+    if layers is None:  # Numba settles this from the argument's type, and compiles one branch
+        return sweep(tiles, tile, parity, first, last)
+    return sweep_with_layers(tiles, layers, tile, parity, first, last)
 
 
 @inline_kernel
@@ -139,7 +135,7 @@ def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> int:
         while awake:
             tile = block + lowest_bit(awake)
             awake &= awake - 1
-            changes = _sweep(tiles, tile, steps & 1, peek(tiles.awake, flags + tile))
+            changes = _sweep(tiles, tiles.layers, tile, steps & 1, peek(tiles.awake, flags + tile))
             poke(tiles.awake, flags + tile, 0)
             if changes[0]:
                 _wake(tiles, next_flags, tile, changes, at_least)

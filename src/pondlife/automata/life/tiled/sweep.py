@@ -18,7 +18,7 @@ from pondlife.automata.life.logic import (
     add_rows,
     apply_rule,
 )
-from pondlife.automata.life.tiled.tiles import EXTENTS, LINKS, ROWS, SHIFTS, TILE_WORDS, Tiles
+from pondlife.automata.life.tiled.tiles import EXTENTS, IS_CUT, LINKS, ROWS, SEPARABLE, SHIFTS, TILE_WORDS, Tiles
 from pondlife.kernels.bitwise import add_bits, choose
 from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.native import peek
@@ -189,7 +189,32 @@ def _sweep_flat(tiles: Tiles, tile: int, parity: int, first: int, last: int, way
 
 
 @inline_kernel
-def sweep(tiles: Tiles, tile: int, parity: int, first: int, last: int, way: int) -> Changes:
+def sweep(tiles: Tiles, tile: int, parity: int, first: int, last: int) -> Changes:
+    way = peek(tiles.extents, EXTENTS * tile + IS_CUT) if peek(tiles.state, SEPARABLE) else CHOSEN
     if peek(tiles.state, SHIFTS + 1):
-        return _sweep_solid(tiles, tile, parity, first, last, way)
-    return _sweep_flat(tiles, tile, parity, first, last, way)
+        if way == WHOLE:
+            return _sweep_solid(tiles, tile, parity, first, last, WHOLE)
+        if way == CUT_SHORT:
+            return _sweep_solid(tiles, tile, parity, first, last, CUT_SHORT)
+        return _sweep_solid(tiles, tile, parity, first, last, CHOSEN)
+    if way == WHOLE:
+        return _sweep_flat(tiles, tile, parity, first, last, WHOLE)
+    if way == CUT_SHORT:
+        return _sweep_flat(tiles, tile, parity, first, last, CUT_SHORT)
+    return _sweep_flat(tiles, tile, parity, first, last, CHOSEN)
+
+
+@inline_kernel
+def band_sites(tiles: Tiles, tile: int, parity: int, band: int) -> tuple[tuple[Planes, Planes, Planes], Word]:
+    """The 3 × 3 sites, [y][x], around each cell in a 2D tile's band of eight rows, and a mask of those cells."""
+    words, half, row = tiles.words, parity * ROWS, LANES * band
+    rows_left = _extent(tiles, tile, 2, ROWS, CUT_SHORT) - row
+    level = _line(tiles, tile, 12, half)
+    north = _moved(level, -1) if band else _line(tiles, tile, 3, half + _extent(tiles, tile, 5, ROWS, CUT_SHORT) - 1)
+    lines = north, level, _moved(level, LANES) if rows_left > LANES else _line(tiles, tile, 21, half - row)
+    cut, inside = _cut_at(tiles, tile, min(rows_left, LANES), CUT_SHORT)
+    west, own, east = _fetch(words, lines, row, 0), _fetch(words, lines, row, 1), _fetch(words, lines, row, 2)
+    own = _column(own[0], own[1], own[2], cut[2], CUT_SHORT)
+    before, beside, after = _flank(west[0], east[0], cut), _flank(west[1], east[1], cut), _flank(west[2], east[2], cut)
+    flank = _column(before, beside, after, cut[2], CUT_SHORT)
+    return (_row(own[0], flank[0], cut), _row(own[1], flank[1], cut), _row(own[2], flank[2], cut)), inside

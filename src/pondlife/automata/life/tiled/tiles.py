@@ -54,6 +54,7 @@ class Tiles(NamedTuple):
     awake: Bytes  # [generation & 1, tile]: a bit for each plane to step from that generation
     wanted: Ints  # [tile]: a bit for each absent neighbour that it has woken
     table: Array  # int32: an open-addressed hash table from place to tile
+    layers: Words | None = None  # as layers.py describes. Without them, its kernels are not even compiled.
 
 
 def new_tiles(capacity: int, state: Ints, rule: Words) -> Tiles:
