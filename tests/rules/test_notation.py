@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.rules import Rule, names, parse_rule, split_grid
+from pondlife.rules import Rule, names, parse_rule, read_rule, split_grid
 from pondlife.rules.rule import NEIGHBOURHOODS
 
 SPELLINGS = {
@@ -81,12 +81,12 @@ def test_every_name_gives_its_own_rule_or_says_which_family_it_is_of(dimensions)
         for name in listed.split(";"):
             assert names.spelling_named(name, dimensions) == spelling
             try:
-                rule = parse_rule(spelling, dimensions)
+                rule = read_rule(spelling, dimensions)
             except PondlifeError:
-                with pytest.raises(PondlifeError, match="runs two-state birth/survival rules only"):
-                    parse_rule(name, dimensions)
+                with pytest.raises(PondlifeError, match="does not run"):
+                    read_rule(name, dimensions)
             else:
-                assert parse_rule(name, dimensions) == rule
+                assert read_rule(name, dimensions) == rule
 
 
 def test_an_ambiguous_spelling_gets_both_readings():
@@ -99,14 +99,14 @@ def test_an_ambiguous_spelling_gets_both_readings():
     [
         *((2, text, "Generations") for text in ("345/2/4", "B2/S345/4", "/2/3", "B2/S345/C4", "Brian's Brain")),
         *((3, text, "Generations") for text in ("4/4/5/M", "445")),
-        *((2, text, "isotropic") for text in ("B2-a/S12", "B2ce3/S23-q", "B2o/S2m34H")),
-        (2, "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA", "MAP"),
+        *((2, text, "Isotropic") for text in ("B2-a/S12", "B2ce3/S23-q", "B2o/S2m34H")),
+        (2, "MAPQCGBQQ", "MAP"),
         (2, "R2,C2,M1,S5..9,B7..8,NM", "Larger than Life"),
         (2, "B4/S456L", "triangular"),
         (2, "4644", "triangular"),
         *((2, text, "triangular") for text in ("Life 4546", "4546", "Life 2333", "Rule 1246")),
-        *((2, text, "isotropic") for text in ("Conway++", "Conway--", "Conway+-1", "Hex Life", "tlife")),
-        *((2, text, "no 2D birth/survival rule by the name") for text in ("Life+", "Seeds-", "Maze2", "HighLife*")),
+        *((2, text, "Isotropic") for text in ("Conway++", "Conway--", "Conway+-1", "Hex Life", "tlife")),
+        *((2, text, "no 2D rule by the name") for text in ("Life+", "Seeds-", "Maze2", "HighLife*")),
         *((3, text, "Generations") for text in ("Amoeba", "Coral", "678 678", "Builder 1")),
         (2, "b2s345/C4", "Generations"),
         (2, "InverseLife", "B0123478/S34678 and to B012345678/S34678"),

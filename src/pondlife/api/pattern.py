@@ -100,6 +100,9 @@ class Pattern(Cells):
     def listed(self) -> PointPattern:
         return self._shape.at(self._corner)
 
+    def suited_to(self, automaton: Automaton) -> Cells:
+        return self.carried(self.automaton, automaton) if automaton == self.automaton else self
+
     def readable_by(self, layout: DetailLayout | None) -> Cells:
         return self.listed().readable_by(layout)
 
@@ -211,6 +214,8 @@ class Pattern(Cells):
         """The cells of both, under the first's rule. Where both have a cell, the second's is kept."""
         if not isinstance(other, Pattern):
             return NotImplemented
+        if (suited := other.suited_to(self.automaton)) is not other:
+            other = Pattern(self._laws, *Shape.of(suited))
         offset = self._offset_to(other)
         if self and other:
             return self._with(self._shape.under(other._shape, offset))
@@ -261,4 +266,4 @@ class Pattern(Cells):
 def _unpickled(name: str, settings: Settings, phase: int, points: Ints, states: Bytes, held: Any) -> Pattern:
     automaton = find_automaton(name)
     details = Details(automaton.details, *held) if held and automaton.details else None
-    return Pattern(Laws(automaton, settings, phase), *Shape.of(PointPattern(points, states, details)))
+    return Pattern(Laws(automaton.under(settings), settings, phase), *Shape.of(PointPattern(points, states, details)))

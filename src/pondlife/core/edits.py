@@ -8,7 +8,7 @@ from pondlife.core.cells.details import Details
 from pondlife.core.engine import Engine
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import PointPattern
-from pondlife.core.recipe import Recipe, carried, centre
+from pondlife.core.recipe import Recipe, centre
 from pondlife.core.space import Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
@@ -68,7 +68,8 @@ def carry_out(edit: Edit, engine: Engine) -> Engine:
                     f"The cells span {times(bounds.size)}, which is more than a {edit.space} world holds. "
                     "Make them the opening, then choose a size that holds them."
                 )
-            cells = carried(centre(engine.pattern(), edit.space), engine.automaton, edit.settings).listed()
+            old = engine.automaton
+            cells = centre(engine.pattern(), edit.space).carried(old, old.under(edit.settings)).listed()
             engine = engine.copy()
             engine.clear()
             engine.configure(edit.settings, edit.space)

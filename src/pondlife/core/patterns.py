@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import DetailLayout, Details
 from pondlife.core.space import Box, Point, times
 from pondlife.system.arrays import Bytes, Ints
@@ -46,6 +47,21 @@ class Pattern(ABC):
 
     @abstractmethod
     def moved(self, offset: Point) -> "Pattern": ...
+
+    def carried(self, old: Automaton, new: Automaton) -> "Pattern":
+        """These cells of `old` after a change of settings that makes it `new`, which may have other states."""
+        if old.legend == new.legend:
+            return self
+        becomes = old.palette.carried_into(new.palette)
+        if isinstance(self, GridPattern):
+            return GridPattern(becomes[self.grid], self.origin)
+        cells = self.listed()
+        states = becomes[cells.states]
+        return PointPattern(cells.points[states > 0], states[states > 0])
+
+    def suited_to(self, automaton: Automaton) -> "Pattern":
+        """The same cells in its states, if they know themselves to be of that automaton under other settings."""
+        return self
 
     def readable_by(self, layout: DetailLayout | None) -> "Pattern":
         """The same cells, without any details that are another automaton's."""

@@ -6,7 +6,7 @@ from typing import Any
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import default_edges, read_cells, read_keywords, read_settings, read_size, read_space
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
+from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.kernels.gpu import CPU
 from pondlife.system.errors import PondlifeError, unknown
@@ -72,8 +72,9 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
         given = _overlay(automaton, read_keywords(automaton, preset.keywords), given)
         title, comments = preset.title, preset.credit
     settings, cells = read_settings(automaton, automaton.defaults, given), given.get("cells")
+    automaton = automaton.under(settings)
     if cells is not None and not isinstance(cells, Pattern):
-        array = read_cells(automaton.under(settings), cells)
+        array = read_cells(automaton, cells)
         space = read_space(automaton, given, Space(array.shape[::-1], default_edges(automaton)))
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     else:
@@ -90,10 +91,11 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
         return make_recipe(automaton, given)
     space = read_space(automaton, given, recipe.space)
     opening, settings = recipe.opening, read_settings(automaton, recipe.settings, given)
+    automaton = automaton.under(settings)
     if opening.pattern is not None:
-        opening = replace(opening, pattern=carried(opening.pattern, automaton, settings))
+        opening = replace(opening, pattern=opening.pattern.carried(recipe.automaton, automaton))
     if "cells" in given and not isinstance(given["cells"], Pattern):
-        array = read_cells(automaton.under(settings), given["cells"])
+        array = read_cells(automaton, given["cells"])
         given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
         recipe, opening = replace(recipe, title="", comments=""), replace(opening, pattern=None, generation=0)
@@ -114,19 +116,6 @@ def centre(pattern: Pattern, space: Space) -> Pattern:
     return pattern.moved(tuple(new - old for new, old in zip(target, pattern.bounds.start, strict=True)))
 
 
-def carried(pattern: Pattern, automaton: Automaton, settings: Settings) -> Pattern:
-    """The cells of a world of `automaton` as they are once it has changed to `settings`."""
-    old, new = automaton.palette, automaton.under(settings).palette
-    if old == new:
-        return pattern
-    becomes = old.carried_into(new)
-    if isinstance(pattern, GridPattern):
-        return GridPattern(becomes[pattern.grid], pattern.origin)
-    cells = pattern.listed()
-    states = becomes[cells.states]
-    return PointPattern(cells.points[states > 0], states[states > 0])
-
-
 def _overlay(automaton: Automaton, preset: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """A preset's keywords under the user's, whose opening replaces the preset's and whose size it adapts to."""
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
@@ -137,8 +126,8 @@ def _overlay(automaton: Automaton, preset: dict[str, Any], given: dict[str, Any]
             preset.pop(name, None)
     space = read_space(automaton, preset | given, Space(automaton.default_size, default_edges(automaton)))
     if "cells" in preset:
-        own, settings = (read_settings(automaton, automaton.defaults, it) for it in (preset, preset | given))
-        preset["cells"] = centre(carried(preset["cells"], automaton.under(own), settings), space)
+        old, new = (read_settings(automaton, automaton.defaults, it) for it in (preset, preset | given))
+        preset["cells"] = centre(preset["cells"].carried(automaton.under(old), automaton.under(new)), space)
     if "soup_size" in preset:
         preset["soup_size"] = _shrunk(read_size(automaton, "soup_size", preset["soup_size"], 1), space.size)
     return preset | given
@@ -152,7 +141,7 @@ def _read_opening(automaton: Automaton, opening: Opening, space: Space, given: K
     if "cells" in given and given.keys() & {"density", "soup_size"}:
         raise PondlifeError("Give either cells or a soup (density, soup_size), not both.")
     if "cells" in given:
-        cells = given["cells"].readable_by(automaton.details)
+        cells = given["cells"].suited_to(automaton).readable_by(automaton.details)
         astray = cells.dimensions == space.dimensions and cells.bounds and not space.holds(cells.bounds)
         opening = replace(opening, layout=DRAWN, pattern=centre(cells, space) if astray and space.finite else cells)
     if "density" in given:

@@ -56,8 +56,8 @@ def conditions_of(neighbourhood: str) -> tuple[tuple[Condition, ...], ...]:
     most, tables = len(offsets), [turned_arrangements(offsets, matrix) for matrix in symmetries_of(offsets)]
     examples: list[dict[str, int]] = [{} for _ in range(most + 1)]
     for entry in _EXAMPLES[neighbourhood].strip().replace("\n", ";").split(";"):
-        (_, letter), *sites = entry.split()
-        example = mask_of(offsets.index(_COMPASS[site]) for site in sites)
+        name, *sites = entry.split()
+        letter, example = name[1], mask_of(offsets.index(_COMPASS[site]) for site in sites)
         examples[most - len(sites)][letter] = example ^ (1 << most) - 1
         examples[len(sites)][letter] = example
     return tuple(

@@ -203,9 +203,9 @@ def test_comments_cannot_become_cells():
 
 
 def test_keywords_override_the_file():
-    for rule in ("B2-a/S12", "B3/S23:K20*,20", "LifeHistory"):
+    for rule in ("B4/S456L", "B3/S23:K20*,20", "LifeSuper"):
         text = f"x = 3, y = 3, rule = {rule}\nbo$2bo$3o!"
-        with pytest.raises(PondlifeError, match=r"isotropic|Klein|History"):
+        with pytest.raises(PondlifeError, match=r"triangular|Klein|Super"):
             pondlife.load(text)
         assert pondlife.load(text, rule="HighLife").parameters == {"rule": "B36/S23"}
     centred = {(x + 4, y + 4) for x, y in GLIDER}
@@ -239,7 +239,8 @@ def test_the_b0_convention_is_announced():
         ("x = 3, y = 3\nbo\0$2bo$3o!", "Line 2"),
         ("x = 3, y = 3\no/o!", "'/'"),
         ("x = 3, y = 3\nBpA!", "state 25"),
-        ("x = 3, y = 3, rule = 345/2/4\nAB!", "Generations"),
+        ("x = 3, y = 3, rule = 345/2/4\nAD!", "has state 4, but life has 0 to 3"),
+        ("x = 3, y = 3, rule = 345/2/256\nAyP!", "beyond yO"),
         ("x = 3, y = 3, rule = Life 4546\nbo$2bo$3o!", "triangular"),
         ("x = 3, y = 3, rule = Virus\nbo$2bo$3o!\n@RULE Virus\n@TABLE\n", "rule table"),
         ("x = 0, y = 0", "cut short"),

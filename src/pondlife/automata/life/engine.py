@@ -19,6 +19,7 @@ from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.core.streams import soup_words
 from pondlife.rules import AnyRule, read_rule
+from pondlife.rules.rule import TwoStateRule
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
@@ -120,7 +121,9 @@ class LifeEngine(Engine):
 
     def as_in_empty_space(self) -> tuple[Settings, Pattern]:
         """Under B0 a finite world may hold the true cells, while endless space shows its background as dead."""
-        rule, cells = parse_rule(self.settings["rule"], self.space.dimensions), self.pattern()
+        rule, cells = self._rule(self.settings), self.pattern()
+        if not isinstance(rule, TwoStateRule):
+            return self.settings, cells
         if self.space.finite and not rule.swapped and rule.swaps_at(self._first_generation + self.steps):
             cells = GridPattern(self.states(self.space.frame) ^ np.uint8(1), self.space.frame.start)
         return {**self.settings, "rule": str(replace(rule, swapped=False))}, cells

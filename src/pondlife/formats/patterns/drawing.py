@@ -11,7 +11,7 @@ from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.recipe import Recipe, carried, centre, make_recipe, revise_recipe
+from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.rules import AnyRule, read_rule, split_grid
@@ -125,7 +125,7 @@ def _in_fewer_states(pattern: Pattern, rule: str, blank: Recipe, note: Note) -> 
     if own is None or pattern.highest_state >= own.states or blank.automaton.palette_for is None:
         return pattern
     note(f"The file's rule, {own.name}, has more states. Its live cells are kept, and states with no match go.")
-    return carried(pattern, blank.automaton.under({**blank.settings, "rule": str(own)}), blank.settings)
+    return pattern.carried(blank.automaton.under({**blank.settings, "rule": str(own)}), blank.automaton)
 
 
 def _named_automaton(name: str, drawing: Drawing) -> str:

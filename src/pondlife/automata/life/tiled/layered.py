@@ -112,7 +112,7 @@ class LayeredField(Field):
 
     @property
     def _tile_bytes(self) -> int:
-        return TILE_BYTES + self._layers[0].nbytes
+        return TILE_BYTES + 8 * ROWS * int(self._layers.shape[1])
 
     def _holding(self) -> Array:
         return super()._holding() | self._layers[: self.tiles.state[COUNT]].any(axis=(1, 2))
