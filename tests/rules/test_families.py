@@ -84,8 +84,10 @@ def test_every_arrangement_has_exactly_one_condition(neighbourhood, conditions):
 
 @pytest.mark.parametrize(
     ("condition", "ring"),
-    [("2o", "OO...."), ("2m", "O.O..."), ("2p", "O..O.."), ("3o", "OOO..."), ("3m", "OO.O.."), ("3p", "O.O.O.")]
-    + [("4o", "OOOO.."), ("4m", "OOO.O."), ("4p", "OO.OO.")],
+    [
+        *[("2o", "OO...."), ("2m", "O.O..."), ("2p", "O..O.."), ("3o", "OOO..."), ("3m", "OO.O.."), ("3p", "O.O.O.")],
+        *[("4o", "OOOO.."), ("4m", "OOO.O."), ("4p", "OO.OO.")],
+    ],
 )
 def test_hexagonal_letters_are_ortho_meta_and_para(condition, ring):
     rule, clockwise = read_rule(f"B{condition}/SH", 2), [(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)]

@@ -126,7 +126,7 @@ def _identity_recipe(source: object, keywords: Keywords) -> Recipe:
             f"load takes a path, file, text, bytes, pattern or identity, not {type(source).__name__}. "
             "An array is create's cells=."
         )
-    laws = Laws(find_automaton(source.automaton), source.parameters)
+    laws = Laws(find_automaton(source.automaton).under(source.parameters), source.parameters)
     recipe = Pattern(laws, *Shape.of(source.drawing)).recipe(keywords)
     if recipe.space.finite and recipe.opening.pattern:
         recipe = replace(recipe, opening=replace(recipe.opening, pattern=centre(recipe.opening.pattern, recipe.space)))

@@ -76,10 +76,10 @@ def read_placing(automaton: Automaton, space: Space, pattern: Any) -> PointPatte
         raise PondlifeError(f"place takes a pattern, not {quote(pattern)}. Make one with pondlife.pattern.")
     if pattern.dimensions != space.dimensions:
         raise PondlifeError(f"A {pattern.dimensions}D pattern cannot be placed in {automaton.name}.")
-    pattern = pattern.suited_to(automaton)
-    if (state := pattern.highest_state) >= automaton.states:
+    suited = pattern.suited_to(automaton)
+    if (state := suited.highest_state) >= automaton.states:
         raise PondlifeError(f"The pattern has state {state}, but {automaton.name} has 0 to {automaton.states - 1}.")
-    cells, bounds = pattern.readable_by(automaton.details).listed(), pattern.bounds
+    cells, bounds = suited.readable_by(automaton.details).listed(), suited.bounds
     if bounds is None or space.holds(bounds):
         return cells
     points = cells.points.copy()

@@ -33,7 +33,7 @@ class RuleParameter(Parameter):
 
     @property
     def values(self) -> str:
-        return f"any B/S rule over 0–{3**self.dimensions - 1}" + ", or a rule of another family" * self.any_family
+        return f"any B/S rule over 0–{3**self.dimensions - 1}" + ", or another family's" * self.any_family
 
     @property
     def control(self) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def _declare(dimensions: int, rule: dict[str, Any], **particulars: Any) -> Autom
     def rule_of(settings: Settings) -> AnyRule:
         return read_rule(settings["rule"], dimensions)
 
-    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S), or a rule of another family."
+    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
         devices=("cpu", "cuda"),
