@@ -200,3 +200,14 @@ def test_a_device_that_judges_wrongly_is_refused(first_use, monkeypatch, tmp_pat
     monkeypatch.setattr(gpu_trials, "_launch", lambda sizes, *rest: launch(sizes._replace(margin=3), *rest))
     with pytest.raises(PondlifeError, match="disagrees with the CPU"):
         pondlife.search(rule="B5/S4,5", density=0.3, soups=1, cube=8, margin=1, device="cuda", db=tmp_path / "db")
+
+
+def test_a_slow_card_gets_few_trials_at_a_time(monkeypatch):
+    gpu.trust_gpu(gpu_trials.trials_agree)
+    readings = iter(range(1000))
+    pace = Pace(0.25, clock=lambda: next(readings))  # every launch takes a second
+    monkeypatch.setattr(gpu_trials, "_pace_for", lambda procedure: pace)
+    procedure = Procedure(cube=6, soup_size=2, margin=1, interval=1, generations=1)
+    blocks = gpu_trials._memory_for(gpu_trials.arena_for(procedure).lattice)[1]
+    cpu, cuda = outcomes(procedure, [("B4/S4,5", 0.5, seed) for seed in range(2 * blocks + 1)])
+    assert (cuda.tolist(), next(readings)) == (cpu.tolist(), 2 * 3)

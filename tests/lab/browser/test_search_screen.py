@@ -161,10 +161,12 @@ def test_a_tap_on_the_map_zooms_and_names_the_rule_before_anything_opens(visit):
     tab = visit(path="/search", **PHONE)
     tab.says(".page .key", "Glider1")
     canvas = tab.page.locator(".rule-map")
-    canvas.tap(position={"x": 20, "y": 4})  # some squares to the right of B5/S4,5
+    canvas.tap(position={"x": 40, "y": 4})  # some squares to the right of B5/S4,5
     tab.says(".map-caption", r"^B5/S[\d,]+ · No glider yet")
     expect(canvas).to_have_class(re.compile("zoomed"))
-    touch(tab, [(20, 20)], [(320, 200)])  # to the first row and column
+    expect(tab.page.locator(".map-caption p")).to_be_in_viewport(ratio=1)
+    for _ in range(3):
+        touch(tab, [(20, 20)], [(320, 200)])  # to the first row and column
     canvas.tap(position={"x": 3.5 * 44, "y": 30})  # a square is now as wide as a finger
     tab.says(".map-caption", "^B5/S4,5 · 1 glider")
     tab.press("Show the whole map")

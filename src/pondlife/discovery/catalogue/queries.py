@@ -30,6 +30,7 @@ _GROUPINGS = {
     "kind": "kind",
     "rule": "rule",
 }
+_ENTRY_COLUMNS = "code, automaton, kind, period, dx, dy, dz, population, cells, rule_min, rule_max, rule"
 _LARGEST = (1 << 63) - 1
 _CODES_PER_QUERY = 900  # SQLite takes 999 values before version 3.32
 
@@ -110,7 +111,7 @@ class Selection:
     def entries(
         self, database: sqlite3.Connection, order: str = "population", limit: Any = None, offset: Any = 0
     ) -> list[Entry]:
-        query = f"SELECT *, {self._shown_rule} AS shown FROM {self._objects} ORDER BY {self._order(order)}"
+        query = f"SELECT {_ENTRY_COLUMNS}, {self._shown_rule} FROM {self._objects} ORDER BY {self._order(order)}"
         page = _read_limit(limit), whole_number("offset", offset, 0, _LARGEST)
         rows = database.execute(f"{query} LIMIT ? OFFSET ?", [*self.values, *page])
         entries: list[Entry] = []
@@ -120,32 +121,31 @@ class Selection:
 
     def _complete(self, database: sqlite3.Connection, rows: Sequence[sqlite3.Row]) -> list[Entry]:
         """Objects' rows with their sightings and origins."""
-        codes = [row["code"] for row in rows]
+        codes = [row[0] for row in rows]
         among = f"code IN ({', '.join('?' * len(codes))})"
         sightings: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        # The plus keeps SQLite from walking the scope's index in place of the codes'.
         query = f"SELECT code, rule, sum(count) FROM sightings WHERE {among} AND +({self.scope}) GROUP BY 1, 2"
         for code, rule, count in database.execute(f"{query} ORDER BY 3 DESC, 2", codes):
             sightings[code][rule] = count
-        origins = "SELECT code, generation, details FROM origins"
-        firsts = {
-            row[0]: row for row in database.execute(f"{origins} JOIN objects USING (code, rule) WHERE {among}", codes)
-        }
+        query = f"SELECT code, generation, details FROM objects JOIN origins USING (code, rule) WHERE {among}"
+        firsts = {code: (generation, details) for code, generation, details in database.execute(query, codes)}
         entries = []
-        for row in rows:
-            code, rule = row["code"], row["shown"]
-            # A catalogue of version 1 kept no origin but the first.
-            own = (
-                rule != row["rule"]
-                and database.execute(f"{origins} WHERE code = ? AND rule = ?", [code, rule]).fetchone()
-            )
-            _, generation, details = own or firsts[code]
+        for code, automaton, kind, period, dx, dy, dz, population, cells, low, high, first_rule, rule in rows:
+            own = None if rule == first_rule else _origin_in(database, code, rule)
+            generation, details = own or firsts[code]
             entries.append(
                 Entry(
-                    **{name: row[name] for name in ("kind", "period", "population", "code", "rule_min", "rule_max")},
-                    automaton=row["automaton"],
+                    code=code,
+                    automaton=automaton,
+                    kind=kind,
                     rule=rule,
-                    displacement=(row["dx"], row["dy"], row["dz"]),
-                    cells=unpack_cells(row["cells"]),
+                    period=period,
+                    displacement=(dx, dy, dz),
+                    population=population,
+                    cells=unpack_cells(cells),
+                    rule_min=low,
+                    rule_max=high,
                     rules=tuple(sightings[code]),
                     sightings=sum(sightings[code].values()),
                     soup=SOUP_PREFIX + object_name(code, rule if own else None),
@@ -154,6 +154,13 @@ class Selection:
                 )
             )
         return entries
+
+
+def _origin_in(database: sqlite3.Connection, code: str, rule: str) -> tuple[int, str] | None:
+    """None if it was seen in that rule only under version 1, which kept no origin but the first."""
+    query = "SELECT generation, details FROM origins WHERE code = ? AND rule = ?"
+    row = database.execute(query, [code, rule]).fetchone()
+    return (row[0], row[1]) if row else None
 
 
 def trials(database: sqlite3.Connection, rules: Any, limit: Any) -> list[TrialEntry]:

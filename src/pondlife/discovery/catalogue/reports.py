@@ -61,12 +61,18 @@ def rule_map(database: sqlite3.Connection) -> list[RuleEntry]:
     seen = f"SELECT rule, count(DISTINCT code), min(code) FROM sightings WHERE {of_gliders} GROUP BY 1"
     # An origin at generation 0 is the bare object.
     soups = f"SELECT rule, min(code), generation FROM origins WHERE generation > 0 AND {of_gliders} GROUP BY 1"
-    entries = {}
-    for rule, verdict, trials, seed, _ in database.execute(tried):
-        replayable = verdict in verdicts and verdicts[verdict].replayable
-        entries[rule] = RuleEntry(rule, verdict, 0, trials, TRIAL_PREFIX + seed if replayable else "")
+    outcomes = {
+        rule: (verdict, trials, TRIAL_PREFIX + seed if verdict in verdicts and verdicts[verdict].replayable else "")
+        for rule, verdict, trials, seed, _ in database.execute(tried)
+    }
     examples = {rule: (SOUP_PREFIX + object_name(code, rule), at) for rule, code, at in database.execute(soups)}
-    for rule, gliders, code in database.execute(seen):
-        trials = entries[rule].trials if rule in entries else 0
-        entries[rule] = RuleEntry(rule, GLIDER, gliders, trials, *examples.get(rule) or (object_name(code, rule), 0))
-    return list(entries.values())
+    gliders = {rule: (count, code) for rule, count, code in database.execute(seen)}
+    entries = []
+    for rule in sorted({*outcomes, *gliders}):
+        verdict, trials, soup = outcomes.get(rule, ("", 0, ""))
+        if rule in gliders:
+            count, code = gliders[rule]
+            entries.append(RuleEntry(rule, GLIDER, count, trials, *examples.get(rule) or (object_name(code, rule), 0)))
+        else:
+            entries.append(RuleEntry(rule, verdict, 0, trials, soup))
+    return entries

@@ -257,7 +257,7 @@ def _launch(procedure: Procedure, batch: Batch, shortcut: bool) -> None:
         with using_gpu() as gpu:
             memory, blocks = _memory_for(arena.lattice)
             rounds = pace.size(-(-left // blocks))
-            ours = Batch(*(column[done : done + rounds * blocks] for column in batch))
+            ours = Batch._make(column[done : done + rounds * blocks] for column in batch)
             theirs, taken = Batch(*map(cuda.to_device, ours)), cuda.to_device(np.zeros(1, np.int64))
             with pace.timing(rounds):
                 run_trials[blocks, gpu.threads](memory, arena, procedure, theirs, shortcut, taken)

@@ -6,7 +6,7 @@ import { button, iconButton, swatch } from "../ui/widgets.js";
 import { count, several } from "../ui/words.js";
 import { MapView } from "./map-view.js";
 
-const UNTRIED = [14, 22, 25];
+const UNTRIED = [22, 33, 37];
 const SMALLEST_MARK = 3; // pixels, so that one rule among millions still shows
 const LABELLED_SIDE = 30;
 const FINGER = 44;
@@ -32,6 +32,7 @@ export function ruleMap(open) {
   const caption = h("p", { class: "about", "aria-live": "polite" });
   const choose = () => picked?.opens && open(picked.opens);
   const opener = button("", choose);
+  const captionRow = h("div", { class: "map-caption" }, caption, opener);
   const key = h("ul", { class: "key" });
 
   const draw = () => {
@@ -52,16 +53,25 @@ export function ruleMap(open) {
   };
   /** @type {(factor: number, pixel?: number[]) => void} */
   const zoom = (factor, pixel) => (view.zoom(factor, pixel), draw());
-  const pickedPixel = () => picked && view.pixelOf(placeOf(picked).map((at) => at + 0.5));
+  /** Where the picked square is, if that is in view. */
+  const pickedPixel = () => {
+    const pixel = picked && view.pixelOf(placeOf(picked).map((at) => at + 0.5));
+    return pixel?.every((at, axis) => at >= 0 && at <= view.size[axis]) ? pixel : undefined;
+  };
+  const reveal = () => {
+    if (picked) view.reveal(placeOf(picked));
+    draw();
+  };
 
   /** The square at a pixel or, where they are too small to aim at, the nearest. */
   const squareAt = (/** @type {number[]} */ pixel, /** @type {number} */ reach) => {
-    const [[x, y], [width, height]] = [view.placeAt(pixel), view.sides];
-    const away = (/** @type {Square} */ { column, row }) =>
-      Math.max(
-        (Math.abs(column + 0.5 - x) * width) / Math.max(width, reach),
-        (Math.abs(row + 0.5 - y) * height) / Math.max(height, reach),
-      );
+    const [place, sides] = [view.placeAt(pixel), view.sides];
+    /** Squares smaller than their marks overlap. Those under the pointer then tie, and the one on top wins. */
+    const along = (/** @type {number} */ at, /** @type {number} */ axis) => {
+      const overlap = Math.max(0, SMALLEST_MARK - sides[axis]);
+      return Math.max(0, Math.abs(at + 0.5 - place[axis]) * sides[axis] - overlap) / Math.max(sides[axis], reach);
+    };
+    const away = (/** @type {Square} */ { column, row }) => Math.max(along(column, 0), along(row, 1));
     const nearest = least(map.squares, away);
     return nearest && away(nearest) <= 0.5 ? nearest : undefined;
   };
@@ -78,7 +88,9 @@ export function ruleMap(open) {
     tap(pixel) {
       pick(squareAt(pixel, FINGER));
       const side = Math.min(...view.sides);
-      if (side < LABELLED_SIDE) zoom(FINGER / side, pickedPixel() ?? pixel);
+      if (side < LABELLED_SIDE) view.zoom(FINGER / side, pickedPixel() ?? pixel);
+      reveal();
+      captionRow.scrollIntoView({ block: "nearest" });
     },
   });
   canvas.addEventListener("keydown", (event) => {
@@ -87,20 +99,19 @@ export function ruleMap(open) {
     else if (event.key in ZOOM_KEYS) zoom(ZOOM_KEYS[event.key], pickedPixel());
     else if (event.key in ARROWS) {
       picked = picked ? (neighbour(map.squares, picked, ARROWS[event.key]) ?? picked) : map.squares.at(-1);
-      if (picked) view.reveal(placeOf(picked));
-      draw();
+      reveal();
     } else return;
     event.preventDefault();
   });
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(canvas);
 
   return {
-    element: h("div", { class: "stack" }, canvas, h("div", { class: "map-caption" }, caption, opener), key),
+    element: h("div", { class: "stack" }, canvas, captionRow, key),
     tools: h(
       "div",
       { class: "map-tools" },
-      iconButton("minus", "Zoom out", () => zoom(0.5)),
-      iconButton("plus", "Zoom in", () => zoom(2)),
+      iconButton("minus", "Zoom out", () => zoom(0.5, pickedPixel())),
+      iconButton("plus", "Zoom in", () => zoom(2, pickedPixel())),
       iconButton("fit", "Show the whole map", () => zoom(0)),
     ),
     /** @param {RuleMap} next */
@@ -146,6 +157,13 @@ function paint(canvas, view, map, picked) {
   };
   const [right, bottom] = view.pixelOf(view.counts);
   Object.assign(pen, { fillStyle: css(UNTRIED) }).fillRect(0, 0, Math.min(right, size[0]), Math.min(bottom, size[1]));
+  for (const axis of [0, 1].filter((each) => sides[each] > SMALLEST_MARK + 1)) {
+    for (let edge = origin[axis] % sides[axis]; edge <= size[axis]; edge += sides[axis]) {
+      const at = Math.round(edge) - 1;
+      if (axis) pen.clearRect(0, at, size[0], 1);
+      else pen.clearRect(at, 0, 1, size[1]);
+    }
+  }
   Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   const colours = map.verdicts.map(({ colour }) => css(colour));
   for (const square of map.squares) {

@@ -3,6 +3,7 @@
 /** @import { PlanForm } from "../wire.js" */
 import { fill, h, setText } from "../ui/dom.js";
 import { choices, field } from "../ui/widgets.js";
+import { asPercent } from "../ui/words.js";
 
 /** @typedef {Record<string, string>} Options */
 
@@ -66,5 +67,5 @@ export function searchForm(plans, changed) {
 /** A list of percentages, each with its sign. @param {string} text */
 function percentages(text) {
   const numbers = text.split(/[,;%％\s]+/).filter(Boolean);
-  return numbers.map((number) => `${number}%`).join(", ");
+  return numbers.map(asPercent).join(", ");
 }
