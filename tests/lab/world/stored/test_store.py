@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from pondlife.lab.world.history.versions import SavedWorld
 from pondlife.lab.world.stored import files
 from pondlife.system.folders import data_folder
 from tests.formats.replays.test_stored import STORED as REPLAYS
-from tests.lab.harness import Client, Lab, wait_until
+from tests.lab.harness import PATIENCE, Client, Lab, wait_until
 from tests.lab.world.helpers import digest, draw, facts, leave, listed, restart
 
 NAME = "a" * 32
@@ -155,6 +156,17 @@ def test_an_edited_world_stays_in_the_collection_when_its_tab_opens_others(lab, 
     again.do("undo")
     again.do("undo")
     assert digest(lab, again) == before[0]
+
+
+def test_a_world_that_is_deleted_while_its_cells_wait_to_be_written_stays_deleted(lab, drawn, monkeypatch):
+    store, asked, pack, delete = lab.worlds.store, threading.Event(), files.PackedState.of, lab.worlds.store.delete
+    monkeypatch.setattr(files.PackedState, "of", lambda run: asked.wait(PATIENCE) and pack(run))
+    monkeypatch.setattr(store, "delete", lambda name: (asked.set(), delete(name)))
+    drawn.do("create", automaton="amoeba")
+    [world] = listed(lab)
+    lab.http.post(f"/api/worlds/{world}/delete")
+    restart(lab)
+    assert listed(lab) == {}
 
 
 def test_two_labs_that_edit_one_stored_world_keep_both_results(lab, join, drawn):

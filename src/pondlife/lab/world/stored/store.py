@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import sqlite3
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -68,9 +67,7 @@ class Store:
 
     def release(self, slot: Slot) -> None:
         """Returns once all that was kept is on disk."""
-        with suppress(RuntimeError):  # closed while this world was still compiling
-            self._packer.submit(lambda: None).result()
-            self._in_turn(lambda: None)
+        self._finish_writing()
         with self._lock:
             self._slots.discard(slot)
 
@@ -99,6 +96,7 @@ class Store:
 
     def load(self, name: str, slot: Slot | None = None) -> SavedWorld:
         """A stored world. With a `slot`, it goes on in the same file."""
+        self._finish_writing()
         if not self.holds(name):
             raise PondlifeError("That world is no longer stored.")
         own, replay = self._paths(name)
@@ -124,6 +122,7 @@ class Store:
 
     def delete(self, name: str) -> None:
         """For a world that is not open."""
+        self._finish_writing()
         try:
             for path in self._paths(name) if self.holds(name) else ():
                 path.unlink(missing_ok=True)
@@ -137,6 +136,11 @@ class Store:
         """Do `job` on the disk's thread, after the writes that wait."""
         self._hurry.set()
         return self._disk.submit(job).result()
+
+    def _finish_writing(self) -> None:
+        with suppress(RuntimeError):  # closed while a world was still compiling
+            self._packer.submit(lambda: None).result()
+            self._in_turn(lambda: None)
 
     def _pack(self, slot: Slot) -> None:
         if (run := self._unpacked.pop(slot, None)) is not None:
@@ -172,7 +176,7 @@ class Store:
             slot.name, slot.contents = new_name(), None
             slot.on_move()
             self._write(slot, world, state)
-        except (OSError, sqlite3.Error, PondlifeError) as error:
+        except Exception as error:  # whatever it is, the user must hear of it, and other worlds must be written
             if not slot.failed:
                 slot.on_failure(error)
             slot.failed = True
