@@ -8,8 +8,8 @@ from pondlife.automata.life.blocks import planes_for, recoded
 from pondlife.automata.life.logic import rule_table
 from pondlife.automata.life.tiled import codes as transfer
 from pondlife.automata.life.tiled import layers as layout
-from pondlife.automata.life.tiled.diagram import smallest_diagram
 from pondlife.automata.life.tiled.field import Field, solid, solid_points
+from pondlife.automata.life.tiled.lookup import outcome_vector
 from pondlife.automata.life.tiled.tiles import (
     COUNT,
     EDITED,
@@ -64,11 +64,11 @@ class LayeredField(Field):
             self._create_all()
         table = self.tiles.rule
         table[layout.LOOKS_UP], table[layout.KEEPS_HISTORY] = not isinstance(first, Rule), history
-        table[layout.LIFETIME : layout.DIAGRAMS] = -(lifetime >> np.arange(8) & 1)
+        table[layout.LIFETIME : layout.OUTCOMES] = -(lifetime >> np.arange(8) & 1)
         if isinstance(first, Rule):
             table[: layout.LOOKS_UP] = np.tile(rule_table(first.birth, first.survival, first.offsets), 2)
         else:
-            table[layout.DIAGRAMS :] = np.concatenate([_diagram(first), _diagram(second)])
+            table[layout.OUTCOMES :] = np.concatenate([_outcomes(first), _outcomes(second)])
         if history:
             some = (2 << len(first.offsets)) - 2
             self._spreading = Rule(first.dimensions, some, some, first.neighbourhood)
@@ -208,11 +208,11 @@ class LayeredField(Field):
 
 
 @lru_cache(maxsize=64)
-def _diagram(rule: TwoStateRule) -> Words:
+def _outcomes(rule: TwoStateRule) -> Words:
     sites = np.indices((2,) * 9)
     cases = sum(sites[4 + x + 3 * y] << bit for bit, (x, y) in enumerate(rule.offsets))
     lives = np.array([[rule.lives(alive, case) for case in range(rule.cases)] for alive in (False, True)], int)
-    return smallest_diagram(lives[sites[4], cases])
+    return outcome_vector(lives[sites[4], cases])
 
 
 def _two_state_rule(rule: AnyRule) -> TwoStateRule:

@@ -9,7 +9,7 @@ they are.
 """
 
 from pondlife.automata.life.logic import TABLE_WORDS, entry
-from pondlife.automata.life.tiled.diagram import DIAGRAM_WORDS, sweep_by_diagram
+from pondlife.automata.life.tiled.lookup import sweep_by_lookup
 from pondlife.automata.life.tiled.sweep import Changes, sweep
 from pondlife.automata.life.tiled.tiles import ROWS, TILE_WORDS, Tiles
 from pondlife.kernels.jit import inline_kernel
@@ -18,11 +18,11 @@ from pondlife.kernels.vectors import LANES, Word, load, nonzero_lanes, splat, st
 from pondlife.system.arrays import Words
 
 # After the tables for counting, the rule's table has these words.
-LOOKS_UP = 2 * TABLE_WORDS  # whether the two-state rule is a diagram
+LOOKS_UP = 2 * TABLE_WORDS  # whether the two-state rule looks up its outcomes
 KEEPS_HISTORY = LOOKS_UP + 1
 LIFETIME = LOOKS_UP + 2  # a word of ones or zeros for each bit of the steps for which a cell fades
-DIAGRAMS = LIFETIME + 8  # for even steps, then for odd
-LAYERED_TABLE_WORDS = DIAGRAMS + 2 * DIAGRAM_WORDS
+OUTCOMES = LIFETIME + 8  # a vector for even steps, then for odd
+LAYERED_TABLE_WORDS = OUTCOMES + 2 * LANES
 
 # In Generations the layers are the bits of how many steps a fading cell has left. History has these.
 VISITED, MARKED, ORIGINAL, BOUNDARY, NEAR_BOUNDARY = range(5)
@@ -55,7 +55,7 @@ def _remember(layers: Words, at: int, alive: Word, following: Word) -> tuple[Wor
 @inline_kernel
 def sweep_with_layers(tiles: Tiles, layers: Words, tile: int, parity: int, first: int, last: int) -> Changes:
     if peek(tiles.rule, LOOKS_UP):
-        rows, columns = sweep_by_diagram(tiles, tile, parity, first, last, DIAGRAMS + parity * DIAGRAM_WORDS)
+        rows, columns = sweep_by_lookup(tiles, tile, parity, first, last, load(tiles.rule, OUTCOMES + parity * LANES))
     else:
         rows, columns = sweep(tiles, tile, parity, first, last)
     for row in range(LANES * first, LANES * (last + 1) if layers.shape[1] else 0, LANES):

@@ -205,16 +205,16 @@ def sweep(tiles: Tiles, tile: int, parity: int, first: int, last: int) -> Change
 
 
 @inline_kernel
-def band_sites(tiles: Tiles, tile: int, parity: int, band: int) -> tuple[tuple[Planes, Planes, Planes], Word]:
+def band_sites(tiles: Tiles, tile: int, parity: int, band: int, way: int) -> tuple[tuple[Planes, Planes, Planes], Word]:
     """The 3 × 3 sites, [y][x], around each cell in a 2D tile's band of eight rows, and a mask of those cells."""
     words, half, row = tiles.words, parity * ROWS, LANES * band
-    rows_left = _extent(tiles, tile, 2, ROWS, CUT_SHORT) - row
+    rows_left = _extent(tiles, tile, 2, ROWS, way) - row
     level = _line(tiles, tile, 12, half)
-    north = _moved(level, -1) if band else _line(tiles, tile, 3, half + _extent(tiles, tile, 5, ROWS, CUT_SHORT) - 1)
+    north = _moved(level, -1) if band else _line(tiles, tile, 3, half + _extent(tiles, tile, 5, ROWS, way) - 1)
     lines = north, level, _moved(level, LANES) if rows_left > LANES else _line(tiles, tile, 21, half - row)
-    cut, inside = _cut_at(tiles, tile, min(rows_left, LANES), CUT_SHORT)
+    cut, inside = _cut_at(tiles, tile, min(rows_left, LANES), way)
     west, own, east = _fetch(words, lines, row, 0), _fetch(words, lines, row, 1), _fetch(words, lines, row, 2)
-    own = _column(own[0], own[1], own[2], cut[2], CUT_SHORT)
+    own = _column(own[0], own[1], own[2], cut[2], way)
     before, beside, after = _flank(west[0], east[0], cut), _flank(west[1], east[1], cut), _flank(west[2], east[2], cut)
-    flank = _column(before, beside, after, cut[2], CUT_SHORT)
+    flank = _column(before, beside, after, cut[2], way)
     return (_row(own[0], flank[0], cut), _row(own[1], flank[1], cut), _row(own[2], flank[2], cut)), inside
