@@ -100,22 +100,25 @@ def _run(job: "Search", interruption: Interruption) -> None:
 
 def _print_report(report: "Report") -> None:
     """Trials of different rules have no common mean, so a survey is told rule by rule."""
-    if len(report.rules) < 2:
+    if len(report.rules) > _RULES_IN_FULL:
+        _print_rule_table(report)
+    elif len(report.rules) > 1:
+        for number, (rule, part) in enumerate(report.rules.items()):
+            print_heading("\n" * (number > 0) + f"In {rule}")
+            _print_results(part)
+    else:
         _print_results(report)
-        return
+
+
+def _print_rule_table(report: "Report") -> None:
+    met = [verdict for verdict, trials in report.stages[0].verdicts.items() if trials]
     rows = [
-        (rule, stage.trials, *stage.verdicts.values(), round(stage.mean_population or 0, 1), _count_gliders(part))
+        (rule, *(stage.verdicts[verdict] for verdict in met), round(stage.mean_population or 0), _count_gliders(part))
         for rule, part in report.rules.items()
         for stage in part.stages
     ]
-    print_table(["rule", "trials", *report.plan.verdicts, "cells", "gliders"], rows)
-    if len(report.rules) > _RULES_IN_FULL:
-        say("See one rule's objects with: pondlife catalog --order sightings --rule RULE")
-        return
-    for rule, part in report.rules.items():
-        say()
-        print_heading(f"In {rule}")
-        _print_findings(part)
+    print_table(["rule", *met, "cells", "gliders"], rows)
+    say("Cells are the mean at the verdict. See a rule's objects with: pondlife catalog --order sightings --rule RULE")
 
 
 def _count_gliders(report: "Report") -> int:
@@ -124,17 +127,14 @@ def _count_gliders(report: "Report") -> int:
 
 def _print_results(report: "Report") -> None:
     stages = report.stages
-    rows = [
+    rows: list[tuple[object, ...]] = [
         ("trials", *(stage.trials for stage in stages)),
         *((verdict, *(stage.verdicts[verdict] for stage in stages)) for verdict in stages[0].verdicts),
         ("generations", *(stage.generations for stage in stages)),
-        ("seconds", *(round(stage.seconds or 0, 1) for stage in stages)),
     ]
+    if seconds := [round(stage.seconds, 1) for stage in stages if stage.seconds is not None]:
+        rows.append(("seconds", *seconds))
     print_table(["", *(f"stage {number + 1}" for number in range(len(stages)))], rows)
-    _print_findings(report)
-
-
-def _print_findings(report: "Report") -> None:
     if (stage := report.stages[0]).mean_population is not None:
         say(f"Mean final population {stage.mean_population:,.1f}, deviation {stage.population_deviation:,.1f}.")
     gliders = sorted((entry for entry in report.objects if entry.kind == "glider"), key=lambda entry: entry.population)

@@ -99,13 +99,25 @@ def test_the_command_tells_a_survey_rule_by_rule(survey, capsys):
     assert execute([*arguments, "--json"]) == 0
     rules = json.loads(capsys.readouterr().out)["rules"]
     assert execute(arguments) == 0
-    sections = capsys.readouterr().out.split("\nIn ")[1:]
+    sections = capsys.readouterr().out.split("In B")[1:]
     assert len(sections) == 2
     for part, section in zip(rules, sections, strict=True):
         (commonest,) = survey.objects(rule=part["rule"], order="sightings", limit=1)
         assert part["objects"][0]["sightings"] == commonest.sightings < survey[commonest.code].sightings
-        assert section.startswith(f"{part['rule']}\nMean final population {part['stages'][0]['mean_population']:.1f}")
+        assert f"B{section}".startswith(f"{part['rule']}\n")
+        assert f"Mean final population {part['stages'][0]['mean_population']:.1f}" in section
         assert re.search(rf"{commonest.code} .* {commonest.sightings} ", section)
+
+
+def test_a_survey_of_many_rules_gets_a_line_for_each(tmp_path, capsys):
+    options = ["--birth=6", "--survival=4-7", "--density=0.2", "--soups=2", "--cube=40", "--generations=60"]
+    assert execute(["search", "--db", str(tmp_path / "a.db"), *options]) == 0
+    lines = {line.split()[0]: line.split() for line in capsys.readouterr().out.splitlines() if line.startswith("B6")}
+    rules = pondlife.Catalogue(tmp_path / "a.db").report().rules
+    assert len(rules) == 16
+    assert {rule: int(line[-2].replace(",", "")) for rule, line in lines.items()} == {
+        rule: round(report.stages[0].mean_population) for rule, report in rules.items()
+    }
 
 
 def test_a_search_reports_on_itself_though_a_newer_one_shares_its_catalogue(survey, tmp_path):

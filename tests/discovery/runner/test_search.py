@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 import pondlife
+from pondlife.cli import execute
 from pondlife.discovery.runner.search import Search
 from pondlife.kernels.compiling import announce
 from tests.discovery.runner.loopback import wait_until
@@ -158,3 +159,13 @@ def test_time_spent_compiling_is_not_counted(hunt, tmp_path, monkeypatch):
 
     job.run(compile_slowly)
     assert (job.finished, job.progress.fraction) == (False, 0)
+
+
+def test_the_command_says_how_long_a_stopped_search_goes_on_for(tmp_path, capsys):
+    options = SURVEY | {"minutes": 1000, "db": tmp_path / "a.db"}
+    job = Search(clock=ticking(), **options)
+    job.run(lambda progress: progress.trials and job.stop())
+    left = job.stored_progress().seconds_left
+    assert execute(["search", *(f"--{name}={value}" for name, value in options.items())]) == 0
+    assert f"stopped with {left:,.0f} seconds left" in capsys.readouterr().err
+    assert job.stored_progress().seconds_left is None

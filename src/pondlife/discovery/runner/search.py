@@ -22,7 +22,6 @@ from pondlife.kernels.gpu import CPU, CUDA, find_gpu, read_device
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
 from pondlife.system.threads import MOST_THREADS
-from pondlife.system.words import listed
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -74,11 +73,8 @@ class Search:
         self._scheduler, self._device, self._clock = scheduler, read_device(device), clock
         if scheduler is not None and workers is not None:
             raise PondlifeError("Give either workers or a scheduler. A cluster's threads are set by `dask worker`.")
-        if self._device not in strategy.devices:
-            raise PondlifeError(
-                f"The {strategy.name} plan does not run on the {self._device} device. "
-                f"Use the {listed(strategy.devices, 'or')} device."
-            )
+        if self._device == CUDA and not strategy.cuda:
+            raise PondlifeError(f"The {strategy.name} plan does not run on the cuda device. Use the cpu device.")
         if self._device == CUDA and scheduler is None:
             find_gpu()
         self._ledger = Ledger(self.catalogue.path, self.plan, self.seconds)

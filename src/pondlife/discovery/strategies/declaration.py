@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from pondlife.kernels.gpu import CPU
-
 
 class Option(NamedTuple):
     name: str
@@ -32,7 +30,7 @@ class Strategy(NamedTuple):
     plan: str  # "module:Class" of its `Plan`
     options: tuple[Option, ...]
     verdicts: tuple[Verdict, ...]  # from the least promising
-    devices: tuple[str, ...] = (CPU,)
+    cuda: bool = False  # whether its tasks can run on that device
     minutes: float | None = None  # for one that has no end: how long it runs unless told
 
 

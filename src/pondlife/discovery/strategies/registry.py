@@ -37,7 +37,7 @@ def make_plan(plan: str | None = None, **options: Any) -> "Plan":
     given = {name: value for name, value in options.items() if value is not None}
     own = [option.name for option in strategy.options]
     if others := [name for name in given if name not in own]:
-        raise PondlifeError(f"The {strategy.name} plan takes no {', '.join(others)}. It takes {', '.join(own)}.")
+        raise PondlifeError(f"The {strategy.name} plan takes no {', '.join(others)}.")
     return _plan_class(strategy).read(given)
 
 

@@ -1,7 +1,6 @@
 """The article's funnel, and the survey of chosen rules."""
 
 from pondlife.discovery.strategies.declaration import RULE_OPTIONS, SEED_OPTION, Option, Strategy, Verdict
-from pondlife.kernels.gpu import CPU, CUDA
 
 _DENSITIES = "3%, 6%, 12%, 24%"
 
@@ -33,5 +32,5 @@ FUNNEL = Strategy(
         Verdict("border", "Reached the border", (176, 140, 255)),
         Verdict("unsettled", "Unsettled", (140, 232, 180)),
     ),
-    devices=(CPU, CUDA),
+    cuda=True,
 )

@@ -33,7 +33,7 @@ const UNFILTERED = { kind: "glider", rule: "", period: "", speed: "", max_popula
 /** @param {Model} model */
 export function catalogueScreen(model) {
   let filters = UNFILTERED;
-  let [asked, scrolling] = [0, 0];
+  let [asked, scrolling, skipped] = [0, 0, 0];
   const refusal = complaint();
   const grid = h("div", { class: "objects" });
   const summary = h("p", { class: "help", role: "status" });
@@ -63,11 +63,12 @@ export function catalogueScreen(model) {
     const show = (/** @type {ObjectPage} */ page) => {
       if (ticket !== asked) return;
       if (!after) fill(grid);
-      if (!after) first.hidden = !page.skipped;
+      skipped = after ? skipped : page.skipped;
+      first.hidden = !skipped;
       grid.append(...page.objects.map((object) => objectCard(model, object)));
       form.show(filters, page.speeds);
       const filtered = Boolean(filters.rule || filters.period || filters.speed || filters.max_population);
-      const from = page.skipped ? `, from number ${count(page.skipped + 1)}` : "";
+      const from = skipped ? `, from number ${count(skipped + 1)}` : "";
       const none = filtered ? "Nothing matches these filters." : "";
       setText(summary, page.total ? several(page.total, KINDS[filters.kind] ?? "object") + from : none);
       [empty.hidden, save.hidden, more.hidden] = [page.total > 0 || filtered, !page.total, !page.more];
