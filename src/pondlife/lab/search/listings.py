@@ -10,7 +10,7 @@ from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.entries import Entry
 from pondlife.discovery.catalogue.names import object_name
 from pondlife.lab.search.messages import Filters, ObjectCard, ObjectPage, PageRequest
-from pondlife.lab.server.thumbnails import SolidReel
+from pondlife.lab.server.thumbnails import SolidAnimation
 from pondlife.lab.world.exports import Export
 from pondlife.system.errors import unknown
 
@@ -40,8 +40,8 @@ def _card(entry: Entry) -> ObjectCard:
 
 
 @lru_cache(maxsize=256)
-def _animation(entry: Entry) -> SolidReel:
-    return SolidReel(frames=[cells.ravel().tolist() for cells in entry.phases()], displacement=entry.displacement)
+def _animation(entry: Entry) -> SolidAnimation:
+    return SolidAnimation(frames=[cells.ravel().tolist() for cells in entry.phases()], displacement=entry.displacement)
 
 
 def list_file(catalogue: Catalogue, filters: Filters, format: str) -> Export:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from pondlife.lab.server.thumbnails import SolidReel
+from pondlife.lab.server.thumbnails import SolidAnimation
 
 Typed = Annotated[str, Field(max_length=1000)]
 
@@ -99,7 +99,7 @@ class ObjectCard(BaseModel):
     rule_min: str
     rule_max: str
     soup: str  # the name of the soup that first made it; empty if it has none but itself
-    animation: SolidReel
+    animation: SolidAnimation
 
 
 class ObjectPage(BaseModel):

@@ -21,7 +21,7 @@ from pondlife.lab.search.searcher import Searcher
 from pondlife.lab.server.declarations import declarations
 from pondlife.lab.server.guard import Guard
 from pondlife.lab.server.responses import answer, refuse
-from pondlife.lab.server.thumbnails import automaton_reel
+from pondlife.lab.server.thumbnails import automaton_animation
 from pondlife.lab.world import routes as world_routes
 from pondlife.lab.world.stored.store import Store
 from pondlife.lab.world.worlds import Worlds
@@ -44,7 +44,7 @@ def make_app(
         *(Route(path, _page) for path in _SCREENS),
         Mount("/static", StaticFiles(directory=_STATIC)),
         Route("/api/declarations", _declarations),
-        Route("/api/reels/{automaton}", _reel),
+        Route("/api/animations/{automaton}", _animation),
         *world_routes.ROUTES,
         *search_routes.ROUTES,
     ]
@@ -85,5 +85,5 @@ def _declarations(request: Request) -> Response:
     return answer(declarations())
 
 
-def _reel(request: Request) -> Response:
-    return answer(automaton_reel(find_automaton(request.path_params["automaton"]).name))
+def _animation(request: Request) -> Response:
+    return answer(automaton_animation(find_automaton(request.path_params["automaton"]).name))

@@ -16,18 +16,18 @@ _FLAT_SIZE = (96, 48)
 _SOLID_SIDE = 12
 
 
-class FlatReel(BaseModel):
+class FlatAnimation(BaseModel):
     size: Point
     frames: list[str]  # legend indexes, row by row, in base64
 
 
-class SolidReel(BaseModel):
+class SolidAnimation(BaseModel):
     frames: list[list[int]]  # x, y, z of each cell in turn
     displacement: Point = (0, 0, 0)  # over the whole loop, which the camera follows
 
 
 @cache
-def automaton_reel(name: str) -> FlatReel | SolidReel:
+def automaton_animation(name: str) -> FlatAnimation | SolidAnimation:
     """The middle of the preset that the lab opens."""
     automaton = find_automaton(name)
     if automaton.dimensions == 3:
@@ -36,8 +36,8 @@ def automaton_reel(name: str) -> FlatReel | SolidReel:
                 automaton, {"preset": automaton.showcase, "size": _SOLID_SIDE, "topology": automaton.topologies[0]}
             )
         )
-        return SolidReel(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
+        return SolidAnimation(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
     run = Run(make_recipe(automaton, {"preset": automaton.showcase})).step(_LEAD_IN)
     box = run.space.centred(_FLAT_SIZE)
     frames = [base64.b64encode(run.step().engine.view(box).tobytes()).decode() for _ in range(_FRAMES)]
-    return FlatReel(size=_FLAT_SIZE, frames=frames)
+    return FlatAnimation(size=_FLAT_SIZE, frames=frames)

@@ -154,7 +154,7 @@ export interface ExportInfo {
   recorded: boolean;
 }
 
-export interface FlatReel {
+export interface FlatAnimation {
   size: number[];
   frames: string[];
 }
@@ -218,7 +218,7 @@ export interface ObjectCard {
   rule_min: string;
   rule_max: string;
   soup: string;
-  animation: SolidReel;
+  animation: SolidAnimation;
 }
 
 export interface ObjectPage {
@@ -317,7 +317,7 @@ export interface SearchStatus {
   gliders: number;
 }
 
-export interface SolidReel {
+export interface SolidAnimation {
   frames: number[][];
   displacement: number[];
 }

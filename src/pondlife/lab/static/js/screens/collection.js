@@ -1,7 +1,7 @@
 /** The Collection screen: a card for each automaton, the gliders found so far, and the user's own worlds. */
 
 /** @import { Model } from "../model.js" */
-/** @import { AutomatonInfo, FlatReel, SolidReel } from "../wire.js" */
+/** @import { AutomatonInfo, FlatAnimation, SolidAnimation } from "../wire.js" */
 import { json } from "../api.js";
 import { go } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -68,9 +68,9 @@ function card(model, { name, title, summary, presets, legend }) {
     async load() {
       if (!waiting.isConnected) return;
       try {
-        /** @type {FlatReel | SolidReel} */
-        const reel = await json(`reels/${name}`);
-        fill(picture, thumbnail("size" in reel ? flatAnimation(reel, legend) : solidAnimation(reel)));
+        /** @type {FlatAnimation | SolidAnimation} */
+        const animation = await json(`animations/${name}`);
+        fill(picture, thumbnail("size" in animation ? flatAnimation(animation, legend) : solidAnimation(animation)));
       } catch (error) {
         fill(waiting, reason(error));
       }

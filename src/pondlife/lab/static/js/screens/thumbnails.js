@@ -1,6 +1,6 @@
 /** Moving thumbnails. They share one clock, and only those on screen are drawn. */
 
-/** @import { FlatReel, Kind, SolidReel } from "../wire.js" */
+/** @import { FlatAnimation, Kind, SolidAnimation } from "../wire.js" */
 import { Orbit } from "../stage/orbit.js";
 import { add, dot, middle, subtract } from "../stage/vectors.js";
 import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
@@ -40,14 +40,14 @@ setInterval(() => {
 
 /** @param {Animation} animation */
 export function thumbnail(animation) {
-  const canvas = h("canvas", { class: "reel", "aria-hidden": "true" });
+  const canvas = h("canvas", { class: "thumbnail", "aria-hidden": "true" });
   animations.set(canvas, animation);
   watcher.observe(canvas);
   return canvas;
 }
 
 /**
- * @param {FlatReel} loop
+ * @param {FlatAnimation} loop
  * @param {readonly Kind[]} legend
  * @returns {Animation}
  */
@@ -74,7 +74,7 @@ export function flatAnimation({ size: [width, height], frames }, legend) {
 
 /**
  * Cubes from far to near, seen by a camera that travels with them and turns slowly.
- * @param {SolidReel} loop
+ * @param {SolidAnimation} loop
  * @returns {Animation}
  */
 export function solidAnimation({ frames, displacement }) {
