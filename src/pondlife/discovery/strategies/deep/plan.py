@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from pondlife.discovery.objects.identity import GLIDER, KINDS
 from pondlife.discovery.strategies.deep import DEEP
-from pondlife.discovery.strategies.deep.steering import HEAVIEST_PARENT, Steering
+from pondlife.discovery.strategies.deep.steering import Steering
+from pondlife.discovery.strategies.deep.stock import HEAVIEST_PARENT
 from pondlife.discovery.strategies.plan import Plan, Records, Work, read_seed
+from pondlife.discovery.strategies.rule_lists import several
 from pondlife.discovery.strategies.rule_space import RuleSpace
+from pondlife.system.errors import unknown
+from pondlife.system.words import listed
 
 # They mean nothing to a hunt, but stored hunts have them in their keys.
 _RELEASED_FIELDS = {
@@ -31,16 +36,29 @@ _RELEASED_FIELDS = {
 class DeepPlan(Plan):
     strategy = DEEP
 
+    kinds: tuple[str, ...] = (GLIDER,)
+
     @classmethod
     def read(cls, options: Mapping[str, Any]) -> Self:
-        return cls(read_seed(options), RuleSpace.read(options))
+        return cls(read_seed(options), RuleSpace.read(options), _read_kinds(options.get("kind", ())))
 
     @classmethod
     def restore(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(fields["seed"], RuleSpace.restore(fields["rules"]))
+        return cls(fields["seed"], RuleSpace.restore(fields["rules"]), _read_kinds(fields.get("kinds", ())))
 
     def key_fields(self) -> dict[str, Any]:
-        return _RELEASED_FIELDS
+        return _RELEASED_FIELDS | ({} if self.kinds == (GLIDER,) else {"kinds": self.kinds})
+
+    @property
+    def title(self) -> str:
+        return f"{super().title} for {listed([f'{kind}s' for kind in self.kinds])}"
 
     def work(self, stage: int, done: int, records: Records, device: str) -> Work:
-        return Steering(self.rules, f"{self.first_seed(stage)} {done}", records.gliders(HEAVIEST_PARENT))
+        return Steering(self.rules, self.kinds, f"{self.first_seed(stage)} {done}", records.gliders(HEAVIEST_PARENT))
+
+
+def _read_kinds(value: Any) -> tuple[str, ...]:
+    names = {str(name).lower() for name in several(value, r"\s*[,;\s]\s*(?:and\s+)?")} - {""}
+    for name in names.difference(KINDS):
+        raise unknown("kind", name, KINDS)
+    return tuple(sorted(names)) or (GLIDER,)

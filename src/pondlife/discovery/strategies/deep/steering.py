@@ -1,124 +1,164 @@
-"""Chooses the deep plan's next piece of work, steering effort toward rules and gliders that keep giving new ones."""
+"""Chooses the deep plan's next piece of work, steering effort toward what keeps giving new and prized objects."""
 
-from bisect import insort
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from itertools import product
 from random import Random
+from typing import TypeVar
 
-from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.strategies.deep.tasks import HuntTask
+from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL, Identity
+from pondlife.discovery.strategies.deep.box import SIDE
+from pondlife.discovery.strategies.deep.branching import ALONE, STAYING, TRAILING, Aim
+from pondlife.discovery.strategies.deep.groups import Group, all_groups, distinct, groups_fixing, mirrors_of
+from pondlife.discovery.strategies.deep.regions import Region, Regions
+from pondlife.discovery.strategies.deep.soups import Size
+from pondlife.discovery.strategies.deep.stock import FEW_COUNTS, Stock
+from pondlife.discovery.strategies.deep.tasks import HuntResults, HuntTask
 from pondlife.discovery.strategies.results import Results
 from pondlife.discovery.strategies.rule_space import RuleSpace
-from pondlife.rules import Rule, parse_rule
-from pondlife.rules.rule import counts_of
 
-_SHARE_FOR_ANY_RULE = 0.3
-_SHARE_FOR_GOOD_RULES = 0.3  # the rest varies gliders
-_RIVALS = 6  # each choice is the best of this many drawn at random, so it costs the same however much is known
-HEAVIEST_PARENT = 64
-_PARENTS_PER_FAMILY = 40
+Option = TypeVar("Option")
 
-Velocity = tuple[Fraction, ...]
-
-
-def _velocity(glider: Identity) -> Velocity:
-    return tuple(sorted(Fraction(abs(step), glider.period) for step in glider.displacement))
-
-
-def _fewest_births(rule: Rule) -> int:
-    return (rule.birth & -rule.birth).bit_length()
+GUN, STRETCHER = "gun", "stretcher"
+_WORK = 2_500_000  # planes stepped in a task: some 25 ms
+_RIVALS = 4  # each choice is the best of this many drawn at random, so it costs the same however much is known
+_HEAVIEST_AT_LIGHT_SPEED = 40  # such ships come in endless variety
+_HEADINGS = (1, 0, 0), (1, 1, 0), (1, 1, 1)
+_SIZES = [Size(*ends) for ends in product([(2, 4), (2, 6)], [(2, 5), (4, 7), (4, 7), (6, 9)], [(10, 40), (30, 70)])]
+_MEMORY = 0.97  # each task leaves this much of what a choice earned before, since every source runs dry
 
 
 class Steering:
-    """Light-speed ships come in endless variety, so a find is worth most if light and of a rare velocity."""
-
-    def __init__(self, rules: RuleSpace, seed: str, known: Iterable[Identity]) -> None:
-        self._rules, self._random = rules, Random(seed)
-        self._codes: set[str] = set()
-        self._good_rules: list[Rule] = []
-        self._families: dict[Velocity, dict[int, list[Identity]]] = {}  # the lightest parents, by velocity and period
-        self._finds: Counter[Velocity] = Counter()
-        self._tasks: Counter[object] = Counter()  # spent on each good rule, lowest birth count, velocity and parent
-        self._rewards: defaultdict[object, float] = defaultdict(float)
-        for glider in known:
-            self._admit(glider)
+    def __init__(self, rules: RuleSpace, kinds: Sequence[str], seed: str, known: Iterable[Identity]) -> None:
+        self._kinds, self._random = kinds, Random(seed)
+        self._ranges = None if rules.listed else rules
+        self._regions = Regions(rules, self._random)
+        self._stock = Stock()
+        self._tasks: defaultdict[Hashable, float] = defaultdict(float)  # spent on each choice
+        self._rewards: defaultdict[Hashable, float] = defaultdict(float)
+        self._choices: list[Hashable] = []
+        self._flying = distinct([group for heading in _HEADINGS for group in groups_fixing(heading)])
+        # Most gliders have one mirror, or four or eight symmetries about the axis that they fly along.
+        self._usual = [group for group in self._flying if any(mirrors_of(group)) or len(group) == 4]
+        self._resting = distinct(all_groups())
+        # Emissions along the axes stay apart and in view, and these groups cost a quarter or an eighth.
+        self._firing = [group for group in self._resting if sum(mirrors_of(group)) > 1]
+        self._trailing = [group for group in self._flying if any(mirrors_of(group))]
+        for found in known:
+            if self._regions.home(found):
+                self._stock.admit(found)
 
     def __iter__(self) -> Iterator[HuntTask]:
         return iter(self._next_task, None)
 
-    def _next_task(self) -> HuntTask:
-        random = self._random
-        share, seed = random.random(), random.getrandbits(61)
-        if share < _SHARE_FOR_ANY_RULE or not self._families:
-            rules = [self._rules[random.randrange(len(self._rules))] for _ in range(random.randint(1, _RIVALS))]
-            return HuntTask(max(rules, key=self._first_impression), seed)
-        if share < _SHARE_FOR_ANY_RULE + _SHARE_FOR_GOOD_RULES:
-            rule = max(random.choices(self._good_rules, k=_RIVALS), key=self._promise)
-            return HuntTask(self._neighbour(rule) if random.random() < 0.3 else rule, seed)
-        families = self._families[max(random.choices(list(self._families), k=3), key=self._promise)]
-        family = random.choice(list(families.values()))
-        # Light gliders first: heavy ones mostly beget still heavier ones with the same engine.
-        parent = max(random.choices(family, k=_RIVALS), key=lambda one: self._promise(one.code) / one.population**2)
-        rule = self._rule_for(parent)
-        mates = [random.choice(others) for others in random.choices(list(families.values()), k=_RIVALS)]
-        return HuntTask(rule, seed, (parent, *[mate for mate in mates if _flies_in(mate, rule)][:2]))
-
     def learn(self, task: HuntTask, results: Results) -> None:
-        reward = sum(self._admit(find.identity) for find in results.finds.values())
-        if results.finds:
-            self._note_good_rule(task.rule)
-        arms: list[object] = [_fewest_births(task.rule), *[task.rule] * (task.rule in self._rewards)]
-        for arm in [task.parents[0].code, _velocity(task.parents[0])] if task.parents else arms:
-            self._tasks[arm] += 1
-            self._rewards[arm] += reward
+        assert isinstance(results, HuntResults)
+        reward = sum(self._stock.admit(find.identity) for find in results.finds.values())
+        for lead in results.leads:
+            self._stock.admit(lead)
+        for choice in task.choices:
+            self._tasks[choice] = _MEMORY * self._tasks[choice] + 1
+            self._rewards[choice] = _MEMORY * self._rewards[choice] + reward
 
-    def _note_good_rule(self, rule: Rule) -> None:
-        if rule not in self._rewards:
-            self._rewards[rule] = 0
-            self._good_rules.append(rule)
+    def _next_task(self) -> HuntTask:
+        kind, self._choices = self._random.choice(self._kinds), []
+        plan = {GLIDER: self._for_gliders, OSCILLATOR: self._for_resting, STILL: self._for_resting}
+        return replace(plan.get(kind, self._for_growers)(kind), choices=tuple(self._choices))
 
-    def _admit(self, glider: Identity) -> float:
-        """Take in a find, and say what it is worth."""
-        if glider.population > HEAVIEST_PARENT or glider.code in self._codes:
-            return 0
-        self._codes.add(glider.code)
-        rule, velocity = parse_rule(glider.rule, 3), _velocity(glider)
-        if rule not in self._rules:
-            return 0
-        for home in (rule, parse_rule(glider.rule_min, 3)):
-            if home in self._rules:
-                self._note_good_rule(home)
-        family = self._families.setdefault(velocity, {}).setdefault(glider.period, [])
-        insort(family, glider, key=lambda one: one.population)
-        del family[_PARENTS_PER_FAMILY:]
-        self._finds[velocity] += 1
-        return float((20 / glider.population) ** 2 / self._finds[velocity] ** 0.5)
+    def _for_gliders(self, kind: str) -> HuntTask:
+        random, way = self._random, self._random.random()
+        aim = Aim(ALONE, random.choice((25, 35, 70)), 60, _WORK, heaviest_at_light_speed=_HEAVIEST_AT_LIGHT_SPEED)
+        if way < 0.3 and (parent := self._parent(GLIDER)):
+            return self._varied(parent, aim)
+        if way < 0.6 or not self._stock.simplest:
+            return self._fresh(kind, self._region(kind), aim, self._flying)
+        # Rules with few counts are the most like Life, and the most studied. They get far more than their share.
+        simple, aim = (
+            random.choice(self._stock.simplest),
+            aim._replace(most_counts=FEW_COUNTS, runs=1000, thorough=True),
+        )
+        if way < 0.68:
+            return self._varied(simple, aim)
+        if way < 0.85:
+            return self._fresh("one rule", self._home(simple)._replace(undecided=0), aim, self._usual, rivals=1)
+        region = self._regions.around(self._home(simple))
+        return self._fresh("few counts", region, aim._replace(most_counts=FEW_COUNTS - (way > 0.96)), self._usual, 1)
 
-    def _promise(self, arm: object) -> float:
-        return (self._rewards.get(arm, 0) + 0.5) / (self._tasks[arm] + 1)
+    def _for_resting(self, kind: str) -> HuntTask:
+        # The shortest periods would crowd out all others.
+        periods = (1, 1) if kind == STILL else (self._random.choice((2, 5, 10, 20, 40)), 1 << 20)
+        aim = Aim(ALONE, 40, 200, _WORK, periods=periods, flies=False)
+        if self._random.random() < 0.2 and (parent := self._parent(kind)):
+            return self._varied(parent, aim)
+        return self._fresh(kind, self._region(kind), aim, self._resting)
 
-    def _first_impression(self, rule: Rule) -> float:
-        """The lowest birth count says most about a rule, and with fewer counts its soups explode less."""
-        return float(
-            self._promise(_fewest_births(rule)) ** 0.5 / 2 ** (rule.birth.bit_count() + rule.survival.bit_count())
+    def _for_growers(self, kind: str) -> HuntTask:
+        random, way = self._random, self._random.random()
+        stays = kind == GUN or (kind == STRETCHER and random.random() < 0.5)
+        groups = self._firing if stays else self._trailing
+        aim = Aim(
+            STAYING if stays else TRAILING,
+            random.choice((40, 70, 110)),
+            random.choice((50, 400)),
+            _WORK,
+            reach=random.choice((15, 15, 20, SIDE)),
+            unbroken=kind == STRETCHER,
+            heaviest_at_light_speed=_HEAVIEST_AT_LIGHT_SPEED,
+        )
+        if way < 0.1 and (parent := self._parent(kind)):
+            return self._varied(parent, aim)
+        if way < 0.55 or kind == STRETCHER:
+            return self._fresh(kind, self._region(kind), aim, groups)
+        # What gives off slow gliders lives where they fly, so the hunt keeps a stock of those that come most easily.
+        gliders = self._stock.slow_gliders
+        if way < 0.6 or not gliders:
+            scouting = Aim(ALONE, 40, 50, _WORK // 2)
+            return self._fresh(GLIDER, random.choice(self._regions.whole), scouting, self._trailing)
+        glider = self._best(gliders, lambda one: (kind, one.code), lambda one: 1 / one.population, 2 * _RIVALS)
+        return self._fresh(kind, self._home(glider), aim._replace(heaviest_at_light_speed=0), groups)
+
+    def _fresh(self, way: str, region: Region, aim: Aim, groups: Sequence[Group], rivals: int = 2) -> HuntTask:
+        group = self._best(groups, lambda group: (way, group), rivals=rivals)
+        size = self._best(_SIZES, lambda size: (way, size), rivals=rivals)
+        return HuntTask(self._ranges, frozenset(self._kinds), region, aim, self._random.getrandbits(61), group, size)
+
+    def _varied(self, parent: Identity, aim: Aim) -> HuntTask:
+        region, random = self._home(parent), self._random
+        relatives = random.choices(self._stock.like(parent), k=2 * _RIVALS)
+        mates = [one for one in relatives if (home := self._regions.home(one)) and region.overlaps(home)][:2]
+        region = self._regions.loosened(region) if random.random() < 0.3 else region
+        return HuntTask(
+            self._ranges, frozenset(self._kinds), region, aim, random.getrandbits(61), parents=(parent, *mates)
         )
 
-    def _neighbour(self, rule: Rule) -> Rule:
-        """`rule` with one count of the ranges switched, if that is a rule of the search."""
-        changes = [replace(rule, birth=rule.birth ^ 1 << count) for count in counts_of(self._rules.birth)]
-        changes += [replace(rule, survival=rule.survival ^ 1 << count) for count in counts_of(self._rules.survival)]
-        return self._random.choice([other for other in changes if other in self._rules] or [rule])
+    def _parent(self, kind: str) -> Identity | None:
+        if not (classes := self._stock.classes[kind]):
+            return None
+        # Light ones first: heavy ones mostly beget still heavier ones with the same engine.
+        members = self._stock.members[self._best(classes, lambda name: name, rivals=3)]
+        return self._best(members, lambda one: one.code, lambda one: 1 / one.population)
 
-    def _rule_for(self, glider: Identity) -> Rule:
-        """A few random moves from the glider's rule, through rules in which it flies, and at times one beyond."""
-        rule = parse_rule(glider.rule, 3)
-        for _ in range(self._random.randrange(12)):
-            other = self._neighbour(rule)
-            rule = other if _flies_in(glider, other) else rule
-        return self._neighbour(rule) if self._random.random() < 0.15 else rule
+    def _home(self, found: Identity) -> Region:
+        home = self._regions.home(found)
+        assert home  # the stock holds only what works in these rules
+        return home
 
+    def _region(self, way: str) -> Region:
+        return self._best(self._regions.whole, lambda region: (way, region))
 
-def _flies_in(glider: Identity, rule: Rule) -> bool:
-    return rule.lies_between(parse_rule(glider.rule_min, 3), parse_rule(glider.rule_max, 3))
+    def _best(
+        self,
+        options: Sequence[Option],
+        name: Callable[[Option], Hashable],
+        weight: Callable[[Option], float] = lambda option: 1,
+        rivals: int = _RIVALS,
+    ) -> Option:
+        """The most promising of a few, which is then credited with what the task finds."""
+
+        def promise(option: Option) -> float:
+            return weight(option) * (self._rewards.get(name(option), 0) + 0.5) / (self._tasks.get(name(option), 0) + 1)
+
+        chosen = max(self._random.choices(options, k=rivals), key=promise)
+        self._choices.append(name(chosen))
+        return chosen

@@ -1,69 +1,143 @@
-"""The deep plan's piece of work: run small soups in one rule, and identify the gliders that they shed."""
+"""The deep plan's piece of work: run small soups in a region of rules, and identify what they come to."""
 
+import threading
+from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
 
 from pondlife.automata.life.objects.tracer import rule_tracer
 from pondlife.core.objects.orbits import TangledError
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.objects.identity import Identity, describe
+from pondlife.discovery.objects.identity import NONE, Identity, describe, identify_cells
 from pondlife.discovery.strategies.deep import HUNTED
-from pondlife.discovery.strategies.deep.kernels import MOST_CELLS, TRACED_GENERATIONS, SoupRunner
-from pondlife.discovery.strategies.deep.soups import LARGEST_PARENT, SoupSource, fresh_source, parent_source
+from pondlife.discovery.strategies.deep.branching import (
+    CANDIDATES,
+    GENERATIONS,
+    LAST_RULE,
+    LONGEST_RUN,
+    RUNS,
+    Aim,
+    Workspace,
+    new_workspace,
+    run_soups,
+    soup_cells,
+)
+from pondlife.discovery.strategies.deep.flotillas import MOST_CELLS
+from pondlife.discovery.strategies.deep.groups import Group
+from pondlife.discovery.strategies.deep.growth import grows_evenly
+from pondlife.discovery.strategies.deep.regions import Region
+from pondlife.discovery.strategies.deep.soups import Ingredients, Size, fresh_ingredients, parent_ingredients
+from pondlife.discovery.strategies.deep.stepping import new_stepper
 from pondlife.discovery.strategies.results import Find, Origin, Results, Tally
+from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import Rule
 from pondlife.system.arrays import Ints
 
-_CLEARANCE = 6
+_LARGEST_PHASE = 200  # of a parent
+_MOST_REMEMBERED = 200_000
+
+_this_thread = threading.local()
+# What each signature has turned out to be, in each range or listed rule; None for what is no single object.
+_finds: dict[tuple[Hashable, int], Find | None] = {}
 
 
-def _stands_clear(cluster: Ints, cells: Ints) -> bool:
-    near = (cells >= cluster.min(axis=0) - _CLEARANCE) & (cells <= cluster.max(axis=0) + _CLEARANCE)
-    return bool(near.all(axis=1).sum() == len(cluster))
+class Candidate(NamedTuple):
+    """A row of the kernel's table."""
+
+    signature: int
+    soup: int
+    generation: int
+    period: int
+    grows: int
+    live: int
+    sightings: int
+    start: int
+    stop: int
 
 
-# What each signature has turned out to be in each rule; None for ships that merely fly side by side.
-_identities: dict[tuple[int, Rule], Identity | None] = {}
-_MOST_IDENTITIES = 50_000
+@dataclass
+class HuntResults(Results):
+    leads: list[Identity] = field(default_factory=list)  # objects of other kinds, which are not catalogued
 
 
 @dataclass(frozen=True)
 class HuntTask:
-    rule: Rule
+    ranges: RuleSpace | None  # the search's rules, unless they are listed
+    kinds: frozenset[str]  # to be catalogued
+    region: Region
+    aim: Aim
     seed: int  # of the first soup; below 2⁶², and the others count up from it
-    parents: tuple[Identity, ...] = ()  # a glider to vary, and mates for it; none for fresh soups
+    group: Group = (0,)  # the symmetry of fresh soups
+    size: Size = field(default_factory=Size)
+    parents: tuple[Identity, ...] = ()  # an object to vary, and mates for it; none for fresh soups
+    choices: tuple[Hashable, ...] = ()  # those of the steering that led to it
 
-    def __call__(self) -> Results:
-        runner = SoupRunner(self.rule, self._source())
-        soups, generations, candidates = runner.run(self.seed)
-        results = Results(soups)
-        results.count((str(self.rule), 0.0, HUNTED.name), Tally(soups, generations, 0, 0, self.seed))
-        for signature, seed, generation, settling, sightings, cells in candidates:
-            if identity := self._identify(signature, cells):
-                # A cluster that had yet to settle, or had company, might fare otherwise in its soup; it is its own.
-                in_soup = not settling and _stands_clear(cells, runner.cells(seed, generation))
-                soup = runner.cells(seed, 0) if in_soup else cells
-                origin = Origin(generation if in_soup else settling, {"seed": seed}, soup - soup.min(axis=0))
-                results.sight(Find(identity, origin), sightings)
+    def __call__(self) -> HuntResults:
+        space, region = _workspace(), self.region
+        ingredients = self._ingredients()
+        stepper = new_stepper(region.rule(0))
+        run_soups(space, stepper, ingredients, self.aim, (region.live, region.undecided), self.seed)
+        runs, generations, last_rule = space.totals[[RUNS, GENERATIONS, LAST_RULE]].tolist()
+        results = HuntResults(runs)
+        results.count((str(region.rule(last_rule)), 0.0, HUNTED.name), Tally(runs, generations, 0, 0, self.seed))
+        if len(_finds) > _MOST_REMEMBERED:
+            _finds.clear()
+        for candidate in map(Candidate._make, space.candidates[: space.totals[CANDIDATES]].tolist()):
+            # One run stands for many rules, so an object is credited to the first. Listed rules each have their own.
+            key = self.ranges or region, candidate.signature
+            try:
+                find = _finds[key]
+            except KeyError:
+                find = _finds[key] = self._examine(candidate, space, ingredients)
+            if find and find.identity.kind in self.kinds:
+                results.sight(find, candidate.sightings)
+            elif find:
+                results.leads.append(find.identity)
         return results
 
-    def _source(self) -> SoupSource:
+    def _ingredients(self) -> Ingredients:
+        folded = self.region.has_mirrors
+        if not self.parents:
+            return fresh_ingredients(self.group, self.size, folded)
         cycles = [
-            ([phase for phase in parent.phases() if len(phase) <= LARGEST_PARENT], parent.displacement)
+            ([phase for phase in parent.phases() if len(phase) <= _LARGEST_PHASE], parent.displacement)
             for parent in self.parents
         ]
-        return parent_source(cycles) if cycles else fresh_source()
+        return parent_ingredients(cycles, folded)
 
-    def _identify(self, signature: int, cells: Ints) -> Identity | None:
-        try:
-            return _identities[signature, self.rule]
-        except KeyError:
-            if len(_identities) > _MOST_IDENTITIES:
-                _identities.clear()
-        tracer = rule_tracer(self.rule)
-        orbit = tracer.follow(PointPattern.alive(cells), TRACED_GENERATIONS, MOST_CELLS).orbit
-        influence, identity = orbit and tracer.examine(orbit), None
-        with suppress(TangledError):
-            identity = describe(influence) if influence and influence.independent_part() is None else None
-        _identities[signature, self.rule] = identity
-        return identity
+    def _examine(self, candidate: Candidate, space: Workspace, ingredients: Ingredients) -> Find | None:
+        rule, cells = self.region.rule(candidate.live), space.cells[candidate.start : candidate.stop].copy()
+        identity = _grower(cells, rule, candidate.period) if candidate.grows else _single_object(cells, rule)
+        if identity is None:
+            return None
+        seed, soup = self.seed + candidate.soup, np.empty((MOST_CELLS, 3), np.int64)
+        # A run that lost cells on the way might fare otherwise in open space, so what was left is its soup.
+        if candidate.generation >= 0 and (count := soup_cells(space, ingredients, seed, soup)):
+            return Find(identity, Origin(candidate.generation, {"seed": seed}, soup[:count] - soup[:count].min(axis=0)))
+        return Find(identity, Origin(0, {"seed": seed}, identity.cells))
+
+
+def _workspace() -> Workspace:
+    if not hasattr(_this_thread, "space"):
+        _this_thread.space = new_workspace()
+    space: Workspace = _this_thread.space
+    return space
+
+
+def _single_object(cells: Ints, rule: Rule) -> Identity | None:
+    tracer = rule_tracer(rule)
+    fate = tracer.follow(PointPattern.alive(cells), LONGEST_RUN, MOST_CELLS)
+    with suppress(TangledError):
+        if fate.orbit and not fate.generation and (seen := tracer.examine(fate.orbit)).independent_part() is None:
+            return describe(seen)
+    return None
+
+
+def _grower(cells: Ints, rule: Rule, period: int) -> Identity | None:
+    if not grows_evenly(cells, rule, period):
+        return None
+    identity = identify_cells(PointPattern.alive(cells), rule_tracer(rule), 400 + 4 * period)
+    return None if identity.kind == NONE else identity

@@ -1,0 +1,80 @@
+"""Confirming guns, plainly: run one for a long time in open space, and look."""
+
+from itertools import permutations, product
+from math import lcm
+
+import numpy as np
+
+from tests.reference.life import offsets
+from tests.reference.objects import cycle, is_confirmed, islands, read_rule
+
+_STRIDES = np.array([1, 1 << 16, 1 << 32])
+_MIDDLE = 1 << 15
+_TURNS = [
+    np.eye(3, dtype=int)[list(axes)] * signs for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)
+]
+_NEAR = 24  # sites from the core within which its emissions may still be taking shape
+
+
+def advance(cells, rule, generations):
+    """An array of x, y, z after some generations in unbounded space. Each cell is one number meanwhile."""
+    birth, survival, letter = read_rule(rule)
+    around, sites = np.array(offsets(3, letter)) @ _STRIDES, (np.reshape(cells, (-1, 3)) + _MIDDLE) @ _STRIDES
+    for _ in range(generations):
+        near, counts = np.unique(np.concatenate([sites, (sites[:, None] + around).ravel()]), return_counts=True)
+        alive = np.isin(near, sites)
+        sites = near[np.where(alive, np.isin(counts - 1, list(survival)), np.isin(counts, list(birth)))]
+    return sites[:, None] // _STRIDES % (1 << 16) - _MIDDLE
+
+
+def _as_set(cells):
+    return set(map(tuple, np.asarray(cells).tolist()))
+
+
+def _shape(cells):
+    return frozenset(_as_set(cells - cells.min(axis=0)))
+
+
+def _moves_by_shape(gliders, generations):
+    """For each island of any phase and orientation of the gliders, how far it may go in `generations`."""
+    moves = {}
+    for glider in gliders:
+        phases, displacement = cycle(glider.cells.tolist(), glider.rule, glider.period)
+        for island in (np.array(list(island)) for phase in phases for island in islands(phase)):
+            for turn in _TURNS:
+                move = displacement @ turn * (generations // glider.period)
+                moves.setdefault(_shape(island @ turn), set()).add(tuple(move))
+    return moves
+
+
+def is_confirmed_gun(gun):
+    """Whether the middle repeats, the population climbs by `growth`, and all else is `emits`, leaving."""
+    if not gun.emits or not all(any(glider.displacement) and is_confirmed(glider, gun.rule) for glider in gun.emits):
+        return False
+    lap = lcm(gun.period, *(glider.period for glider in gun.emits))
+    slowest = max(glider.period / max(map(abs, glider.displacement)) for glider in gun.emits)
+    low, high = gun.cells.min(axis=0), gun.cells.max(axis=0)
+
+    def distance(cells):
+        return np.maximum(low - cells, cells - high).max(axis=-1)
+
+    first = advance(gun.cells, gun.rule, 2 * gun.period + int(2 * _NEAR * slowest))
+    second = advance(first, gun.rule, lap)
+    third = advance(second, gun.rule, lap)
+    gain = round(gun.growth * lap / gun.period)
+    if not 0 < gain == len(second) - len(first) == len(third) - len(second):
+        return False
+    # Gliders that are under way may be in other phases after one period, but the core may not.
+    for later, reach in ((advance(first, gun.rule, gun.period), -1), (second, _NEAR), (third, _NEAR)):
+        if _as_set(first[distance(first) <= reach]) != _as_set(later[distance(later) <= reach]):
+            return False
+    moves, after = _moves_by_shape(gun.emits, lap), _as_set(third)
+    pieces = [np.array(list(island)) for island in islands(_as_set(second))]
+    far = [piece for piece in pieces if distance(piece).max() > _NEAR]
+    return bool(far) and all(
+        any(
+            _as_set(piece + move) <= after and distance(piece + move).max() > distance(piece).max()
+            for move in moves.get(_shape(piece), ())
+        )
+        for piece in far
+    )
