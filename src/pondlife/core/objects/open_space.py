@@ -1,6 +1,7 @@
 """Endless empty space for any automaton. One that has only finite worlds gets walls that its cells never reach."""
 
 from operator import neg, sub
+from typing import Protocol
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.engine import open_engine
@@ -15,6 +16,18 @@ _FIRST_MARGIN = 16
 
 def open_space(dimensions: int) -> Space:
     return Space((1,) * dimensions, (UNBOUNDED,) * dimensions)
+
+
+class Running(Protocol):
+    """What is needed to watch cells for long. See `LoneRun`."""
+
+    @property
+    def cells(self) -> Pattern: ...
+
+    @property
+    def draws(self) -> int: ...
+
+    def populations(self, steps: int, largest: int) -> list[int]: ...
 
 
 class LoneRun:
@@ -59,6 +72,14 @@ class LoneRun:
                     self._go_back_to(before)
                     continue
             steps -= self.engine.steps - before
+
+    def populations(self, steps: int, largest: int) -> list[int]:
+        """Take `steps` steps, or fewer if the cells die out or pass `largest`. How many there are after each."""
+        counts: list[int] = []
+        while len(counts) < steps and 0 < self.engine.population <= largest:
+            self.step(1)
+            counts.append(self.engine.population)
+        return counts
 
     def _room(self) -> int | None:
         """The empty sites between the cells and the nearest wall; None if there are no cells."""

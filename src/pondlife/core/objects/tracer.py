@@ -15,7 +15,7 @@ import numpy as np
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.shapes import Placed, Shape
 from pondlife.core.objects.clusters import islands
-from pondlife.core.objects.open_space import LoneRun, open_space
+from pondlife.core.objects.open_space import LoneRun, Running, open_space
 from pondlife.core.objects.orbits import Fate, Orbit
 from pondlife.core.parameters import Settings, Value
 from pondlife.core.patterns import Pattern, PointPattern
@@ -64,6 +64,9 @@ class Tracer:
 
     def _alone(self, cells: Pattern, phase: int = 0, space: Space | None = None) -> LoneRun:
         return LoneRun(self.automaton, self.settings, cells, phase, space)
+
+    def start(self, cells: PointPattern) -> Running:
+        return self._alone(cells)
 
     def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
         run = self._alone(cells, phase)

@@ -5,7 +5,8 @@ import sqlite3
 
 from pondlife.core.patterns import PointPattern
 from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, create_tables, unpack_cells
-from pondlife.discovery.objects.identity import Identity, identify_cells
+from pondlife.discovery.objects.identity import Identity
+from pondlife.discovery.objects.identify import identify_cells
 from pondlife.rules import parse_rule
 
 _OBJECT_COLUMNS = "kind, rule, period, dx, dy, dz, speed, population, cells, rule_min, rule_max"

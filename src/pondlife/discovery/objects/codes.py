@@ -27,6 +27,13 @@ def code_of(orbit: Orbit, tracer: "Tracer") -> str:
     return f"3{_prefix(orbit)}_{_hashed(tracer.lattice.encode() + _least_cycle(orbit, _matrices(tracer.symmetries)))}"
 
 
+def grower_code(kind: str, core: Orbit, tracer: "Tracer") -> str:
+    """`core` holds all that tells one grower from another, and need not run by itself."""
+    cycle = _least_cycle(core, _matrices(tracer.symmetries)) if tracer.bare else _least_phase(core, tracer)
+    solid = "3" if tracer.bare and len(core.displacement) == 3 else ""
+    return f"{solid}y{kind[0]}{core.period}_{_hashed(tracer.lattice.encode() + cycle)}"
+
+
 @cache
 def _matrices(group: Group) -> Ints:
     return np.array(group, np.int64)
@@ -67,7 +74,7 @@ def _wechsler(cells: Ints) -> str:
 
 
 def _least_cycle(orbit: Orbit, turns: Ints) -> bytes:
-    """The whole cycle of a 3D object in its first orientation: objects of different rules may well share a phase."""
+    """The whole cycle of an object in its first orientation: objects of different rules may well share a phase."""
     lightest = min(map(len, orbit.phases))
     candidates = []
     for start, phase in enumerate(orbit.phases):
@@ -89,5 +96,5 @@ def _cycle(orbit: Orbit, start: int, matrix: Ints, corner: Ints) -> bytes:
 
 def _sorted_keys(cells: Ints, times: Ints | int) -> Ints:
     """Phase, z, y and x in 16 bits each, big-endian so that bytes compare as numbers do."""
-    keys = (cells + (1 << 15)) @ np.array([1, 1 << 16, 1 << 32]) + (times << 48)
+    keys = (cells + (1 << 15)) @ np.array([1, 1 << 16, 1 << 32][: cells.shape[-1]]) + (times << 48)
     return np.sort(keys, axis=-1).astype(">i8")

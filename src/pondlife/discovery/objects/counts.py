@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point, Space
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.objects.seams import wrapped
-from pondlife.system.arrays import Ints
+from pondlife.system.arrays import Array, Ints
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,13 @@ class Copies(NamedTuple):
     positions: Ints
 
 
+class Grouping(NamedTuple):
+    """Cells that were examined together have the same name."""
+
+    rows: Ints
+    names: Ints
+
+
 @dataclass
 class Census:
     """How often each object occurs. It iterates over (identity, count), commonest first."""
@@ -39,6 +48,9 @@ class Census:
     counts: Counter[str] = field(default_factory=Counter)  # by code
     unsettled: int = 0  # cells that belong to no object
     copies: list[Copies] = field(default_factory=list, repr=False, compare=False)
+    # For looking further into what is unsettled: a mask of it, and how the cells were grouped, furthest horizon first.
+    restless: Array = field(default_factory=lambda: np.empty(0, bool), repr=False, compare=False)
+    groupings: list[Grouping] = field(default_factory=list, repr=False, compare=False)
 
     def add(self, identity: Identity, cells: PointPattern, positions: Ints) -> None:
         self.copies.append(Copies(identity, cells, wrapped(positions, self.space)))

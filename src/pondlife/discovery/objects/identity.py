@@ -1,8 +1,9 @@
-"""What a pattern is: still life, oscillator, glider, or none of these."""
+"""What a pattern is: an object that repeats, one that grows, or neither."""
 
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,17 +14,16 @@ from pondlife.core.cells.symmetry import turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import PointPattern
-from pondlife.core.space import Point, times
+from pondlife.core.space import Point
 from pondlife.discovery.objects.codes import code_of
 from pondlife.system.arrays import Bytes, Ints
-from pondlife.system.errors import PondlifeError
-from pondlife.system.numbers import whole_number
 from pondlife.system.words import counted
 
 if TYPE_CHECKING:
     from pondlife.core.objects.tracer import Examination, Tracer
 
 GLIDER, OSCILLATOR, STILL, NONE = "glider", "oscillator", "still", "none"
+GUN, RAKE, PUFFER, STRETCHER = GROWERS = ("gun", "rake", "puffer", "stretcher")
 KINDS = (GLIDER, OSCILLATOR, STILL)
 
 DEFAULT_GENERATIONS = 2000
@@ -67,7 +67,11 @@ class Identity:
     rule_min: str = ""
     rule_max: str = ""
     note: str = ""
-    cells: Ints = field(repr=False, compare=False)  # the lightest phase, from the origin
+    growth: float = 0.0  # mean cells gained per period
+    emits: tuple["Identity", ...] = field(default=(), repr=False, compare=False)  # one for each code
+    lifespan: int | None = None  # for kind "none": the generation from which it is only objects that never meet
+    census: Any = field(default=None, repr=False, compare=False)  # the `Census` of what it ends as, where that is known
+    cells: Ints = field(repr=False, compare=False)  # the lightest phase or bare core, from the origin
     states: Bytes | None = field(default=None, repr=False, compare=False)  # None where cells are merely alive
     details: Details | None = field(default=None, repr=False, compare=False)
 
@@ -98,25 +102,31 @@ class Identity:
 
     def phases(self) -> list[Ints]:
         """The cells of each generation of one period."""
+        if self.kind in GROWERS:
+            shapes = islice(self.tracer.shapes(self.drawing), self.period)
+            return [shape.at(corner).points - self.cells[0] for shape, corner, _ in shapes]
         orbit = self.tracer.follow(self.drawing, self.period, MOST_CELLS).orbit if self.period else None
         return [phase - orbit.cells[0] for phase in orbit.phases] if orbit else [self.cells]
 
     def to_dict(self) -> dict[str, Any]:
         facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("states", "details")}
         states = {} if self.states is None else {"states": self.states.tolist()}
-        return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states}
+        parts = {"emits": [each.to_dict() for each in self.emits], "census": self.census and self.census.to_dict()}
+        return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states, **parts}
 
     def summary(self, *, direction: bool = True) -> str:
         if self.kind == NONE:
             laws = self.rule or find_automaton(self.automaton).title
-            return f"No still life, oscillator or glider: alone in empty space under {laws}, {self.note}."
-        cycle = f"of period {self.period}, {counted(self.population, 'cell')} at its lightest"
-        what = {
-            STILL: f"Still life of {counted(self.population, 'cell')}",
-            OSCILLATOR: f"Oscillator {cycle}",
-            GLIDER: f"Glider {cycle}, " + (f"moving {self.displacement} ({self.speed})" if direction else self.speed),
-        }
-        return f"{what[self.kind]}: {self.code}"
+            return f"Not one object: alone in empty space under {laws}, {self.note}."
+        if self.kind == STILL:
+            return f"Still life of {counted(self.population, 'cell')}: {self.code}"
+        facts = [f"{self.kind.capitalize()} of period {self.period}"]
+        facts += [f"{counted(self.population, 'cell')} at its lightest"]
+        if any(self.displacement):
+            facts += [f"moving {self.displacement} ({self.speed})" if direction else self.speed]
+        if self.growth:
+            facts += [f"gaining {self.growth:,.6g} a period"]
+        return f"{', '.join(facts)}: {self.code}"
 
     def __str__(self) -> str:
         return self.summary()
@@ -127,29 +137,8 @@ def largest_phase(population: int) -> int:
     return min(MOST_CELLS, 20 * population + 2000)
 
 
-def identify_cells(cells: PointPattern, tracer: "Tracer", generations: int = DEFAULT_GENERATIONS) -> Identity:
-    """Run `cells` alone in empty space for up to `generations`, and say what they are."""
-    generations = whole_number("generations", generations, 1, MOST_GENERATIONS)
-    if (bounds := cells.bounds) is None:
-        return no_object(cells, tracer, "there are no cells")
-    if cells.population > MOST_CELLS or max(bounds.size) > LONGEST_SIDE:
-        raise PondlifeError(
-            f"identify takes one object, of up to {MOST_CELLS:,} cells and {LONGEST_SIDE:,} a side; this has "
-            f"{cells.population:,} cells in {times(bounds.size)}. A census sorts out larger patterns."
-        )
-    fate = tracer.follow(cells, generations, largest_phase(cells.population))
-    if fate.orbit is None:
-        return no_object(cells, tracer, f"it {fate.reason}")
-    if fate.generation:
-        return no_object(cells, tracer, f"it is not periodic until generation {fate.generation:,}")
-    examination = tracer.examine(fate.orbit)
-    if any(fate.orbit.displacement) and examination.independent_part() is not None:
-        return no_object(cells, tracer, "it is gliders that merely fly side by side")
-    return describe(examination)
-
-
 def no_object(cells: PointPattern, tracer: "Tracer", note: str) -> Identity:
-    return Identity(kind=NONE, displacement=(0,) * cells.dimensions, note=note, **_particulars(cells, tracer))
+    return Identity(kind=NONE, displacement=(0,) * cells.dimensions, note=note, **particulars(cells, tracer))
 
 
 def describe(examination: "Examination") -> Identity:
@@ -164,11 +153,11 @@ def describe(examination: "Examination") -> Identity:
         code=code_of(orbit, tracer),
         rule_min=smallest,
         rule_max=largest,
-        **_particulars(orbit.at(lightest), tracer),
+        **particulars(orbit.at(lightest), tracer),
     )
 
 
-def _particulars(cells: PointPattern, tracer: "Tracer") -> dict[str, Any]:
+def particulars(cells: PointPattern, tracer: "Tracer") -> dict[str, Any]:
     settings = dict(tracer.settings)
     return {
         "automaton": tracer.automaton.name,

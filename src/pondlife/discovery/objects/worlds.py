@@ -10,17 +10,18 @@ from pondlife.core.objects.tracer import Tracer, tracer_for
 from pondlife.core.patterns import PointPattern
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, Point, Space
-from pondlife.discovery.objects.census import LONGEST_PERIOD, NEAR_HORIZON, take_census
+from pondlife.discovery.objects.census import take_census
 from pondlife.discovery.objects.counts import Census, Occurrence
+from pondlife.discovery.objects.identify import identify_cells
 from pondlife.discovery.objects.identity import (
     DEFAULT_GENERATIONS,
     NONE,
     Identity,
-    identify_cells,
     largest_phase,
     no_object,
 )
 from pondlife.discovery.objects.seams import layouts, seams_only, separation, wrapped
+from pondlife.discovery.objects.sorting import LONGEST_PERIOD, NEAR_HORIZON
 from pondlife.system.arrays import Array, Ints
 
 PART_OF_MORE = "it is part of something larger"

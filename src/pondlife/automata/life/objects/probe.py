@@ -6,7 +6,7 @@ import numpy as np
 
 from pondlife.automata.life.tiled.stepping import lead, new_team
 from pondlife.automata.life.tiled.tiles import COUNT, FIRST_TILE, ROWS, Tiles, empty_pool, present_rows
-from pondlife.automata.life.tiled.transfer import get_points, put_points
+from pondlife.automata.life.tiled.transfer import count_cells, get_points, put_points
 from pondlife.core.objects.clusters import site_key
 from pondlife.core.streams import mix
 from pondlife.kernels.jit import inline_kernel, kernel
@@ -109,3 +109,15 @@ def advance_alone(tiles: Tiles, probe: Probe, cells: Ints, steps: int) -> int:
         return OUT_OF_ROOM
     population = list_cells(tiles, probe.order, probe.trail)
     return population if population <= len(probe.trail) else OUT_OF_ROOM
+
+
+@kernel
+def count_populations(tiles: Tiles, team: Ints, counts: Ints, largest: int) -> int:
+    """Step and count until `counts` is full, the pool is, or there are no cells or too many. The steps taken."""
+    for index in range(len(counts)):
+        if not lead(tiles, team, 1, NO_BUDGET):
+            return index
+        counts[index] = count_cells(tiles)[0]
+        if not 0 < counts[index] <= largest:
+            return index + 1
+    return len(counts)

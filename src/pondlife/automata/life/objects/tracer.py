@@ -7,8 +7,17 @@ import numpy as np
 
 from pondlife.automata.life.declaration import LIFE, LIFE3D
 from pondlife.automata.life.objects.influence import Influence
-from pondlife.automata.life.objects.probe import DIED, GREW, OUT_OF_ROOM, Probe, advance_alone, new_probe, trace
-from pondlife.automata.life.tiled.field import Field, solid_points
+from pondlife.automata.life.objects.probe import (
+    DIED,
+    GREW,
+    OUT_OF_ROOM,
+    Probe,
+    advance_alone,
+    count_populations,
+    new_probe,
+    trace,
+)
+from pondlife.automata.life.tiled.field import ALONE, Field, solid_points
 from pondlife.automata.life.tiled.tiles import COUNT, LAST_WORK, TILE_BYTES, Tiles, new_tiles
 from pondlife.core.automaton import Automaton
 from pondlife.core.objects.open_space import open_space
@@ -26,6 +35,7 @@ _CELLS_PER_TILE = 32
 _MOST_TRAIL_CELLS = 1 << 22
 _MOST_QUICK_STEPS = 4096
 _STEPS_BETWEEN_COUNTS = 4
+_TILES_BETWEEN_PAUSES = 200_000
 _scratch = threading.local()
 
 
@@ -46,6 +56,27 @@ def rule_tracer(rule: Rule) -> Tracer:
     return tracer_for(LIFE if rule.dimensions == 2 else LIFE3D, {"rule": str(rule)})
 
 
+class _FieldRun:
+    draws = 0
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    @property
+    def cells(self) -> Pattern:
+        return PointPattern.alive(self.field.points())
+
+    def populations(self, steps: int, largest: int) -> list[int]:
+        field, counts, done = self.field, np.empty(steps, np.int64), 0
+        while done < steps and (not done or 0 < counts[done - 1] <= largest):
+            batch = counts[done : done + 1 + _TILES_BETWEEN_PAUSES // len(field.tiles.places)]
+            taken = count_populations(field.tiles, ALONE, batch, largest)
+            done += taken
+            if not taken:
+                field.grow()
+        return list(counts[:done].tolist())
+
+
 class LifeTracer(Tracer):
     def __init__(self, automaton: Automaton, settings: Settings) -> None:
         super().__init__(automaton, settings)
@@ -55,10 +86,14 @@ class LifeTracer(Tracer):
 
     @property
     def lattice(self) -> str:
-        return self.rule.neighbourhood
+        # Stored hexahedral codes were made under other symmetries, so one of them may be another object's now.
+        return "H48" if (self.rule.neighbourhood, self.rule.dimensions) == ("H", 3) else self.rule.neighbourhood
 
     def examine(self, orbit: Orbit) -> Influence:
         return Influence(orbit, self, self.rule, self.shown)
+
+    def start(self, cells: PointPattern) -> _FieldRun:
+        return _FieldRun(self._field_with(cells, None))
 
     def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
         if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:

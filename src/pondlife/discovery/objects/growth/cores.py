@@ -1,0 +1,171 @@
+"""The part of a grower that is the same however long it has run.
+
+Far from the core each stream repeats along its length. A cell is *given off* if that repetition has a like cell at
+every step from it outward; its *depth* counts the steps back to the first such cell, from 1. The others, of depth 0,
+are the core. Those of depth 0 and 1 say all that there is to say of a grower, so its code is made from them.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pondlife.core.objects.clusters import clusters, islands, join_pairs
+from pondlife.core.objects.orbits import Orbit
+from pondlife.core.objects.tracer import Tracer
+from pondlife.core.patterns import PointPattern
+from pondlife.core.space import Point
+from pondlife.discovery.objects.growth.frames import Frame, shift_key
+from pondlife.discovery.objects.growth.regimes import Regime, laps_to_part
+from pondlife.kernels.jit import kernel
+from pondlife.system.arrays import Array, Ints
+
+_FAR = 1 << 40  # the depth of cells that are too far out to matter
+
+
+class Phase(NamedTuple):
+    frame: Frame  # the whole pattern
+    depths: Ints
+    own: Array  # a mask of the cells of depth 0 and 1 that belong to this grower
+
+    @property
+    def defining(self) -> PointPattern:
+        return self.frame.only(self.own)
+
+
+@dataclass(frozen=True, eq=False)
+class Core:
+    start: int  # the generation of the first phase
+    phases: list[Phase]  # one period
+    displacement: Point
+
+    @property
+    def orbit(self) -> Orbit:
+        return Orbit.through([phase.defining for phase in self.phases], self.displacement)
+
+    def near(self, generation: int, depth: int = _FAR - 1) -> PointPattern:
+        """Its cells at any generation, as if it had always run, with those of its streams up to `depth`."""
+        periods, index = divmod(generation - self.start, len(self.phases))
+        frame, depths, own = self.phases[index]
+        cells = frame.only((depths <= depth) & (own | (depths > 1)))
+        return cells.moved(tuple(periods * step for step in self.displacement))
+
+    def parts(self, tracer: Tracer) -> list[list[Array]]:
+        """For each set of its cells that never comes near the rest and gives something off, a mask for each phase."""
+        orbit = self.orbit
+        first = orbit.times == 0
+        earlier = np.where(first[:, None], orbit.cells + self.displacement, orbit.cells)
+        both = np.concatenate([orbit.cells, earlier])
+        # Each phase is laid over the one after it, and these pairs are set well apart along the last axis.
+        pairs = np.r_[orbit.times, (orbit.times - 1) % orbit.period]
+        both[:, -1] += pairs * (np.ptp(both[:, -1]) + 4 * tracer.reach + 1)
+        order = np.lexsort(both.T)
+        rows, groups = order % len(earlier), np.arange(len(earlier))
+        join_pairs(groups, rows, rows[clusters(both[order], tracer.reach)])
+        given_off = np.concatenate([phase.depths[phase.own] for phase in self.phases]) > 0
+        found = []
+        for group in np.unique(groups[given_off]):
+            masks = [phase.own.copy() for phase in self.phases]
+            for mask, members in zip(masks, np.split(groups == group, orbit.starts[1:-1]), strict=True):
+                mask[mask] = members
+            found.append(masks)
+        return found
+
+    def narrowed(self, parts: list[list[Array]], tracer: Tracer) -> "Core":
+        """With only these parts, whose period may be shorter."""
+        masks = (np.any(each, axis=0) for each in zip(*parts, strict=True))
+        phases = [phase._replace(own=mask) for phase, mask in zip(self.phases, masks, strict=True)]
+        first = Frame(phases[0].defining)
+        for period, shift in _fractions(len(phases), self.displacement, tracer.cycle):
+            if period == len(phases) or first.matches(Frame(phases[period].defining), shift):
+                break
+        return Core(self.start, phases[:period], shift)
+
+    def cuttings(self, tracer: Tracer) -> Iterator[tuple[int, PointPattern]]:
+        """Phases with their streams cut off between objects, the barest first. Each might run by itself."""
+        indexes = range(0, len(self.phases), tracer.cycle)
+        for depth, loosely in product(range(3), (False, True)):
+            found = []
+            for index in indexes:
+                frame, depths, own = self.phases[index]
+                groups = clusters(frame.cells.points, tracer.reach) if loosely else islands(frame.cells.points)
+                kept = np.zeros(len(frame), bool)
+                kept[groups[(depths <= depth) & (own | (depths > 1))]] = True
+                kept = kept[groups]
+                if kept.any() and depths[kept].max() < _FAR:
+                    found.append((int(kept.sum()), index, kept))
+            for _, index, kept in sorted(found, key=lambda each: each[:2]):
+                yield index, self.phases[index].frame.only(kept)
+
+
+def core_of(regime: Regime, tracer: Tracer) -> Core:
+    """With all else that keeps pace with the core."""
+    longest = max(int(np.abs(np.subtract(velocity, regime.velocity)).max()) for velocity in regime.streams)
+    end, margin = regime.end(regime.velocity), regime.cone + longest
+    low, high = end.min(axis=0) - 2 * margin, end.max(axis=0) + 2 * margin
+    zone = [(np.array(list(product(*zip(low, high, strict=True)))), regime.velocity)]
+    heads = [(regime.end(velocity), velocity) for velocity in regime.bodies if velocity != regime.velocity]
+    laps = max(regime.laps_to_see().start, *(laps_to_part(*head, zone, margin) for head in heads if len(head[0])))
+    low, high = (corner + laps * np.array(regime.velocity) for corner in (low, high))
+    steps = _spacings(regime, 2 * laps)
+    run = tracer.start(regime.at(laps).cells)
+
+    def phase() -> Phase:
+        frame = Frame(run.cells)
+        inward = np.minimum(frame.cells.points - low, high - frame.cells.points).min(axis=1)
+        depths = np.zeros_like(inward)
+        _measure_depths(frame.keys, steps, inward < 0, depths, np.empty_like(depths), np.empty_like(depths))
+        depths[inward < margin] = _FAR  # out here, a few steps across a stream could pass for steps along one
+        return Phase(frame, depths, depths <= 1)
+
+    phases = [phase()]
+    first = Frame(phases[0].defining)
+    for period, shift in _fractions(regime.lap, regime.velocity, tracer.cycle):
+        while len(phases) <= period:
+            run.populations(1, _FAR)
+            phases.append(phase())
+        if first.matches(Frame(phases[period].defining), shift):
+            break
+    return Core(regime.start + laps * regime.lap, phases[:period], shift)
+
+
+def _fractions(period: int, shift: Point, cycle: int) -> Iterator[tuple[int, Point]]:
+    """Each way to divide both evenly, the finest first."""
+    common = math.gcd(period // cycle, *shift)
+    for parts in range(common, 0, -1):
+        if not common % parts:
+            yield period // parts, tuple(step // parts for step in shift)
+
+
+def _spacings(regime: Regime, laps: int) -> Ints:
+    """The key of the shortest step by which each stream repeats along its length."""
+    whole, steps = regime.at(laps), []
+    for velocity in regime.streams:
+        middle = Frame(regime.copies(velocity, laps, np.array([laps // 2])))
+        shifts = (shift for _, shift in _fractions(0, tuple(np.subtract(velocity, regime.velocity).tolist()), 1))
+        steps.append(next(step for step in map(shift_key, shifts) if whole.has(middle.keys + step).all()))
+    return np.array(steps)
+
+
+@kernel
+def _measure_depths(keys: Ints, steps: Ints, outside: Array, depths: Ints, following: Ints, own: Ints) -> None:
+    """Give each cell that leads step by step to one `outside` its least depth in any stream. The rest is scratch."""
+    count = len(keys)
+    for step in steps:
+        other = 0
+        for index in range(count):
+            while other < count and keys[other] < keys[index] + step:
+                other += 1
+            following[index] = other if other < count and keys[other] == keys[index] + step else -1
+        for place in range(count):  # inward
+            index = count - 1 - place if step > 0 else place
+            own[index] = outside[index] or (following[index] >= 0 and own[following[index]] > 0)
+        for place in range(count):  # outward
+            index = place if step > 0 else count - 1 - place
+            if own[index] and following[index] >= 0:
+                own[following[index]] = own[index] + 1
+            if own[index] and not 0 < depths[index] < own[index]:
+                depths[index] = own[index]

@@ -1,0 +1,182 @@
+"""Guns, rakes, puffers and stretchers."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import combinations, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from pondlife.core.objects.clusters import clusters, islands
+from pondlife.core.objects.orbits import TangledError
+from pondlife.core.space import Point
+from pondlife.core.objects.tracer import Tracer
+from pondlife.core.patterns import PointPattern
+from pondlife.discovery.objects.codes import grower_code
+from pondlife.discovery.objects.growth.cores import Core, core_of
+from pondlife.discovery.objects.growth.frames import Frame, shift_key
+from pondlife.discovery.objects.growth.regimes import Regime
+from pondlife.discovery.objects.growth.watch import Watch
+from pondlife.discovery.objects.identity import GUN, MOST_CELLS, PUFFER, RAKE, STRETCHER, Identity, describe, largest_phase, particulars, separate
+
+_MOST_CUTTINGS = 400
+
+
+class Grower(NamedTuple):
+    identity: Identity
+    core: Core
+
+    def is_at_work_in(self, cells: Frame) -> bool:
+        """Whether its core is whole at generation 0, given the cells of that generation."""
+        core = Frame(self.core.near(0, depth=0))
+        return bool(cells.has(core.keys).all() if len(core) else Frame(self.core.near(0, depth=1)).has(cells.keys).any())
+
+
+class _Bare(NamedTuple):
+    cells: PointPattern
+    regime: Regime
+    emits: list[Identity]
+
+
+def find_growers(
+    cells: PointPattern, tracer: Tracer, generations: int = 400, *, period: int = 1, largest: int = MOST_CELLS
+) -> list[Identity]:
+    """The growers that `cells` are proved to be or become, whatever else they shed. Mostly one, or none.
+
+    It gives up if their population is not rising evenly within `generations`, or passes `largest` first. `period`, if
+    known, saves trying shorter ones.
+    """
+    if not cells.population:
+        return []
+    watch = Watch(cells.moved(tuple(-cells.points[0])), tracer, generations, largest)
+    regime = watch.find_regime(period, only_growing=True)
+    return [grower.identity for grower in growers_in(regime, tracer)] if regime else []
+
+
+def growers_in(regime: Regime, tracer: Tracer) -> list[Grower]:
+    """Those that run side by side without meeting are told apart."""
+    if not regime.streams:
+        return []
+    ends = [regime, regime.from_other_end()] if len(regime.streams) == 1 else [regime]
+    found, whole_cores = [], []
+    for end in sorted(ends, key=lambda each: -each.bodies[each.velocity].population):
+        if found and _is_plain_head(end):
+            continue
+        core = core_of(end, tracer)
+        parts = core.parts(tracer)
+        alone = [_bare(core.narrowed([part], tracer), end, tracer) for part in parts] if len(parts) > 1 else []
+        if len(apart := [bare for bare in alone if bare and bare.regime.gain < end.gain]) > 1:
+            found += [grower for bare in apart for grower in growers_in(bare.regime, tracer)]
+            continue
+        core = core.narrowed(parts, tracer)
+        whole_cores.append((core, end))
+        if bare := _bare(core, end, tracer):
+            found.append(_grower(core, bare, tracer))
+    if found:
+        return found
+    # Either end of a trail could be said to make it: take the quicker.
+    quickest = max(_speed(end) for _, end in whole_cores)
+    options = [_with_trail(core, end, tracer) for core, end in whole_cores if _speed(end) == quickest]
+    return [min(options, key=lambda grower: grower.identity.code)]
+
+
+def _speed(regime: Regime) -> list[int]:
+    return sorted(map(abs, regime.velocity), reverse=True)
+
+
+def _is_plain_head(regime: Regime) -> bool:
+    """Whether what is taken for the core is only the first of what the other end gave off."""
+    (other,) = regime.streams
+    return bool(regime.at(1).has(Frame(regime.bodies[regime.velocity]).keys + shift_key(other)).all())
+
+
+def _bare(core: Core, regime: Regime, tracer: Tracer) -> _Bare | None:
+    """The lightest form of the core that runs by itself, and gives off only whole objects."""
+    shift = shift_key(core.displacement)
+    for index, cells in islice(core.cuttings(tracer), _MOST_CUTTINGS):
+        before, after = Frame(cells), Frame(tracer.after(cells, len(core.phases)))
+        again = before.has(after.keys - shift)
+        if not again.sum() == len(before) < len(after) or not core.phases[index].frame.has(after.keys - shift).all():
+            continue
+        if not (emits := _objects(after.only(~again), list(regime.streams), regime.lap, tracer)):
+            continue
+        patience = regime.laps_to_see().stop * regime.lap
+        own = Watch(cells, tracer, patience, MOST_CELLS + cells.population, core.start + index).prove(regime.lap)
+        if own and own.streams:
+            return _Bare(cells, own, emits)
+    return None
+
+
+def _objects(cells: PointPattern, velocities: list[Point], lap: int, tracer: Tracer) -> list[Identity]:
+    """What `cells` are, if alone they are just objects with these velocities; otherwise none."""
+    gaps = (np.abs(np.subtract(*pair)).max() for pair in combinations(velocities, 2))
+    laps = 1 + int(np.ptp(cells.points, axis=0).max() // min(gaps, default=np.inf))  # until they cannot be confused
+    now, later = Frame(cells), Frame(tracer.after(cells, laps * lap))
+    parts = [now.only(later.has(now.keys + laps * shift_key(velocity))) for velocity in velocities]
+    if not sum(part.population for part in parts) == len(now) == len(later):
+        return []
+    found = []
+    for part in (part for part in parts if part.population):
+        fate = tracer.follow(part, lap, largest_phase(part.population))
+        if fate.orbit is None or fate.generation:
+            return []
+        try:
+            found += map(describe, separate(fate.orbit, tracer))
+        except TangledError:
+            return []
+    return found
+
+
+def _with_trail(core: Core, regime: Regime, tracer: Tracer) -> Grower:
+    """For a core that cannot be cut from its streams. They are wound back in instead, as far as they will go."""
+    most = min(regime.bodies[velocity].population // new.population for velocity, new in regime.streams.items())
+    kept = {velocity: regime.bodies[velocity] for velocity in (regime.velocity, *regime.streams)}
+    alone = Regime(**vars(regime) | {"bodies": kept})
+
+    def is_too_far(laps: int) -> bool:
+        return not Frame(tracer.after(alone.at(-laps).cells, (laps + 1) * regime.lap)).matches(alone.at(1))
+
+    laps = bisect_left(range(most + 1), True, key=is_too_far) - 1
+    cells = alone.at(-laps).cells if laps >= 0 else regime.at(0).cells
+    return _grower(core, _Bare(cells, regime, _loose_objects(regime, tracer)), tracer)
+
+
+def _loose_objects(regime: Regime, tracer: Tracer) -> list[Identity]:
+    """The objects in the middle of the streams; none if any stream hangs together."""
+    laps = 2 * regime.laps_to_see().stop
+    whole, found = regime.at(laps), []
+    touching, near = islands(whole.cells.points), clusters(whole.cells.points, tracer.reach)
+    for velocity in regime.streams:
+        one, other = (
+            whole.keys.searchsorted(Frame(regime.copies(velocity, laps, np.array([birth]))).keys)
+            for birth in (laps // 2, laps // 2 + 1)
+        )
+        groups = touching if np.isin(near[one], near[other]).any() else near
+        sample = whole.only(np.isin(groups, groups[np.r_[one, other]]))
+        if (touching[one] == touching[other]).any():
+            return []
+        if not (emits := _objects(sample, [velocity], regime.lap, tracer)):
+            return []
+        found += emits
+    return found
+
+
+def _grower(core: Core, bare: _Bare, tracer: Tracer) -> Grower:
+    kind, period = _kind(any(core.displacement), bare.emits), len(core.phases)
+    identity = Identity(
+        kind=kind,
+        period=period,
+        displacement=core.displacement,
+        code=grower_code(kind, core.orbit, tracer),
+        growth=round(bare.regime.gain * period / bare.regime.lap, 9),
+        emits=tuple(each for _, each in sorted({each.code: each for each in bare.emits}.items())),
+        **particulars(bare.cells, tracer),
+    )
+    return Grower(identity, core)
+
+
+def _kind(flies: bool, emits: Iterable[Identity]) -> str:
+    moving = [any(each.displacement) for each in emits]
+    if not moving:
+        return STRETCHER
+    return GUN if not flies else RAKE if all(moving) else PUFFER

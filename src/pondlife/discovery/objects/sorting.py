@@ -1,0 +1,209 @@
+"""Sorts what is left of a soup into objects.
+
+Parts of one object may be far apart just now, and what it leaves behind it may clear away later. So cells whose paths
+come near each other within some generations, the *horizon*, are examined together. If they do not repeat together,
+they are grouped again with a nearer horizon, and at last as they stand.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pondlife.core.objects.clusters import clusters
+from pondlife.core.objects.open_space import open_space
+from pondlife.core.objects.orbits import TangledError
+from pondlife.core.objects.tracer import Tracer
+from pondlife.core.patterns import PointPattern
+from pondlife.core.space import UNBOUNDED, Space
+from pondlife.discovery.objects.counts import Census, Grouping
+from pondlife.discovery.objects.identity import (
+    DEFAULT_GENERATIONS,
+    MOST_CELLS,
+    Identity,
+    describe,
+    largest_phase,
+    separate,
+)
+from pondlife.discovery.objects.seams import joined, layouts, wrapped
+from pondlife.system.arrays import Ints
+
+LONGEST_PERIOD = 256
+NEAR_HORIZON = 32
+_FAR_HORIZON = 1024
+_MOST_CELLS_FOR_FAR_HORIZON = 5000
+SMALL_GROUP = 1000
+_MOST_REMEMBERED = 20_000
+
+
+class _Part(NamedTuple):
+    identity: Identity
+    cells: PointPattern  # from their own corner
+    corner: Ints  # from the group's first cell
+
+
+class _Contents(NamedTuple):
+    parts: tuple[_Part, ...] = ()
+    #: Sites where the group would repeat if it had cells. A spark that is about to die may lie far from the rest.
+    sparks: Sequence[Ints] = ()
+
+
+_remembered: dict[tuple[object, ...], _Contents] = {}
+
+
+def sort_objects(cells: PointPattern, tracer: Tracer, space: Space) -> Census:
+    """The objects that repeat among row-major `cells`, in a space that has no edges but a torus's."""
+    census = Sorter(cells, tracer, space).sort(LONGEST_PERIOD, NEAR_HORIZON)
+    if cells.population > MOST_CELLS or not (census.unsettled or _may_meet_again(census)):
+        return census
+    # All of it may be one object, as `identify` would find, with a period or a length beyond the horizon.
+    for layout in layouts(cells.points, space):
+        whole = PointPattern(layout, cells.states, cells.details)
+        if period := tracer.period_of(whole, DEFAULT_GENERATIONS, largest_phase(cells.population)):
+            return Sorter(whole, tracer, space, longest=max(period, LONGEST_PERIOD)).sort_as_one()
+    if census.unsettled and cells.population <= _MOST_CELLS_FOR_FAR_HORIZON:
+        patient = Sorter(cells, tracer, space, longest=_FAR_HORIZON).sort(_FAR_HORIZON, LONGEST_PERIOD, NEAR_HORIZON)
+        return min(census, patient, key=lambda each: each.unsettled)
+    return census
+
+
+def _may_meet_again(census: Census) -> bool:
+    """Whether objects have different velocities, and yet none is ahead of all the others and drawing away."""
+    velocities = np.array([np.divide(each.identity.displacement, each.identity.period) for each in census.copies])
+    if not len(velocities) or (velocities == velocities[0]).all():
+        return False
+    for axis in (axis for axis, edge in enumerate(census.space.edges) if edge == UNBOUNDED):
+        for sign in (1, -1):
+            speeds = sign * velocities[:, axis]
+            fronts = np.array([(sign * each.positions[:, axis]).max() for each in census.copies])
+            slower = speeds < speeds.max()
+            if speeds.max() > 0 and slower.any() and fronts[~slower].max() > fronts[slower].max() + NEAR_HORIZON:
+                return False
+    return True
+
+
+class Sorter:
+    """Takes one census. Cells are named by their rows in `cells`."""
+
+    def __init__(
+        self,
+        cells: PointPattern,
+        tracer: Tracer,
+        space: Space,
+        largest: int = MOST_CELLS,
+        only_gliders: bool = False,
+        longest: int = LONGEST_PERIOD,
+    ) -> None:
+        self.cells, self.tracer, self.space = cells, tracer, space
+        self.largest, self.only_gliders, self.longest = largest, only_gliders, longest
+        self.census = Census(space)
+        self.restless = np.ones(cells.population, bool)
+
+    def sort(self, *horizons: int) -> Census:
+        present = clusters(self.cells.points, self.tracer.reach, self.space)
+        small = np.bincount(present)[present] <= self.largest
+        for horizon in horizons:
+            if len(rows := np.flatnonzero(self.restless & small)):
+                self.census.groupings.append(Grouping(rows, groups := self._path_groups(rows, horizon, self.space)))
+                self._count(rows, groups)
+        if len(rows := np.flatnonzero(self.restless & small)):
+            self._count(rows, present[rows])
+        return self._finished()
+
+    def sort_as_one(self) -> Census:
+        """The census of cells that are laid out in open space, and repeat there as a whole."""
+        everyone = np.arange(self.cells.population)
+        self.cells = self.cells.take(np.lexsort(self.cells.points.T))
+        self.space = open_space(self.cells.dimensions)
+        self._count(everyone, self._path_groups(everyone, self.longest, self.space))
+        if self.restless.any():  # a long ship, whose rear has yet to reach what its front left
+            self.census, self.restless[:] = Census(self.census.space), True
+            self._count(everyone, np.zeros_like(everyone))
+        return self._finished()
+
+    def _finished(self) -> Census:
+        self.census.unsettled, self.census.restless = int(self.restless.sum()), self.restless
+        return self.census
+
+    def _path_groups(self, rows: Ints, horizon: int, space: Space) -> Ints:
+        cells = self.cells.take(rows)
+        covered = self.tracer.paths(cells, space, horizon, 8 * len(rows) + 2000)
+        order = np.lexsort(np.concatenate([covered, cells.points]).T)
+        return clusters(covered, self.tracer.reach, space)[order[np.flatnonzero(order >= len(covered)) - 1]]
+
+    def _count(self, rows: Ints, groups: Ints) -> None:
+        """Add the groups that repeat to the census."""
+        points, sizes = joined(self.cells.points[rows], groups, self.space), np.bincount(groups)
+        order = np.flatnonzero(sizes[groups] <= self.largest)
+        order = order[np.lexsort([groups[order], sizes[groups[order]]])]
+        incomplete = []
+        # Groups of one size make one array, in which each shape need only be examined once.
+        for members in np.split(order, np.flatnonzero(np.diff(sizes[groups[order]])) + 1) if len(order) else ():
+            members = members.reshape(-1, sizes[groups[members[0]]])
+            offsets = points[members] - points[members[:, :1]]
+            for alike in self._alike(rows[members], offsets):
+                contents = self._contents(rows[members[alike[0]]], offsets[alike[0]])
+                anchors = points[members[alike, 0]]
+                self._add(contents, rows[members[alike]], anchors)
+                if len(contents.sparks):
+                    incomplete += [
+                        (rows[members[one]], offsets[one], points[members[one, 0]], contents) for one in alike
+                    ]
+        for own, offsets, anchor, contents in incomplete:
+            everyone = np.r_[own, [self._row_of(spark) for spark in wrapped(contents.sparks + anchor, self.space)]]
+            if everyone.min() >= 0 and self.restless[everyone].all():
+                self._add(self._contents(everyone, np.concatenate([offsets, contents.sparks])), everyone, anchor[None])
+
+    def _alike(self, rows: Ints, offsets: Ints) -> list[Ints]:
+        """Which groups, given as a row each, are copies of each other."""
+        if len(rows) == 1 or self.cells.details:
+            return list(np.arange(len(rows))[:, None])
+        shapes = np.concatenate([offsets.reshape(len(rows), -1), self.cells.states[rows]], axis=1)
+        _, which, counts = np.unique(shapes.view(f"V{shapes[0].nbytes}").ravel(), False, True, True)
+        return np.split(np.argsort(which, kind="stable"), np.cumsum(counts)[:-1])
+
+    def _add(self, contents: _Contents, rows: Ints, anchors: Ints) -> None:
+        for identity, cells, corner in contents.parts:
+            self.census.add(identity, cells, anchors + corner)
+        self.restless[rows] &= not contents.parts
+
+    def _row_of(self, site: Ints) -> int:
+        """-1 if there is no cell."""
+        points, wanted = self.cells.points, site[::-1].tolist()
+        row = bisect_left(range(len(points)), wanted, key=lambda at: points[at, ::-1].tolist())
+        return row if row < len(points) and points[row, ::-1].tolist() == wanted else -1
+
+    def _contents(self, rows: Ints, offsets: Ints) -> _Contents:
+        details = self.cells.details and self.cells.details.take(rows)
+        group = PointPattern(offsets, self.cells.states[rows], details)
+        if len(rows) > SMALL_GROUP:
+            repeats = self.tracer.period_of(group, self.longest, largest_phase(len(rows)))
+            return self._examine(group) if repeats else _Contents()
+        shape = offsets.tobytes(), group.states.tobytes(), details and details.key
+        key = self.tracer, self.longest, self.only_gliders, shape
+        if (contents := _remembered.get(key)) is None:
+            if len(_remembered) >= _MOST_REMEMBERED:
+                _remembered.clear()
+            contents = _remembered[key] = self._examine(group)
+        return contents
+
+    def _examine(self, group: PointPattern) -> _Contents:
+        largest = 8 * group.population + 200 if self.longest == LONGEST_PERIOD else largest_phase(group.population)
+        fate = self.tracer.follow(group, self.longest, largest)
+        if fate.orbit is None or (self.only_gliders and not any(fate.orbit.displacement)):
+            return _Contents()
+        if fate.generation:
+            own, needed = (set(map(tuple, each.points.tolist())) for each in (group, fate.orbit.at(-fate.generation)))
+            return _Contents(sparks=list(np.array(sorted(needed - own))) if own < needed else ())
+        try:
+            return _Contents(
+                tuple(_part(describe(each), each.orbit.at(0)) for each in separate(fate.orbit, self.tracer))
+            )
+        except TangledError:
+            return _Contents()
+
+
+def _part(identity: Identity, cells: PointPattern) -> _Part:
+    corner = cells.points.min(axis=0)
+    return _Part(identity, cells.moved(tuple(-corner)), corner)
