@@ -6,7 +6,6 @@ import sqlite3
 from pondlife.core.patterns import PointPattern
 from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, create_tables, unpack_cells
 from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.objects.identify import identify_cells
 from pondlife.rules import parse_rule
 
 _OBJECT_COLUMNS = "kind, rule, period, dx, dy, dz, speed, population, cells, rule_min, rule_max"
@@ -47,6 +46,7 @@ def _identify_hexahedral(database: sqlite3.Connection) -> dict[str, Identity]:
     identities = {}
     for code, rule, cells in database.execute("SELECT code, rule, cells FROM old_objects WHERE rule LIKE '%H'"):
         from pondlife.automata.life.objects.tracer import rule_tracer  # with Numba, which most catalogues do without
+        from pondlife.discovery.objects.identify import identify_cells
 
         tracer = rule_tracer(parse_rule(rule, 3))
         identities[code] = identify_cells(PointPattern.alive(unpack_cells(cells)), tracer)

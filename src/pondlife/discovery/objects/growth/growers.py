@@ -9,15 +9,26 @@ import numpy as np
 
 from pondlife.core.objects.clusters import clusters, islands
 from pondlife.core.objects.orbits import TangledError
-from pondlife.core.space import Point
 from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
+from pondlife.core.space import Point
 from pondlife.discovery.objects.codes import grower_code
 from pondlife.discovery.objects.growth.cores import Core, core_of
 from pondlife.discovery.objects.growth.frames import Frame, shift_key
 from pondlife.discovery.objects.growth.regimes import Regime
 from pondlife.discovery.objects.growth.watch import Watch
-from pondlife.discovery.objects.identity import GUN, MOST_CELLS, PUFFER, RAKE, STRETCHER, Identity, describe, largest_phase, particulars, separate
+from pondlife.discovery.objects.identity import (
+    GUN,
+    MOST_CELLS,
+    PUFFER,
+    RAKE,
+    STRETCHER,
+    Identity,
+    describe,
+    largest_phase,
+    particulars,
+    separate,
+)
 
 _MOST_CUTTINGS = 400
 
@@ -29,7 +40,9 @@ class Grower(NamedTuple):
     def is_at_work_in(self, cells: Frame) -> bool:
         """Whether its core is whole at generation 0, given the cells of that generation."""
         core = Frame(self.core.near(0, depth=0))
-        return bool(cells.has(core.keys).all() if len(core) else Frame(self.core.near(0, depth=1)).has(cells.keys).any())
+        return bool(
+            cells.has(core.keys).all() if len(core) else Frame(self.core.near(0, depth=1)).has(cells.keys).any()
+        )
 
 
 class _Bare(NamedTuple):
