@@ -101,6 +101,6 @@ def test_hexahedral_objects_of_version_1_get_todays_codes_and_keep_their_former_
     assert {entry.code: entry.sightings for entry in catalogue} == seen
     assert len(seen) < len(rows)
     retired = codes.keys() - seen.keys()
-    assert retired
+    assert retired == codes.keys()
     for former in retired:
         assert pondlife.identify(pondlife.load(former, db=catalogue)).code == codes[former]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pondlife
 from pondlife.cli import execute
-from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at
+from pondlife.discovery.objects.worlds import identify_at
 from tests.discovery.objects.test_identify import GLIDER, QUEEN_BEE_SHUTTLE, drawn
 
 # The 2-engine Cordership, found by Aidan F. Pierce in 2017.
@@ -114,17 +114,14 @@ def test_each_occurrence_has_its_own_place_and_direction(capsys):
     assert [tuple(each["position"]) for each in row["occurrences"]] == [each.position for each in gliders]
 
 
-def test_a_guns_block_is_part_of_something_larger_and_its_gliders_are_not():
+def test_a_guns_block_is_part_of_the_gun_and_its_gliders_are_not():
     world = pondlife.load("life/glider-gun")
     left, right = (tuple(world.cells()[choose(world.cells()[:, 0])]) for choose in (np.argmin, np.argmax))
     for _ in range(6):
         world.step(25)
         for site in (left, right):
             found, _ = identify_at(world, site)
-            assert found.kind == "none"
-    assert identify_at(world, left)[0].note.startswith(PART_OF_MORE) or identify_at(world, right)[0].note.startswith(
-        PART_OF_MORE
-    )
+            assert (found.kind, found.period) == ("gun", 30)
     assert identify_at(world, tuple(world.cells()[-1]))[0].code == "xq4_153"
     world.place(pondlife.pattern("2o$2o!").moved(left).moved(0, -20))
     assert identify_at(world, (left[0], left[1] - 20))[0].code == "xs4_33"

@@ -79,8 +79,8 @@ def test_speeds(period, displacement, speed):
     [
         ([[0]], None, "no cells"),
         ([[1, 1]], None, "dies out at generation 1"),
-        (drawn("OO O."), None, "not periodic until generation 1"),
-        (drawn(".OO OO. .O."), None, "has not repeated"),
+        (drawn("OO O."), None, "settles at generation 1"),
+        (drawn(".OO OO. .O."), None, "settles at generation 1,103"),
         ([[1, 1]], "B1/S012345678", "has grown"),
         (np.hstack([drawn(GLIDER), np.zeros((3, 4)), drawn(GLIDER)]), None, "gliders that merely fly side by side"),
     ],

@@ -189,18 +189,11 @@ def identified(lab, client, world, site):
     return reply["text"], reply["notes"]
 
 
-@pytest.mark.parametrize(
-    ("steps", "heading"),
-    [
-        (0, "Part of something larger"),
-        (120, "Part of something larger"),
-        (17, "Still changing, or part of something larger"),  # while the shuttle touches it
-    ],
-)
-def test_the_end_block_of_a_gun_is_no_still_life(lab, join, steps, heading):
+@pytest.mark.parametrize("steps", [0, 17, 120])
+def test_the_end_block_of_a_gun_is_named_as_the_gun(lab, join, steps):
     gun = pondlife.load("life/glider-gun")
     site = min(gun.cells().tolist())
-    assert identified(lab, join(), gun.step(steps), site)[0] == heading
+    assert identified(lab, join(), gun.step(steps), site)[0] == "Gun"
 
 
 def test_a_block_by_itself_is_a_still_life_with_a_rule_range_only_where_there_is_one(lab, join):

@@ -73,7 +73,7 @@ def identify_at(run: Run, position: Point) -> tuple[Identity, Ints]:
     row, objects = distances[nearby].argmin(), take_census(*scene).objects
     for found in objects:
         if (separation(found.cells, scene.cells.points[row], space) == 0).any():
-            if any(found.displacement) or not _serves_more(found, objects, scene):
+            if any(found.displacement) or found.growth or not _serves_more(found, objects, scene):
                 return found, wrapped(found.cells, space)
             note = f"{PART_OF_MORE}, which acts on it; by itself it would be {found.code}"
             return no_object(found.drawing, tracer, note), wrapped(found.cells, space)

@@ -6,7 +6,7 @@ from pondlife.discovery.objects.identity import NONE, STILL
 from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at
 from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
-from pondlife.system.words import counted
+from pondlife.system.words import counted, listed
 
 
 def name_object(run: Run, site: Point | None) -> Reply:
@@ -23,5 +23,8 @@ def name_object(run: Run, site: Point | None) -> Reply:
     else:
         heading = f"{found.kind.capitalize()}, {found.speed}".removesuffix(", ")
         facts = f"Period {found.period}, with {counted(found.population, 'cell')} at its lightest."
+    if found.growth:
+        emitted = listed([each.code for each in found.emits] or ["one connected trail"])
+        facts = f"This cell is part of it. {facts} It gains {found.growth:,.6g} cells a period, as {emitted}."
     rules = [f"It works in every rule from {found.rule_min} to {found.rule_max}."] if found.rule_min else []
     return Reply(text=heading, notes=[facts, *rules, found.code])

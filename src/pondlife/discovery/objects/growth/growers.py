@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -40,9 +41,9 @@ class Grower(NamedTuple):
     def is_at_work_in(self, cells: Frame) -> bool:
         """Whether its core is whole at generation 0, given the cells of that generation."""
         core = Frame(self.core.near(0, depth=0))
-        return bool(
-            cells.has(core.keys).all() if len(core) else Frame(self.core.near(0, depth=1)).has(cells.keys).any()
-        )
+        if len(core):
+            return bool(cells.has(core.keys).all())
+        return bool(Frame(self.core.near(0, depth=1)).has(cells.keys).any())
 
 
 class _Bare(NamedTuple):
@@ -71,7 +72,8 @@ def growers_in(regime: Regime, tracer: Tracer) -> list[Grower]:
     if not regime.streams:
         return []
     ends = [regime, regime.from_other_end()] if len(regime.streams) == 1 else [regime]
-    found, whole_cores = [], []
+    found: list[Grower] = []
+    whole_cores = []
     for end in sorted(ends, key=lambda each: -each.bodies[each.velocity].population):
         if found and _is_plain_head(end):
             continue
@@ -128,7 +130,7 @@ def _objects(cells: PointPattern, velocities: list[Point], lap: int, tracer: Tra
     parts = [now.only(later.has(now.keys + laps * shift_key(velocity))) for velocity in velocities]
     if not sum(part.population for part in parts) == len(now) == len(later):
         return []
-    found = []
+    found: list[Identity] = []
     for part in (part for part in parts if part.population):
         fate = tracer.follow(part, lap, largest_phase(part.population))
         if fate.orbit is None or fate.generation:
@@ -144,7 +146,7 @@ def _with_trail(core: Core, regime: Regime, tracer: Tracer) -> Grower:
     """For a core that cannot be cut from its streams. They are wound back in instead, as far as they will go."""
     most = min(regime.bodies[velocity].population // new.population for velocity, new in regime.streams.items())
     kept = {velocity: regime.bodies[velocity] for velocity in (regime.velocity, *regime.streams)}
-    alone = Regime(**vars(regime) | {"bodies": kept})
+    alone = replace(regime, bodies=kept)
 
     def is_too_far(laps: int) -> bool:
         return not Frame(tracer.after(alone.at(-laps).cells, (laps + 1) * regime.lap)).matches(alone.at(1))

@@ -142,7 +142,7 @@ def _guess(frames: dict[int, Frame], velocities: list[Point], start: int, lap: i
     before, after = frames[0], frames[1]
     early, late = (np.array([_lasting(frames, each, velocity) for velocity in velocities]) for each in (0, 1))
     for index, own in enumerate(velocities):
-        core = ~np.delete(early, index, axis=0).any(axis=0)
+        core = np.delete(early, index, axis=0).sum(axis=0) == 0
         if not early[index, core].all():
             continue
         centre = before.cells.points[core if core.any() else ~core].mean(axis=0).round().astype(np.int64)
