@@ -11,7 +11,8 @@ import numpy as np
 from pondlife.automata.life.objects.tracer import rule_tracer
 from pondlife.core.objects.orbits import TangledError
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.objects.identity import NONE, Identity, describe, identify_cells
+from pondlife.discovery.objects.identify import identify_cells
+from pondlife.discovery.objects.identity import NONE, Identity, describe
 from pondlife.discovery.strategies.deep import HUNTED
 from pondlife.discovery.strategies.deep.branching import (
     CANDIDATES,
