@@ -1,12 +1,14 @@
 """Tells a user's grid of states from rows of coordinates."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from pondlife.automata import find_automaton, plain_automaton
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.keywords import read_cells
+from pondlife.core.keywords import read_cells, read_settings
+from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.formats.patterns.drawing import Note
 from pondlife.formats.patterns.points import in_reading_order
@@ -19,8 +21,8 @@ _EITHER = (
 )
 
 
-def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, Pattern]:
-    """The automaton that an array is for, and its cells. A grid's first cell lies at the origin."""
+def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, Settings, Pattern]:
+    """The automaton and settings that an array is for, and its cells. A grid's first cell lies at the origin."""
     try:
         array = np.asarray(source)
     except ValueError:
@@ -31,13 +33,21 @@ def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, 
             f"not an array of {array.ndim} dimensions."
         )
     named = find_automaton(keywords["automaton"]) if "automaton" in keywords else None
-    automaton = named or plain_automaton(array.ndim)
+    automaton, settings = _under(named or plain_automaton(array.ndim), keywords)
     width = array.shape[1]
     if array.ndim == 2 and array.dtype.kind == "i" and width in ((named.dimensions,) if named else (2, 3)):
         cells = in_reading_order(PointPattern.alive(array))
         if automaton.dimensions == 3 or _are_coordinates(array, cells, automaton.states, note):
-            return named or plain_automaton(width), cells
-    return automaton, GridPattern(read_cells(automaton, array), (0,) * array.ndim)
+            return *_under(named or plain_automaton(width), keywords), cells
+    return automaton, settings, GridPattern(read_cells(automaton, array), (0,) * array.ndim)
+
+
+def _under(automaton: Automaton, keywords: Keywords) -> tuple[Automaton, Settings]:
+    """Its states may depend on the keywords. Those that it refuses may yet suit the array read another way."""
+    settings: Settings = automaton.defaults
+    with suppress(PondlifeError):
+        settings = read_settings(automaton, settings, automaton.expand(keywords))
+    return automaton.under(settings), settings
 
 
 def _are_coordinates(array: Any, cells: PointPattern, states: int, note: Note) -> bool:

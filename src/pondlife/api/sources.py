@@ -76,8 +76,8 @@ def pattern(source: Any, /, *, db: str | os.PathLike[str] | None = None, **keywo
     given = {key: value for key, value in keywords.items() if value is not None}
     notes: list[str] = []
     if isinstance(source, ARRAYS):
-        automaton, cells = read_array(source, given, notes.append)
-        source = Pattern(Laws(automaton, automaton.defaults), *Shape.of(cells))
+        automaton, settings, cells = read_array(source, given, notes.append)
+        source = Pattern(Laws(automaton, settings), *Shape.of(cells))
         given = given if given or automaton.details is None else {"automaton": automaton.name}
     elif isinstance(source, World):
         source = Pattern.of(source)

@@ -60,6 +60,10 @@ class Parameter(ABC):
     def control(self) -> dict[str, Any]:
         """What a front end needs to draw an input for it: "kind", and that kind's limits."""
 
+    def shown(self, value: Value) -> bool | str:
+        """A checked value as a front end's input holds it."""
+        return value if isinstance(value, bool) else str(value)
+
     @property
     def randomisers(self) -> Mapping[str, Randomiser]:
         """How each scope draws it. A parameter without any is never randomised."""

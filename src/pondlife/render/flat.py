@@ -15,6 +15,7 @@ from pondlife.system.arrays import Bytes
 BACKGROUND = (11, 16, 23)  # of loops and 3D pictures; a 2D world has its legend's
 
 _RULED_FROM = 8  # pixels per cell from which lines part the cells
+_PALETTE_ENTRIES = 256
 _RULE_CONTRAST = 0.07
 _SAMPLES = 3  # at most, along each side of a pixel that stands for many cells
 _TONES = (0.45, 0.62, 0.8, 1.0)  # of such a pixel, from nearly empty to full
@@ -55,6 +56,8 @@ def draw_world(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) 
 def draw_cells(kinds: Bytes, colours: Sequence[Colour], zoom: int) -> Image.Image:
     """Legend indexes, [y, x], at `zoom` pixels each."""
     pixels = kinds.repeat(zoom, axis=1).repeat(zoom, axis=0)
+    if len(colours) == _PALETTE_ENTRIES:  # none is left for the lines
+        return _paletted(pixels, np.array(colours))
     if zoom >= _RULED_FROM:
         pixels[zoom - 1 :: zoom] = pixels[:, zoom - 1 :: zoom] = len(colours)
     paper = np.array(colours[0])
@@ -69,11 +72,11 @@ def _draw_crowd(kinds: Bytes, colours: Sequence[Colour], samples: int) -> Image.
     for part in parts:
         np.maximum(shown, part, out=shown)
         filled += part != 0
-    tones = np.array(_TONES[-(256 // len(colours)) :])
+    tones = np.array(_TONES[-(_PALETTE_ENTRIES // len(colours)) :])
     levels = (filled.clip(1) - 1) * np.uint8(len(tones)) // np.uint8(len(parts))
     paper = np.array(colours[0])
     palette = paper + tones[:, None, None] * (np.array(colours) - paper)
-    return _paletted(shown + levels * (shown != 0) * np.uint8(len(colours)), palette)
+    return _paletted(shown + levels * (shown != 0) * np.uint8(len(colours) % _PALETTE_ENTRIES), palette)
 
 
 def _paletted(pixels: Bytes, palette: np.ndarray) -> Image.Image:

@@ -67,3 +67,10 @@ def conditions_of(neighbourhood: str) -> tuple[tuple[Condition, ...], ...]:
         )
         for count, letters in enumerate(examples)
     )
+
+
+def picture_of(neighbourhood: str, arrangement: int, centre: str) -> list[str]:
+    """Three rows of three sites: O for a live neighbour, a dot for a dead one, and a hyphen for a site that is none."""
+    offsets = NEIGHBOURHOODS[2][neighbourhood].offsets
+    marks = {offset: ".O"[arrangement >> index & 1] for index, offset in enumerate(offsets)} | {(0, 0): centre}
+    return ["".join(marks.get((x, y), "-") for x in (-1, 0, 1)) for y in (-1, 0, 1)]

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from pondlife.core.palette import Brush, Kind, Palette
-from pondlife.rules.family import ERASER, TWO_STATES, AnyRule, Verdict
+from pondlife.rules.family import TWO_STATES, AnyRule, Verdict
 from pondlife.rules.isotropic import read_lookup
 from pondlife.rules.notation import read_counting
 from pondlife.rules.rule import Extension
@@ -25,7 +25,7 @@ def fading_palette(dimensions: int, states: int) -> Palette:
     colours = zip(red.tolist(), green.tolist(), blue.tolist(), strict=True)
     fading = {state: Kind("fading", f"Fading, state {state}", colour) for state, colour in enumerate(colours, 2)}
     brushes = [Brush(f"fading-{state}", kind.label, (state,), state) for state, kind in fading.items()]
-    return Palette((*plain.legend, *fading.values()), (plain.brushes[0], *brushes, ERASER))
+    return Palette((*plain.legend, *fading.values()), (*plain.brushes, *brushes))
 
 
 @dataclass(frozen=True)

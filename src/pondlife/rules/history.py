@@ -7,7 +7,7 @@ from functools import cache
 
 from pondlife.core.palette import Brush, Kind, Palette
 from pondlife.rules.families import read_rule
-from pondlife.rules.family import ERASER, TWO_STATES, Verdict
+from pondlife.rules.family import TWO_STATES, Verdict
 from pondlife.rules.notation import unquoted
 from pondlife.rules.rule import Extension, TwoStateRule
 from pondlife.system.errors import PondlifeError, quote
@@ -29,7 +29,7 @@ _KINDS = (
 def _palette(dimensions: int) -> Palette:
     plain = TWO_STATES[dimensions]
     brushes = [Brush(kind.name, kind.label, (state,), state) for state, kind in enumerate(_KINDS, 2)]
-    return Palette((*plain.legend, *_KINDS), (plain.brushes[0], *brushes, ERASER), live=(1, 3, 5))
+    return Palette((*plain.legend, *_KINDS), (*plain.brushes, *brushes), live=(1, 3, 5))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 
 from pondlife.core.cells.symmetry import Group
-from pondlife.rules.conditions import Condition, conditions_of, turned_arrangements
+from pondlife.rules.conditions import Condition, conditions_of, picture_of, turned_arrangements
 from pondlife.rules.notation import packed, read_states, tidy, unquoted
 from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, Rule, TwoStateRule, counts_of, mask_of
 from pondlife.system.errors import PondlifeError, quote
@@ -85,7 +85,7 @@ class LookupRule(TwoStateRule):
     def grounds(self, alive: bool, case: int) -> tuple[str, str, dict[str, object]]:
         clause, mask = ("survival", self.survival) if alive else ("birth", self.birth)
         if not self.isotropic:
-            picture = _picture(self.neighbourhood, alive, case)
+            picture = "/".join(picture_of(self.neighbourhood, case, ".O"[alive]))
             gives = "gives" if mask >> case & 1 else "does not give"
             return f", lying as {picture}", f"In this MAP rule, that arrangement {gives} {clause}", {"picture": picture}
         own = self._condition(case)
@@ -188,10 +188,3 @@ def _map_entry(entry: int, neighbours: int) -> tuple[bool, int]:
     sites = f"{entry:0{neighbours + 1}b}"
     middle = neighbours // 2
     return sites[middle] == "1", int((sites[:middle] + sites[middle + 1 :])[::-1], 2)
-
-
-def _picture(neighbourhood: str, alive: bool, case: int) -> str:
-    """The 3 × 3 sites row by row, such as ".O./.../..O"."""
-    offsets = NEIGHBOURHOODS[2][neighbourhood].offsets
-    live = {offsets[index] for index in counts_of(case)} | ({(0, 0)} if alive else set())
-    return "/".join("".join(".O"[(x, y) in live] for x in (-1, 0, 1)) for y in (-1, 0, 1))

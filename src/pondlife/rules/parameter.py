@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from pondlife.core.parameters import Parameter, Randomiser
+from pondlife.core.parameters import Parameter, Randomiser, Value
+from pondlife.rules.conditions import conditions_of, picture_of
 from pondlife.rules.families import parse_rule, read_rule
 from pondlife.rules.rule import MOORE, NEIGHBOURHOODS
 from pondlife.system.errors import PondlifeError, quote
@@ -38,11 +39,24 @@ class RuleParameter(Parameter):
     @property
     def control(self) -> dict[str, Any]:
         neighbourhoods = [
-            {"letter": letter, "title": title, "neighbours": len(offsets)}
+            {"letter": letter, "title": title, "neighbours": len(offsets), "conditions": self._conditions(letter)}
             for letter, (title, offsets) in NEIGHBOURHOODS[self.dimensions].items()
             if letter == MOORE or not self.moore_only
         ]
         return {"kind": "rule", "dimensions": self.dimensions, "neighbourhoods": neighbourhoods}
+
+    def _conditions(self, neighbourhood: str) -> list[dict[str, Any]]:
+        """The lettered ones, each with a picture."""
+        counts = conditions_of(neighbourhood) if self.any_family and self.dimensions == 2 else ()
+        return [
+            {"count": it.neighbours, "letter": it.letter, "sites": "".join(picture_of(neighbourhood, it.example, "+"))}
+            for count in counts
+            for it in count
+            if it.letter
+        ]
+
+    def shown(self, value: Value) -> str:
+        return read_rule(value, self.dimensions).name
 
     @property
     def randomisers(self) -> Mapping[str, Randomiser]:

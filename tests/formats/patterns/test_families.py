@@ -99,6 +99,7 @@ def test_life_history_agrees_with_gollys_table(golly):
 def test_all_256_states_pass_through_rle_and_gollys_macrocell(golly):
     cells = np.arange(256).reshape(8, 32)
     text = saved(pondlife.create("life", rule="345/2/256", cells=cells, topology="unbounded"), "rle")
+    assert pondlife.pattern(cells, rule="345/2/256").to_numpy().tolist() == cells.tolist()
     assert max(map(len, text.splitlines())) <= 70
     assert golly(text, 0, "Generations") == golly(text, 0, "Generations", ".mc") == cells.tolist()
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
+from pondlife.automata.life.presets_families import FAMILY_PRESETS_2D, FAMILY_PRESETS_3D
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
@@ -38,7 +39,7 @@ def _declare(dimensions: int, rule: dict[str, Any], **particulars: Any) -> Autom
     def rule_of(settings: Settings) -> AnyRule:
         return read_rule(settings["rule"], dimensions)
 
-    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S)."
+    help_line = "The neighbour counts that give birth (B) and that let a cell survive (S). Names work too."
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
         devices=("cpu", "cuda"),
@@ -75,7 +76,7 @@ LIFE = _declare(
     title="Life",
     summary="Conway's Game of Life, and the other families of rules on the square grid.",
     credit="John Conway, 1970",
-    presets=PRESETS_2D,
+    presets=PRESETS_2D + FAMILY_PRESETS_2D,
     offered_sides=(128, 256, 512, 1024, 2048),
 )
 
@@ -90,7 +91,7 @@ LIFE3D = _declare(
     title="3D Life",
     summary="Birth and survival among 26 neighbours, where gliders are rare and worth hunting.",
     credit="Carter Bays, 1987",
-    presets=PRESETS_3D,
+    presets=PRESETS_3D + FAMILY_PRESETS_3D,
     showcase="soup",
     offered_sides=(32, 64, 128, 200),
 )

@@ -12,10 +12,17 @@ from pondlife.lab import limits
 from pondlife.lab.world.exports import ExportInfo, export_choices
 
 
+class ConditionInfo(BaseModel):
+    count: int
+    letter: str
+    sites: str  # 3 × 3 in reading order: O live, . dead, + the cell itself, - no neighbour
+
+
 class NeighbourhoodInfo(BaseModel):
     letter: str
     title: str
     neighbours: int
+    conditions: list[ConditionInfo]
 
 
 class ParameterInfo(BaseModel):
@@ -31,6 +38,7 @@ class ParameterInfo(BaseModel):
     zero_means: str = ""
     options: tuple[str, ...] = ()
     neighbourhoods: list[NeighbourhoodInfo] = []
+    any_family: bool = False
 
 
 class PresetInfo(BaseModel):

@@ -20,10 +20,12 @@ from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.formats.replays import share
 from pondlife.lab.limits import VIEW_CELLS, check_size
 from pondlife.lab.world import commands, frames, naming
+from pondlife.lab.world.exports import export_choices
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.strokes import stroke_cells
+from pondlife.lab.world.tallies import tallied, tallies
 from pondlife.lab.world.updates import Evidence, Frame, Inspection, OpeningInfo, PhaseInfo, Region, Reply, State, Trend
 from pondlife.system.errors import PondlifeError
 
@@ -244,7 +246,11 @@ class Player:
             window=self._framing[1],
             size=run.size,
             edges=run.space.edges,
-            settings={name: value if isinstance(value, bool) else str(value) for name, value in run.parameters.items()},
+            settings={it.name: it.shown(run.parameters[it.name]) for it in run.automaton.parameters},
+            legend=run.automaton.legend,
+            brushes=run.automaton.brushes,
+            exports=export_choices(run.automaton),
+            tallies=tallies(run.automaton.legend),
             opening=OpeningInfo(
                 layout=opening.layout, density=opening.density, seed=str(opening.soup_seed), soup_size=opening.soup_size
             ),
@@ -260,11 +266,12 @@ class Player:
 
     def frame(self, now: float) -> bytes:
         run, timeline = self.run, self.timeline
-        counts, figures = run.engine.kind_counts(), run.engine.extra_stats()
+        legend = run.automaton.legend
+        counts, figures = tallied(legend, run.engine.kind_counts()), run.engine.extra_stats()
         timeline.chart.add(timeline.steps, counts)
         if self._phases:
             picture, data = frames.phase_picture(self._phases[self._phase].kinds)
-            counts, figures = np.bincount(data.ravel(), minlength=len(counts) + 1)[1:].tolist(), {}
+            counts, figures = tallied(legend, np.bincount(data.ravel(), minlength=len(legend))[1:].tolist()), {}
         elif run.space.dimensions == 3:
             picture, data = frames.solid_picture(run, sum(counts))
         else:

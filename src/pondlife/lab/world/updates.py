@@ -5,7 +5,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from pondlife.core.explanation import Arrow, Mark, Tree
+from pondlife.core.palette import Brush, Kind
 from pondlife.core.space import Point
+from pondlife.lab.world.exports import ExportInfo
 
 
 class Region(BaseModel):
@@ -40,6 +42,11 @@ class OpeningInfo(BaseModel):
     soup_size: Point | None
 
 
+class Tally(BaseModel):
+    label: str
+    kinds: list[int]  # the legend indexes that it counts
+
+
 class State(BaseModel):
     """All about a world that steps do not change."""
 
@@ -52,6 +59,10 @@ class State(BaseModel):
     size: Point
     edges: tuple[str, ...]
     settings: dict[str, bool | str]
+    legend: tuple[Kind, ...]  # these three are the declared ones, unless the settings decide the states
+    brushes: tuple[Brush, ...]
+    exports: list[ExportInfo]
+    tallies: list[Tally]
     opening: OpeningInfo
     composition: list[str]
     remarks: list[str]
@@ -66,7 +77,7 @@ class State(BaseModel):
 class Trend(BaseModel):
     type: Literal["trend"] = "trend"
     steps: list[int]
-    counts: list[list[int]]  # for each of `steps`, one for each kind after the first
+    counts: list[list[int]]  # for each of `steps`, one for each tally that the world then had
     gaps: list[int]  # indexes of the steps that are too far from the one before to be joined to it
 
 
@@ -97,12 +108,16 @@ class Picture(BaseModel):
     """How to read a frame's bytes.
 
     grid: a legend index per element. points: int32 x, y, z from `start`. bits: rows of x, lowest bit first.
+
+    A 3D world with several kinds of cell has `shades`. A point then has its shade as a fourth number, and each byte of
+    bits becomes four, one for each bit of the shade.
     """
 
     form: Literal["grid", "points", "bits"]
     start: Point
     shape: Point  # elements along x, y[, z]
     shrink: int
+    shades: list[int] = []  # the legend index for each
 
 
 class Frame(BaseModel):
@@ -117,7 +132,7 @@ class Frame(BaseModel):
     end: int
     goal: int | None
     rate: float  # measured
-    counts: list[int]
+    counts: list[int]  # one for each tally
     figures: dict[str, int]
 
 

@@ -5,7 +5,7 @@
 import { Link } from "./link.js";
 import { complain, note, withdrawComplaint } from "./ui/toasts.js";
 
-/** @typedef {"welcome" | "automaton" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices"} Topic */
+/** @typedef {"welcome" | "automaton" | "legend" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices"} Topic */
 /** @typedef {"move" | "draw" | "inspect"} Tool */
 /** @typedef {"rules" | "draw" | "inspect" | "view"} Tab */
 
@@ -55,6 +55,12 @@ export class Model {
   /** The colour of each legend entry as it is now shown. */
   get palette() {
     return this.automaton.legend.map((kind, index) => (this.choices.colour || !index ? kind.colour : OCCUPIED));
+  }
+
+  /** The colours of each tally's kinds. */
+  get tallyColours() {
+    const { palette } = this;
+    return this.state.tallies.map(({ kinds }) => kinds.map((kind) => palette[kind]));
   }
 
   get solid() {
@@ -143,13 +149,18 @@ export class Model {
     const former = this.state;
     this.state = state;
     if (state.run !== former?.run) this.frame = null;
+    const declared = this.declarations.automata.find(({ name }) => name === state.automaton);
+    if (!declared) return location.reload(); // the server has been upgraded
+    const { legend, brushes, exports } = state;
+    this.automaton = { ...declared, legend, brushes, exports };
     if (state.automaton !== former?.automaton) {
-      const automaton = this.declarations.automata.find(({ name }) => name === state.automaton);
-      if (!automaton) return location.reload(); // the server has been upgraded
-      this.automaton = automaton;
       const tool = this.choices.tab === "inspect" ? "inspect" : this.solid ? "move" : "draw";
-      Object.assign(this.choices, { tool, brush: automaton.brushes[0].name, selected: null, slicing: false });
+      Object.assign(this.choices, { tool, brush: brushes[0].name, selected: null, slicing: false });
       this.#emit("automaton");
+    } else if (JSON.stringify(legend) !== JSON.stringify(former.legend)) {
+      if (!brushes.some(({ name }) => name === this.choices.brush)) this.choices.brush = brushes[0].name;
+      this.inspection = { ...this.inspection, evidence: null }; // its kinds are the former legend's
+      this.#emit("legend");
     }
     if (state.run !== former?.run) {
       this.#emit("run");

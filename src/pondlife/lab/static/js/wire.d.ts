@@ -130,6 +130,12 @@ export interface Busy {
   compiling: boolean;
 }
 
+export interface ConditionInfo {
+  count: number;
+  letter: string;
+  sites: string;
+}
+
 export interface Declarations {
   automata: AutomatonInfo[];
   upload_bytes: number;
@@ -206,6 +212,7 @@ export interface NeighbourhoodInfo {
   letter: string;
   title: string;
   neighbours: number;
+  conditions: ConditionInfo[];
 }
 
 export interface ObjectCard {
@@ -249,6 +256,7 @@ export interface ParameterInfo {
   zero_means: string;
   options: string[];
   neighbourhoods: NeighbourhoodInfo[];
+  any_family: boolean;
 }
 
 export interface PhaseInfo {
@@ -263,6 +271,7 @@ export interface Picture {
   start: number[];
   shape: number[];
   shrink: number;
+  shades: number[];
 }
 
 export interface PlanForm {
@@ -342,6 +351,10 @@ export interface State {
   size: number[];
   edges: string[];
   settings: Record<string, boolean | string>;
+  legend: Kind[];
+  brushes: Brush[];
+  exports: ExportInfo[];
+  tallies: Tally[];
   opening: OpeningInfo;
   composition: string[];
   remarks: string[];
@@ -366,6 +379,11 @@ export interface StoredWorld {
 export interface StoredWorlds {
   worlds: StoredWorld[];
   label_length: number;
+}
+
+export interface Tally {
+  label: string;
+  kinds: number[];
 }
 
 export interface Tree {

@@ -8,7 +8,7 @@ CHART_SAMPLES = 240
 _SAMPLES_PER_RUN = 48  # at least, however fast it plays
 _WIDEST_JOIN = 1 / 40  # of the run
 
-Samples = Mapping[int, list[int]]  # counts by kind, for each of some steps
+Samples = Mapping[int, list[int]]  # counts by tally, for each of some steps
 
 
 def next_sample(steps: int) -> int:

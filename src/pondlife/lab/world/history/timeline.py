@@ -11,6 +11,7 @@ from pondlife.lab.world.history.chart import Chart, next_sample
 from pondlife.lab.world.history.checkpoints import CHECKPOINT_BUDGET, Checkpoints
 from pondlife.lab.world.history.gestures import Draft, open_alike
 from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Version
+from pondlife.lab.world.tallies import tallied
 
 _CHECKPOINT_SECONDS = 0.1  # of stepping between checkpoints, and so the longest wait for a recent step
 _STEPPING_PER_COPY = 30  # keeps copying to a few percent of the time, however large the world
@@ -66,7 +67,7 @@ class Timeline:
         if before >= self._next_sample:
             self._next_sample = next_sample(before)
             if before not in self.chart.samples:
-                self.chart.add(before, self.run.engine.kind_counts())
+                self.chart.add(before, tallied(self.run.automaton.legend, self.run.engine.kind_counts()))
         stop = self._next_sample if self.goal is None else min(self._next_sample, self.goal)
         started = time.perf_counter()
         self.run.advance(min(limit, stop - before))

@@ -1,4 +1,4 @@
-/** The cells of a 3D frame, as a list or a packed volume, with how long each has been seen alive. */
+/** The cells of a 3D frame, as a list or a packed volume, with the shade of each or how long it has been seen alive. */
 
 /** @import { Shot } from "../link.js" */
 /** @import { Vector } from "./vectors.js" */
@@ -10,9 +10,12 @@ const keyOf = ([x, y, z]) => ((z & 0x1ffff) * 0x20000 + (y & 0x1ffff)) * 0x20000
 export class SolidCells {
   /** @type {Shot} */
   frame;
-  /** x, y, z from `start`, and age from 0 to 1, for each listed cell. */
+  /** x, y, z from `start`, and shade or else age from 0 to 1, for each listed cell. */
   instances = new Float32Array();
-  /** Each word holds eight cells along x. Its byte n has those that were alive in all of the last n + 1 frames. */
+  /**
+   * Each word holds eight cells along x. Its byte n has bit n of their shades or else those that were alive in all of
+   * the last n + 1 frames.
+   */
   volume = new Uint32Array();
   /** The occupied box, in elements from `start`. */
   low = [0, 0, 0];
@@ -48,7 +51,8 @@ export class SolidCells {
     if (at.some((value, axis) => value < this.low[axis] || value >= this.high[axis])) return false;
     if (this.listed) return this.#births.has(keyOf(site));
     const [width, height] = this.frame.picture.shape;
-    return Boolean((this.volume[(at[2] * height + at[1]) * Math.ceil(width / 8) + (at[0] >> 3)] >> (at[0] & 7)) & 1);
+    const word = this.volume[(at[2] * height + at[1]) * Math.ceil(width / 8) + (at[0] >> 3)];
+    return Boolean((word >> (at[0] & 7)) & 0x01010101);
   }
 
   /** @param {SolidCells | null} past */
@@ -56,13 +60,14 @@ export class SolidCells {
     const { data, steps, picture } = this.frame;
     const points = new Int32Array(data.buffer, data.byteOffset, data.length / 4);
     const [left, top, bottom] = this.start;
-    this.instances = new Float32Array((points.length / 3) * 4);
-    for (let from = 0, to = 0; from < points.length; from += 3, to += 4) {
+    const numbers = picture.shades.length ? 4 : 3;
+    this.instances = new Float32Array((points.length / numbers) * 4);
+    for (let from = 0, to = 0; from < points.length; from += numbers, to += 4) {
       const key = keyOf([left + points[from], top + points[from + 1], bottom + points[from + 2]]);
       const birth = (past && past.#births.get(key)) ?? steps;
       this.#births.set(key, birth);
       for (let axis = 0; axis < 3; axis++) this.instances[to + axis] = points[from + axis];
-      this.instances[to + 3] = 1 - 0.6 ** (steps - birth);
+      this.instances[to + 3] = numbers === 4 ? points[from + 3] : 1 - 0.6 ** (steps - birth);
     }
     this.high = [...picture.shape];
   }
@@ -72,21 +77,23 @@ export class SolidCells {
     const { data, steps, picture } = this.frame;
     const [width, height, depth] = picture.shape;
     const aligned = past && JSON.stringify(past.frame.picture) === JSON.stringify(picture);
-    const volume = aligned ? past.volume : new Uint32Array(data.length);
+    const shaded = picture.shades.length > 0;
+    const given = shaded && new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+    const volume = given || (aligned ? past.volume : new Uint32Array(data.length));
     const shift = aligned && past.frame.steps === steps ? 0 : 8;
     const columns = Math.ceil(width / 8);
     const [low, high] = [
       [width, height, depth],
       [0, 0, 0],
     ];
-    const across = new Uint8Array(columns);
+    const across = new Uint32Array(columns);
     for (let z = 0, index = 0; z < depth; z++) {
       for (let y = 0; y < height; y++) {
         let any = 0;
         for (let column = 0; column < columns; column++, index++) {
-          volume[index] = ((volume[index] << shift) | 0xff) & Math.imul(data[index], 0x01010101);
-          across[column] |= data[index];
-          any |= data[index];
+          if (!shaded) volume[index] = ((volume[index] << shift) | 0xff) & Math.imul(data[index], 0x01010101);
+          across[column] |= volume[index];
+          any |= volume[index];
         }
         if (!any) continue;
         low[1] = Math.min(low[1], y);

@@ -94,7 +94,7 @@ export class SolidPainter {
       return;
     }
     const [width, height, depth] = cells.frame.picture.shape;
-    const bytes = new Uint8Array(cells.volume.buffer);
+    const bytes = new Uint8Array(cells.volume.buffer, cells.volume.byteOffset, cells.volume.byteLength);
     gl.activeTexture(gl.TEXTURE0 + VOLUME_UNIT);
     gl.texImage3D(
       gl.TEXTURE_3D,

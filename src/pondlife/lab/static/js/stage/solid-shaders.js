@@ -12,7 +12,7 @@ vec4 clip(vec3 point) {
 
 /** `cut` is the slicing plane: its normal, and where along it the plane's layer of cells ends. */
 const SHADING = `
-uniform vec3 anchor, plain;
+uniform vec3 anchor, plain, shades[16];
 uniform vec4 cut;
 uniform vec2 fog;
 uniform float span, cell;
@@ -23,9 +23,10 @@ vec3 ramp(float t) {
   return mix(mix(low, vec3(0.42, 0.95, 0.66), smoothstep(0.32, 0.68, t)), vec3(1.0, 0.88, 0.42), smoothstep(0.66, 1.0, t));
 }
 
-vec3 baseColour(vec3 centre, float age) {
+/** mark is the cell's age from 0 to 1, or its shade. */
+vec3 baseColour(vec3 centre, float mark) {
   float along = dot(centre - anchor, vec3(0.28, -0.14, 0.86)) / span + 0.5;
-  vec3 colour = tint == 0 ? plain : ramp(tint == 1 ? 1.0 - abs(mod(along, 2.0) - 1.0) : 1.0 - age);
+  vec3 colour = tint == 0 ? plain : tint == 3 ? shades[int(mark)] : ramp(tint == 1 ? 1.0 - abs(mod(along, 2.0) - 1.0) : 1.0 - mark);
   return cut.xyz != vec3(0) && dot(centre, cut.xyz) < cut.w - cell ? mix(colour, VOID, 0.62) : colour;
 }
 
@@ -73,6 +74,7 @@ uniform usampler3D volume;
 uniform vec3 corner, low, high;
 uniform vec2 screen;
 uniform float focus;
+uniform bool shaded;
 out vec4 pixel;
 
 uvec4 bitsAt(vec3 site) {
@@ -80,6 +82,8 @@ uvec4 bitsAt(vec3 site) {
   ivec3 at = ivec3(site);
   return (texelFetch(volume, ivec3(at.x >> 3, at.yz), 0) >> uint(at.x & 7)) & 1u;
 }
+
+bool filled(uvec4 bits) { return bits != uvec4(0); }
 
 void main() {
   vec2 slope = (2.0 * gl_FragCoord.xy / screen - 1.0) / lens;
@@ -91,21 +95,22 @@ void main() {
   vec3 site = clamp(floor(eye + ray * t), low, high - 1.0), stride = sign(ray);
   vec3 next = (site + max(stride, 0.0) - eye) / ray, crossed = step(entries.yzx, entries) * step(entries.zxy, entries);
   uvec4 bits = bitsAt(site);
-  for (int walked = 0; walked < 800 && bits.x == 0u && t < last; walked++) {
+  for (int walked = 0; walked < 800 && !filled(bits) && t < last; walked++) {
     crossed = next.x <= min(next.y, next.z) ? vec3(1, 0, 0) : next.y <= next.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
     t = dot(next, crossed);
     next += crossed * stride / ray;
     site += crossed * stride;
     bits = bitsAt(site);
   }
-  if (bits.x == 0u) discard;
+  if (!filled(bits)) discard;
 
   vec3 normal = -crossed * stride, within = 2.0 * (eye + ray * t - site) - 1.0, u = crossed.zxy, v = crossed.yzx;
   vec2 face = vec2(dot(within, u), dot(within, v));
-  vec2 walls = vec2(bitsAt(site + normal + u * sign(face.x)).x, bitsAt(site + normal + v * sign(face.y)).x);
+  vec2 walls = vec2(filled(bitsAt(site + normal + u * sign(face.x))), filled(bitsAt(site + normal + v * sign(face.y))));
   vec3 inset = min(site - low, high - 1.0 - site);
   float open = (1.0 - 0.3 * dot(walls, face * face)) * (0.6 + 0.4 * exp(-0.25 * min(inset.x, min(inset.y, inset.z))));
-  vec3 colour = baseColour(corner + (site + 0.5) * cell, float(bits.y + bits.z + bits.w) / 3.0);
+  float mark = shaded ? dot(vec4(bits), vec4(1, 2, 4, 8)) : float(bits.y + bits.z + bits.w) / 3.0;
+  vec3 colour = baseColour(corner + (site + 0.5) * cell, mark);
   pixel = vec4(shade(colour * open, normal, face, t * cell, focus / max(t, 0.01)), 1);
   vec4 place = clip(ray * max(t * cell, depths.x));
   gl_FragDepth = 0.5 + 0.5 * place.z / place.w;

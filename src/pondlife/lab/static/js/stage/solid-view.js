@@ -13,7 +13,7 @@ import { add, clamp, middle, subtract } from "./vectors.js";
 const SMALLEST_RADIUS = 5.5;
 const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may fly off
 const OBJECT_REACH = 9;
-const TINTS = { position: 1, age: 2 };
+const TINTS = { position: 1, age: 2, state: 3 };
 
 export class SolidView {
   zoomLabel = "";
@@ -165,6 +165,7 @@ export class SolidView {
     if (!cells) return false;
     const moving = this.#follow();
     const { choices, sliced, palette } = this.#model;
+    const { shades } = cells.frame.picture;
     const { eye, distance, focus, uniforms } = this.#orbit;
     const normal = [0, 0, 0].with(choices.normal, Number(sliced));
     const kept = Math.floor((choices.level - cells.start[choices.normal]) / cells.shrink) + 1;
@@ -181,7 +182,11 @@ export class SolidView {
       fog: [0.8 * distance, 1.5 * distance],
       anchor: subtract(this.#colouring.anchor, eye),
       span: this.#colouring.span,
-      tint: choices.colour ? TINTS[choices.tint] : 0,
+      tint: choices.colour ? TINTS[shades.length ? "state" : choices.tint] : 0,
+      "shades[0]": (shades.length ? shades : [0]).flatMap((kind) =>
+        (palette[kind] ?? palette[1]).map((value) => value / 255),
+      ),
+      shaded: shades.length > 0,
       plain: palette[1].map((value) => value / 255),
     });
     this.#drawGuides();
@@ -197,7 +202,8 @@ export class SolidView {
     if (first) {
       this.fit();
       const level = Math.floor(this.#orbit.target[this.#model.choices.normal]);
-      this.#model.choose({ follow: frame.counts[0] > 0 && frame.counts[0] <= FOLLOWED_AT_ONCE, level });
+      const population = frame.counts.reduce((total, count) => total + count);
+      this.#model.choose({ follow: population > 0 && population <= FOLLOWED_AT_ONCE, level });
     }
     return this.#cells;
   }

@@ -169,10 +169,11 @@ export function group(title, actions, ...children) {
   return h("section", { class: "group", "aria-label": title }, heading, ...children);
 }
 
-/** @param {readonly number[]} colour */
-export function swatch(colour) {
+/** Several colours run into each other. @param {...(readonly number[])} colours */
+export function swatch(...colours) {
   const element = h("span", { class: "swatch" });
-  element.style.setProperty("--colour", css(colour));
+  element.style.setProperty("--colour", css(colours[0]));
+  if (colours.length > 1) element.style.backgroundImage = `linear-gradient(135deg, ${colours.map((it) => css(it))})`;
   return element;
 }
 

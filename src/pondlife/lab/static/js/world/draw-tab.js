@@ -8,6 +8,7 @@ import { asPercent, titled } from "../ui/words.js";
 import { setting } from "./setting.js";
 import { sliceControls } from "./slice.js";
 
+const MOST_LABELLED = 10; // more brushes than this are swatches, numbered by state
 const SIDES = [1, 3, 9, 27];
 
 /**
@@ -18,14 +19,17 @@ export function drawTab(model, stage) {
   const { brushes, legend } = model.automaton;
   const kinds = choices(
     "Brush",
-    brushes.map(({ name, label, kind, states }) => {
+    brushes.map(({ name, label, kind, states }, index) => {
       const mark = swatch(legend[kind].colour);
       mark.classList.toggle("hollow", !kind);
       mark.classList.toggle("speckled", states.length > 1);
-      return [name, [mark, label]];
+      const plain = index > 0 && kind > 0 && states.length === 1;
+      return plain && brushes.length > MOST_LABELLED
+        ? [name, [mark, h("small", {}, String(kind))], label]
+        : [name, [mark, label]];
     }),
     (brush) => model.choose({ brush, tool: "draw" }),
-    "brushes",
+    brushes.length > MOST_LABELLED ? "brushes many" : "brushes",
   );
   const sides = choices(
     "Brush size",

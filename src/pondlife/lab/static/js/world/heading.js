@@ -57,16 +57,15 @@ export function legend(model) {
   let figures = [];
   let shown = "";
   model.on(["frame", "choices"], () => {
-    const { frame, automaton, palette } = model;
-    if (!frame) return;
-    const others = Object.keys(frame.figures);
-    if (shown !== `${automaton.name} ${palette} ${others}`) {
-      shown = `${automaton.name} ${palette} ${others}`;
-      const labels = [...automaton.legend.slice(1).map((kind) => kind.label), ...others.map(titled)];
+    const { frame, state, tallyColours } = model;
+    if (!frame || frame.counts.length !== state.tallies.length) return;
+    const labels = [...state.tallies.map(({ label }) => label), ...Object.keys(frame.figures).map(titled)];
+    if (shown !== `${labels} ${tallyColours}`) {
+      shown = `${labels} ${tallyColours}`;
       figures = labels.map(() => h("b"));
-      const mark = (/** @type {number} */ kind) =>
-        palette[kind] ? swatch(palette[kind]) : h("span", { class: "swatch hollow" });
-      fill(list, ...labels.map((label, index) => h("li", {}, mark(index + 1), h("span", {}, label), figures[index])));
+      const mark = (/** @type {number} */ index) =>
+        tallyColours[index] ? swatch(...tallyColours[index]) : h("span", { class: "swatch hollow" });
+      fill(list, ...labels.map((label, index) => h("li", {}, mark(index), h("span", {}, label), figures[index])));
     }
     [...frame.counts, ...Object.values(frame.figures)].forEach((value, index) => setText(figures[index], count(value)));
   });

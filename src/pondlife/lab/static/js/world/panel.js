@@ -66,6 +66,7 @@ export function panel(model, stage) {
     shown = showing;
   };
   model.on(["automaton"], () => ((built = {}), (element.inert = false)));
+  model.on(["legend"], () => delete built.draw);
   model.on(["state", "choices", "inspection"], showIfChanged);
   model.on(["frame"], () => model.state.playing || showIfChanged());
   element.addEventListener("settled", () => keepingFocus(element, show));

@@ -78,6 +78,7 @@ export function viewTab(model, stage) {
       glow.show(chosen.glow);
       follow.show(chosen.follow);
       tint.show(chosen.tint);
+      looks[0].hidden = model.solid && state.legend.length > 2; // cells then have their states' colours
       size.show(state.size.join(" × "));
       sides.show(new Set(state.size).size === 1 ? state.size[0] : undefined);
       edges.show(new Set(state.edges).size === 1 ? state.edges[0] : undefined);
