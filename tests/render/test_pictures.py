@@ -137,3 +137,11 @@ def test_a_loop_has_a_frame_per_phase_and_joins_up(source):
 def test_a_loop_needs_cells(phases, displacement):
     with pytest.raises(PondlifeError, match="phases"):
         loop(phases, displacement)
+
+
+@pytest.mark.parametrize("options", [{"scale": 9}, {"side": 16}])
+def test_all_256_states_have_their_colours(options):
+    world = pondlife.create("life", rule="B2/S/256", cells=np.arange(256).reshape(16, 16).repeat(3, 0).repeat(3, 1))
+    pixels = np.asarray(world.picture(**options))
+    stride = len(pixels) // 16
+    assert pixels[::stride, ::stride].reshape(-1, 3).tolist() == [list(kind.colour) for kind in world.automaton.legend]

@@ -36,7 +36,7 @@ FAMILY_PRESETS_2D = (
     _soup(
         "bloomerang",
         "Bloomerang",
-        "Generations: a square blooms into a kaleidoscope of 24 states.",
+        "Generations: a square blooms into a ring, which meets itself in a kaleidoscope.",
         "Rule by John Elliott",
         "B34678/S234/24",
         1,
@@ -64,7 +64,7 @@ FAMILY_PRESETS_2D = (
     _soup(
         "snowflakes",
         "Snowflakes",
-        "Isotropic: a soup freezes into crystals that pass signals.",
+        "Isotropic: a soup soon freezes into specks and flakes.",
         "",
         "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e",
         0.4,
@@ -73,7 +73,7 @@ FAMILY_PRESETS_2D = (
         "r-pentomino-history",
         "R-pentomino's trail",
         "History: every site that the R-pentomino ever touches stays blue.",
-        "LifeHistory by Brice Due and Dave Greene",
+        "Rule after Brice Due's HistoricalLife",
         "LifeHistory",
         ".33 33. .3.",
     ),
@@ -88,7 +88,15 @@ FAMILY_PRESETS_2D = (
 )
 
 FAMILY_PRESETS_3D = (
-    _soup("445", "445", "Generations: sparks crawl over a growing reef.", _SOFTOLOGY, "B4/S4/5", 0.25, soup_size=16),
+    _soup(
+        "445",
+        "445",
+        "Generations: small ships fly between lasting knots of cells.",
+        _SOFTOLOGY,
+        "B4/S4/5",
+        0.25,
+        soup_size=16,
+    ),
     _soup(
         "amoeba",
         "Amoeba",
