@@ -143,7 +143,7 @@ def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, not
     is_file = os.path.exists(path := user_path(text)) and not os.path.isdir(path)  # noqa: PTH110, PTH112
     if not (slash and (is_file or "." in preset or "/" in preset)) and name.lower() in REGISTRY:
         return Record(make_recipe(find_automaton(name), {"preset": preset or None, **keywords}))
-    if not is_file and is_catalogue_name(text):
+    if not is_file and is_catalogue_name(text, db):
         recipe = recipe_for(text, db)
         return Record(revise_recipe(recipe, keywords) if keywords else recipe)
     if not is_file and (share.is_code(text) or _PASTED.search(text) or not text.strip()):

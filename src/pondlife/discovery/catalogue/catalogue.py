@@ -1,5 +1,6 @@
 """The catalogue as users hold it. Each call is its own short transaction, so anyone may read during a search."""
 
+import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from pondlife.core.recipe import Recipe
 from pondlife.discovery.catalogue import merging, queries, reports
 from pondlife.discovery.catalogue.database import Location, catalogue_path, transaction
 from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, TrialEntry
+from pondlife.discovery.catalogue.families import complete_families
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.discovery.catalogue.openings import find_object
 from pondlife.discovery.catalogue.queries import Selection
@@ -59,25 +61,27 @@ class Catalogue:
         after: str | None = None,
         **filters: Any,
     ) -> list[Entry]:
-        """Objects, filtered by `kind`, `period`, `speed`, `max_population` and `rule`.
+        """Objects, filtered by `kind`, `automaton`, `period`, `speed`, `max_population`, `rule` and `flies_in`.
 
         `rule` is one or several. It keeps what their soups produced, as found and counted in those rules alone.
+        `flies_in` keeps what works in any of its rules, wherever it was found. `families=True` keeps the lightest of
+        each family, and `family=code` the members of one.
         `after` is a code, such as the last of a page; unlike `offset`, it keeps its place while a search adds objects.
         """
         with transaction(self.path) as database:
-            return _select(filters, order, after).entries(database, order, limit, offset)
+            return self._select(database, filters, order, after).entries(database, order, limit, offset)
 
     def gliders(self, **options: Any) -> list[Entry]:
         return self.objects(kind=GLIDER, **options)
 
     def count(self, *, order: str = "population", after: str | None = None, **filters: Any) -> int:
         with transaction(self.path) as database:
-            return _select(filters, order, after).count(database)
+            return self._select(database, filters, order, after).count(database)
 
     def values(self, column: str, **filters: Any) -> dict[Any, int]:
-        """How many objects there are of each "period", "speed" (fastest first) or "kind", or from each "rule"."""
+        """How many objects there are of each "period", "speed" (fastest first), "kind", "automaton" or "rule"."""
         with transaction(self.path) as database:
-            return Selection.read(filters).counts_by(database, column)
+            return self._select(database, filters).counts_by(database, column)
 
     def trials(self, *, rule: Any = None, limit: int | None = None) -> list[TrialEntry]:
         """The trials that reached the border or never settled in their plan's last stage, glider or not."""
@@ -127,7 +131,13 @@ class Catalogue:
 
         return write_gallery(self.objects(**options), self.rule_map(), Path(folder))
 
-
-def _select(filters: dict[str, Any], order: str, after: str | None) -> Selection:
-    selection = Selection.read(filters)
-    return selection if after is None else selection.after(after, order)
+    def _select(
+        self, database: sqlite3.Connection, filters: dict[str, Any], order: str = "", after: str | None = None
+    ) -> Selection:
+        if filters.get("family") is not None:
+            member = getattr(filters["family"], "code", filters["family"])
+            filters = filters | {"family": find_object(database, self.path, member)["code"]}
+        if filters.get("family") or filters.get("families"):
+            complete_families(database)
+        selection = Selection.read(filters)
+        return selection if after is None else selection.after(after, order)

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+from pondlife.discovery.catalogue.families import complete_families
 from pondlife.discovery.catalogue.migration import migrate
 from pondlife.discovery.catalogue.schema import APPLICATION_ID, SCHEMA_VERSION, TABLES, create_tables
 from pondlife.system.errors import PondlifeError
@@ -53,6 +54,7 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
                 yield database
             elif writing:
                 migrate(database)
+                complete_families(database)
                 yield database
             else:
                 status = path.stat()

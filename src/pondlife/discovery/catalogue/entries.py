@@ -17,6 +17,7 @@ class Entry(Identity):
     sightings: int
     soup: str  # the name that replays the soup that first gave it in `rule`
     generation: int  # at which that soup holds it
+    variants: int | None = None  # in a list of families: how many objects it stands for, itself included
     origin_json: str = field(repr=False)
 
     @property

@@ -1,9 +1,10 @@
-"""Catalogue entries as JSON, CSV and RLE3."""
+"""Catalogue entries as JSON, CSV and pattern files."""
 
 import csv
 import io
 import json
 import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,44 +13,57 @@ from pondlife import formats
 from pondlife.core.run import Run
 from pondlife.discovery.catalogue.database import Location, is_catalogue
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
-from pondlife.discovery.catalogue.openings import cells_recipe
+from pondlife.discovery.catalogue.openings import lone_recipe
+from pondlife.formats.writing import Format, formats_for
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing, user_path
 
-_OBJECT_COLUMNS = "code kind period displacement speed population sightings rule rules rule_min rule_max soup"
+_OBJECT_COLUMNS = "code kind period displacement speed population sightings rule rules rule_min rule_max soup automaton"
+_LONGEST_NAME = 100
+_PATTERN_SUFFIXES = (".rle3", ".rle", ".pond")
 _TRIAL_COLUMNS = "name rule density verdict generation population"  # the name holds the seed, which a sheet would round
 
 
 def export(entries: Sequence[Entry] | Sequence[TrialEntry], path: Location, trials: bool) -> int:
-    """Write to `path` by its suffix; without one, it is a folder with an RLE3 file per object."""
+    """Write to `path` by its suffix; without one, it is a folder with a pattern file per object."""
     target = Path(path)
     suffix, objects = target.suffix.lower(), [entry for entry in entries if isinstance(entry, Entry)]
     if suffix == ".json":
         _write(target, json.dumps([entry.to_dict() for entry in entries]).encode())
     elif suffix == ".csv":
         _write(target, _as_csv(entries, (_TRIAL_COLUMNS if trials else _OBJECT_COLUMNS).split()))
-    elif trials or (suffix not in ("", ".rle3") and not user_path(target).is_dir()):
-        raise PondlifeError(f"Cannot export to {path}. Use .json or .csv; or for objects, .rle3 or a folder.")
-    elif suffix == ".rle3":
+    elif trials or (suffix not in ("", *_PATTERN_SUFFIXES) and not user_path(target).is_dir()):
+        raise PondlifeError(f"Cannot export to {path}. Use .json or .csv; or for objects, .rle3, .rle or a folder.")
+    elif suffix in _PATTERN_SUFFIXES and not user_path(target).is_dir():
         if len(objects) != 1:
-            raise PondlifeError(f"An RLE3 file holds one object, and {len(objects):,} are chosen. Name a folder.")
-        _write(target, as_rle3(objects[0]))
+            raise PondlifeError(f"A pattern file holds one object, and {len(objects):,} are chosen. Name a folder.")
+        _write(target, as_file(objects[0], suffix)[1])
     else:
         folder = make_folder(target)
         for entry in objects:
-            _write(folder / f"{file_name(entry)}.rle3", as_rle3(entry))
+            name, data = as_file(entry)
+            _write(folder / name, data)
     return len(entries)
 
 
 def file_name(entry: Entry) -> str:
-    """The code, which cannot name another folder even in somebody else's catalogue."""
-    return re.sub(r"\W", "_", entry.code)
+    """The code, which cannot name another folder even in somebody else's catalogue, nor outgrow a file's name."""
+    name = re.sub(r"\W", "_", entry.code)
+    return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}_{zlib.crc32(name.encode()):08x}"
 
 
-def as_rle3(entry: Entry) -> bytes:
-    file = io.BytesIO()
-    formats.write(Run(cells_recipe(entry.rule, entry.cells, entry.code)), file, "rle3")
-    return file.getvalue()
+def as_file(entry: Entry, suffix: str = "") -> tuple[str, bytes]:
+    """The name and contents of a file that opens it."""
+    run, file = Run(lone_recipe(entry)), io.BytesIO()
+    suffix = suffix or whole_format(run).suffix
+    formats.write(run, file, suffix)
+    return file_name(entry) + suffix, file.getvalue()
+
+
+def whole_format(run: Run) -> Format:
+    """RLE or RLE3 where that loses nothing, and otherwise a replay."""
+    replay, *others = formats_for(run.automaton)
+    return next((each for each in others if each.is_text and not each.drops(run)), replay)
 
 
 def _write(path: Path, data: bytes) -> None:

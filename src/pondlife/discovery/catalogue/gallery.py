@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from pondlife.discovery.catalogue.entries import Entry, RuleEntry
-from pondlife.discovery.catalogue.exports import as_rle3, file_name
+from pondlife.discovery.catalogue.exports import as_file, file_name
 from pondlife.discovery.catalogue.reports import map_verdicts
 from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL
 from pondlife.discovery.strategies.rule_space import RuleSpace
@@ -76,14 +76,15 @@ def _cards(entries: Sequence[Entry]) -> str:
 
 def _card(entry: Entry) -> str:
     name, more = file_name(entry), len(entry.rules) - 1
-    pattern = base64.b64encode(as_rle3(entry)).decode()
+    file, data = as_file(entry)
+    pattern = base64.b64encode(data).decode()
     return (
         f'<article id="{name}"><img src="objects/{name}.webp" width="160" height="160" loading="lazy" '
         f'alt="{escape(str(entry))}">'
         f"<h3>{escape(entry.speed or _SECTIONS[entry.kind].capitalize())}</h3>"
         f"<p>{entry.population:d} cells, period {entry.period:d}</p>"
         f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(entry.rule)}{f" and {more} more" * (more > 0)}</p>'
-        f'<a download="{name}.rle3" href="data:text/plain;base64,{pattern}" title="Save as RLE3">{name}</a></article>'
+        f'<a download="{file}" href="data:text/plain;base64,{pattern}" title="Save it">{name}</a></article>'
     )
 
 

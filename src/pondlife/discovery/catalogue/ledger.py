@@ -1,18 +1,20 @@
 """One search's account in a catalogue: how far each stage has come, its time left, and committing more."""
 
-import json
 import math
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.discovery.catalogue.database import add_search, search_number, transaction
+from pondlife.discovery.catalogue.families import family_of
 from pondlife.discovery.catalogue.queries import Selection
-from pondlife.discovery.catalogue.schema import insertion, pack_cells
+from pondlife.discovery.catalogue.rows import object_row, origin_row
+from pondlife.discovery.catalogue.schema import insertion
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.plan import Plan
-from pondlife.discovery.strategies.results import Find, Results
+from pondlife.discovery.strategies.results import Results
 
 _PAGE = 10_000
 
@@ -64,8 +66,10 @@ class Ledger:
             return _done(database, search_number(database, self._key), stage)
 
     def gliders(self, max_population: int) -> Sequence[Identity]:
+        """Those of two-state 3D Life, which are what a hunt can start from."""
+        chosen = Selection.read({"kind": GLIDER, "max_population": max_population, "automaton": PLAIN_AUTOMATA[3]})
         with transaction(self._path) as database:
-            return Selection.read({"kind": GLIDER, "max_population": max_population}).entries(database)
+            return [entry for entry in chosen.entries(database) if entry.rule_min]
 
     def count_pairs(self, stage: int, verdicts: Sequence[str]) -> int:
         return int(self._read(f"SELECT count(*) FROM ({_pairs_query(verdicts)})", stage, *verdicts)[0][0])
@@ -101,19 +105,25 @@ class Ledger:
             database.executemany(
                 insertion("trials"), [(search, *trial[:2], str(trial.seed), *trial[3:]) for trial in results.survivors]
             )
-            database.executemany(
-                _adding("sightings", "count"), [(search, *key, count) for key, count in results.sightings.items()]
-            )
-            database.executemany(
-                insertion("origins", columns=6), [_origin_row(search, find) for find in results.finds.values()]
-            )
-            firsts: dict[str, Identity] = {}
-            for identity, _ in results.finds.values():
-                firsts.setdefault(identity.code, identity)
-            adding = insertion("objects", columns=12)
-            return [
-                identity for identity in firsts.values() if database.execute(adding, _object_row(identity)).rowcount
-            ]
+            return add_finds(database, search, results)
+
+
+def add_finds(database: sqlite3.Connection, search: int, results: Results) -> list[Identity]:
+    """Store the objects of `results` with their sightings and origins, and return those that are new."""
+    counts = [(search, *key, count) for key, count in results.sightings.items()]
+    database.executemany(_adding("sightings", "count"), counts)
+    new = []
+    for identity, origin in results.finds.values():
+        if _lacks(database, "origins WHERE code = ? AND rule = ?", identity.code, identity.rule):
+            database.execute(insertion("origins"), origin_row(search, identity, origin))
+        if _lacks(database, "objects WHERE code = ?", identity.code):
+            database.execute(insertion("objects"), object_row(identity, family_of(identity)))
+            new.append(identity)
+    return new
+
+
+def _lacks(database: sqlite3.Connection, rows: str, *values: str) -> bool:
+    return database.execute(f"SELECT 1 FROM {rows}", values).fetchone() is None
 
 
 def _done(database: sqlite3.Connection, search: int, stage: int) -> int:
@@ -124,14 +134,3 @@ def _done(database: sqlite3.Connection, search: int, stage: int) -> int:
 def _pairs_query(verdicts: Sequence[str]) -> str:
     marks = ", ".join("?" for _ in verdicts)
     return f"SELECT DISTINCT rule, density FROM tallies WHERE search = ? AND stage = ? AND verdict IN ({marks})"
-
-
-def _object_row(it: Identity) -> tuple[Any, ...]:
-    motion = it.period, *it.displacement, it.speed
-    return it.code, it.kind, it.rule, *motion, it.population, pack_cells(it.cells), it.rule_min, it.rule_max
-
-
-def _origin_row(search: int, find: Find) -> tuple[Any, ...]:
-    identity, (generation, details, cells) = find
-    soup = None if cells is None else pack_cells(cells)
-    return search, identity.code, identity.rule, generation, json.dumps(details), soup

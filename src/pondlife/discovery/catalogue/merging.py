@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pondlife.discovery.catalogue.database import add_search, transaction
+from pondlife.discovery.catalogue.families import complete_families
 from pondlife.discovery.catalogue.schema import TABLES, column_names, insertion
 from pondlife.system.errors import PondlifeError
 
@@ -26,3 +27,4 @@ def merge(target: Path, source: Path) -> None:
             rows = theirs.execute(f"SELECT {', '.join(columns)} FROM {table}")
             renumbered = ((numbers[row[0]], *row[1:]) for row in rows)
             ours.executemany(insertion(table, action), renumbered if columns[0] == "search" else rows)
+        complete_families(ours)

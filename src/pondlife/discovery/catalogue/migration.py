@@ -4,6 +4,7 @@ import json
 import sqlite3
 
 from pondlife.core.patterns import PointPattern
+from pondlife.discovery.catalogue.ranges import rule_mask
 from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, create_tables, unpack_cells
 from pondlife.discovery.objects.identity import Identity
 from pondlife.rules import parse_rule
@@ -24,10 +25,11 @@ def migrate(database: sqlite3.Connection) -> None:
     database.executemany("INSERT INTO former_codes VALUES (?, ?)", renamed.items())
     database.create_function("new_code", 1, lambda code: renamed.get(code, code))
     database.create_function("details", 2, _details)
+    database.create_function("mask", 1, lambda rule: rule_mask(parse_rule(rule, 3)))
     # Objects that now share a code become the first of them.
     database.execute(
-        f"INSERT OR IGNORE INTO objects (code, {_OBJECT_COLUMNS}) "
-        f"SELECT new_code(code), {_OBJECT_COLUMNS} FROM old_objects ORDER BY rowid"
+        f"INSERT OR IGNORE INTO objects (code, {_OBJECT_COLUMNS}, needs, allows) "
+        f"SELECT new_code(code), {_OBJECT_COLUMNS}, mask(rule_min), mask(rule_max) FROM old_objects ORDER BY rowid"
     )
     database.execute(
         "INSERT OR IGNORE INTO origins (search, code, rule, generation, details, soup) "

@@ -6,17 +6,34 @@ import re
 from pondlife.core.recipe import Recipe
 
 TRIAL_PREFIX, SOUP_PREFIX = "trial-", "soup-"
-_NAME = re.compile(rf"{TRIAL_PREFIX}\d{{1,20}}|(?:{SOUP_PREFIX})?3x[spq]\d{{1,6}}_[a-z2-7]{{1,14}}(?:@.+)?")
+_HASHED = r"(?:3x[spq]|3?y[grps])\d{1,6}_[a-z2-7]{1,14}"
+_LIKE_APGCODE = r"x[spq]\d{1,6}_[a-z0-9]+"
+_NAME = re.compile(
+    rf"{TRIAL_PREFIX}\d{{1,20}}|(?:{SOUP_PREFIX}(?:{_HASHED}|{_LIKE_APGCODE})|{_HASHED})(?:@.+)?|{_LIKE_APGCODE}@.+"
+)
 
 
-def is_catalogue_name(text: str) -> bool:
-    """Whether `text` has the form of an object's name, of "soup-" and one, or of "trial-" and a seed."""
-    return _NAME.fullmatch(text.strip().lower()) is not None
+def is_catalogue_name(text: str, db: str | os.PathLike[str] | None = None) -> bool:
+    """Whether `text` has the form of an object's name, of "soup-" and one, or of "trial-" and a seed.
+
+    An apgcode needs no catalogue, and means Conway's Life unless `db` is given and has it. The hashed codes of objects
+    with more states look like apgcodes, so the default catalogue is asked about whatever could be one.
+    """
+    name = text.strip().lower()
+    if not re.fullmatch(_LIKE_APGCODE, name):
+        return _NAME.fullmatch(name) is not None
+    if not db and not re.search(r"_[a-z2-7]{14}$", name):
+        return False
+    from pondlife.discovery.catalogue.database import catalogue_path, transaction
+
+    with transaction(catalogue_path(db)) as database:
+        query = "SELECT 1 FROM objects WHERE code = ? AND (? OR states IS NOT NULL)"
+        return database.execute(query, [name, bool(db)]).fetchone() is not None
 
 
 def object_name(code: str, rule: str | None = None) -> str:
     """With no rule, it stands for the one in which the object was first found."""
-    return code if rule is None else f"{code}@{rule}"
+    return f"{code}@{rule}" if rule else code
 
 
 def recipe_for(name: str, db: str | os.PathLike[str] | None = None) -> Recipe:

@@ -5,24 +5,30 @@ import sqlite3
 from dataclasses import replace
 from pathlib import Path
 
-from pondlife.automata.life import LIFE3D
+from pondlife.automata import find_automaton
 from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, centre, make_recipe
 from pondlife.core.space import UNBOUNDED, Space
 from pondlife.discovery.catalogue.database import transaction
-from pondlife.discovery.catalogue.schema import unpack_cells
+from pondlife.discovery.catalogue.ranges import rule_mask
+from pondlife.discovery.catalogue.rows import fields_in, soup_cells
+from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.registry import stored_plan
-from pondlife.rules import parse_rule
-from pondlife.system.arrays import Ints
+from pondlife.rules import read_rule
 from pondlife.system.errors import PondlifeError, quote
 
+_FRAME_SIDE = 32
 
-def cells_recipe(rule: str, cells: Ints, title: str) -> Recipe:
-    """`cells` in empty space."""
-    space = Space((32,) * 3, (UNBOUNDED,) * 3)
-    centred = centre(PointPattern.alive(cells), space)
-    recipe = make_recipe(LIFE3D, {"rule": rule, "topology": UNBOUNDED, "size": space.size, "cells": centred})
-    return replace(recipe, title=title)
+
+def lone_recipe(it: Identity, cells: PointPattern | None = None, title: str = "") -> Recipe:
+    """An object, or other `cells` under its settings: in empty space, or else in a world with room to spare."""
+    automaton, drawing = find_automaton(it.automaton), cells or it.drawing
+    endless = UNBOUNDED in automaton.topologies
+    extent = drawing.bounds.size if drawing.bounds else automaton.default_size
+    size = (_FRAME_SIDE,) * len(extent) if endless else automaton.room_for(extent)
+    space = Space(size, (UNBOUNDED if endless else automaton.topologies[0],) * len(size))
+    keywords = {**it.parameters, "topology": space.edges, "size": size, "cells": centre(drawing, space)}
+    return replace(make_recipe(automaton, keywords), title=title or it.code)
 
 
 def find_object(database: sqlite3.Connection, path: Path, code: str) -> sqlite3.Row:
@@ -37,26 +43,35 @@ def find_object(database: sqlite3.Connection, path: Path, code: str) -> sqlite3.
     return rows[0]
 
 
+def _in_rule(database: sqlite3.Connection, row: sqlite3.Row, rule: str | None) -> tuple[Identity, sqlite3.Row | None]:
+    """A row's object as it would be in `rule`, by default its first, and its origin there if it has one."""
+    spelt = row["rule"] if rule is None else str(read_rule(rule, row["dimensions"]))
+    query = "SELECT * FROM origins JOIN searches ON id = search WHERE code = ? AND rule = ?"
+    origin = database.execute(query, [row["code"], spelt]).fetchone()
+    return Identity(**fields_in(row, spelt, origin and origin["form"])), origin
+
+
 def open_object(path: Path, code: str, rule: str | None) -> Recipe:
     with transaction(path) as database:
         row = find_object(database, path, code)
-    chosen = parse_rule(row["rule"] if rule is None else rule, 3)
-    if not chosen.lies_between(parse_rule(row["rule_min"], 3), parse_rule(row["rule_max"], 3)):
-        raise PondlifeError(f"{row['code']} works from {row['rule_min']} to {row['rule_max']}, not in {chosen}.")
-    return cells_recipe(str(chosen), unpack_cells(row["cells"]), row["code"])
+        it, origin = _in_rule(database, row, rule)
+    if origin is None:
+        if row["needs"] is None:
+            raise PondlifeError(f"{it.code} is known in {row['rule'] or it.automaton}, not in {it.rule}.")
+        mask = rule_mask(read_rule(it.rule, row["dimensions"])) or 0
+        if row["needs"] & ~mask or mask & ~row["allows"]:
+            raise PondlifeError(f"{it.code} works from {it.rule_min} to {it.rule_max}, not in {it.rule}.")
+    return lone_recipe(it)
 
 
 def open_soup(path: Path, code: str, rule: str | None) -> Recipe:
     with transaction(path) as database:
-        found = find_object(database, path, code)
-        code, rule = found["code"], found["rule"] if rule is None else str(parse_rule(rule, 3))
-        query = "SELECT * FROM origins JOIN searches ON id = search WHERE code = ? AND rule = ?"
-        row = database.execute(query, [code, rule]).fetchone()
-    if row is None:
-        raise PondlifeError(f"The catalogue {path} has no soup that gave {code} in {rule}.")
-    if row["soup"] is not None:
-        return cells_recipe(row["rule"], unpack_cells(row["soup"]), f"The soup of {code}")
-    return stored_plan(row["plan"]).soup(row["rule"], json.loads(row["details"]))
+        it, origin = _in_rule(database, find_object(database, path, code), rule)
+    if origin is None:
+        raise PondlifeError(f"The catalogue {path} has no soup that gave {it.code} in {it.rule}.")
+    if origin["soup"] is not None:
+        return lone_recipe(it, soup_cells(origin, it), f"The soup of {it.code}")
+    return stored_plan(origin["plan"]).soup(it.rule, json.loads(origin["details"]))
 
 
 def open_trial(path: Path, seed: str) -> Recipe:

@@ -3,14 +3,15 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from pondlife.automata import find_automaton
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
-from pondlife.discovery.catalogue.schema import unpack_cells
+from pondlife.discovery.catalogue.ranges import rule_condition, works_in
+from pondlife.discovery.catalogue.rows import fields_in
 from pondlife.discovery.objects.identity import KINDS
-from pondlife.discovery.strategies.rule_lists import read_rules
 from pondlife.system.errors import unknown
 from pondlife.system.numbers import whole_number
 
@@ -28,9 +29,9 @@ _GROUPINGS = {
     "period": "period",
     "speed": f"max({_SPEED}) DESC, max(1.0 * (abs(dx) + abs(dy) + abs(dz)) / period), speed",
     "kind": "kind",
+    "automaton": "automaton",
     "rule": "rule",
 }
-_ENTRY_COLUMNS = "code, automaton, kind, period, dx, dy, dz, population, cells, rule_min, rule_max, rule"
 _LARGEST = (1 << 63) - 1
 _CODES_PER_QUERY = 900  # SQLite takes 999 values before version 3.32
 
@@ -43,15 +44,13 @@ def _read_kind(kind: Any) -> str:
 
 _FILTERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "kind": ("kind = ?", _read_kind),
+    "automaton": ("automaton = ?", lambda name: find_automaton(name).name),
+    "family": ("family = (SELECT family FROM objects WHERE code = ?)", str),
     "period": ("period = ?", lambda value: whole_number("period", value, 1, _LARGEST)),
     "speed": ("instr(' ' || speed || ' ', ?)", lambda text: f" {' '.join(str(text).lower().split())} "),
     "max_population": ("population <= ?", lambda value: whole_number("max_population", value, 1, _LARGEST)),
 }
-
-
-def rule_condition(rules: Any) -> str:
-    """For rows of these rules, or of any for None. A rule as we spell it holds no quotation mark."""
-    return "1" if rules is None else "rule IN ('" + "', '".join(map(str, read_rules(rules))) + "')"
+_OTHER_FILTERS = ("rule", "flies_in", "families")
 
 
 def _read_limit(limit: Any) -> int:
@@ -65,14 +64,22 @@ class Selection:
     condition: str = "1"
     values: tuple[Any, ...] = ()
     scope: str = "1"  # a condition on the rule and search of a sighting
+    members: "Selection | None" = None  # if these are the lightest of their families: all that they stand for
 
     @classmethod
     def read(cls, filters: Mapping[str, Any]) -> "Selection":
-        for name in filters.keys() - {*_FILTERS, "rule"}:
-            raise unknown("filter", name, (*_FILTERS, "rule"))
+        for name in filters.keys() - {*_FILTERS, *_OTHER_FILTERS}:
+            raise unknown("filter", name, (*_FILTERS, *_OTHER_FILTERS))
         given = [(*_FILTERS[name], filters[name]) for name in _FILTERS if filters.get(name) is not None]
-        condition = " AND ".join(["1", *(clause for clause, _, _ in given)])
-        return cls(condition, tuple(read(value) for _, read, value in given), rule_condition(filters.get("rule")))
+        clauses = ["1" if filters.get("flies_in") is None else works_in(filters["flies_in"])]
+        condition = " AND ".join([*clauses, *(clause for clause, _, _ in given)])
+        chosen = cls(condition, tuple(read(value) for _, read, value in given), rule_condition(filters.get("rule")))
+        return chosen.lightest_of_each_family() if filters.get("families") else chosen
+
+    def lightest_of_each_family(self) -> "Selection":
+        # In SQLite, the bare columns beside one min() come from the row that has it.
+        lightest = f"SELECT code, min(printf('%09d%09d%s', population, period, code)) FROM {self._objects}"
+        return replace(self, condition=f"code IN (SELECT code FROM ({lightest} GROUP BY family))", members=self)
 
     @property
     def _objects(self) -> str:
@@ -95,7 +102,7 @@ class Selection:
         """Only those that follow this object, however many have been found before it meanwhile."""
         key = self._order(order)
         follows = f"({key}) > (SELECT {key} FROM objects WHERE code = ?)"
-        return Selection(f"{self.condition} AND {follows}", (*self.values, code), self.scope)
+        return replace(self, condition=f"{self.condition} AND {follows}", values=(*self.values, code))
 
     def count(self, database: sqlite3.Connection) -> int:
         return int(database.execute(f"SELECT count(*) FROM {self._objects}", self.values).fetchone()[0])
@@ -111,56 +118,57 @@ class Selection:
     def entries(
         self, database: sqlite3.Connection, order: str = "population", limit: Any = None, offset: Any = 0
     ) -> list[Entry]:
-        query = f"SELECT {_ENTRY_COLUMNS}, {self._shown_rule} FROM {self._objects} ORDER BY {self._order(order)}"
+        query = f"SELECT *, {self._shown_rule} AS shown FROM {self._objects} ORDER BY {self._order(order)}"
         page = _read_limit(limit), whole_number("offset", offset, 0, _LARGEST)
         rows = database.execute(f"{query} LIMIT ? OFFSET ?", [*self.values, *page])
         entries: list[Entry] = []
+        sizes = self.members.family_sizes(database) if self.members else {}
         while some := rows.fetchmany(_CODES_PER_QUERY):
-            entries += self._complete(database, some)
+            entries += self._complete(database, some, sizes)
         return entries
 
-    def _complete(self, database: sqlite3.Connection, rows: Sequence[sqlite3.Row]) -> list[Entry]:
+    def family_sizes(self, database: sqlite3.Connection) -> dict[str, int]:
+        return dict(
+            map(tuple, database.execute(f"SELECT family, count(*) FROM {self._objects} GROUP BY 1", self.values))
+        )
+
+    def _complete(
+        self, database: sqlite3.Connection, rows: Sequence[sqlite3.Row], sizes: Mapping[str, int]
+    ) -> list[Entry]:
         """Objects' rows with their sightings and origins."""
-        codes = [row[0] for row in rows]
+        codes = [row["code"] for row in rows]
         among = f"code IN ({', '.join('?' * len(codes))})"
         sightings: defaultdict[str, dict[str, int]] = defaultdict(dict)
         # The plus keeps SQLite from walking the scope's index in place of the codes'.
         query = f"SELECT code, rule, sum(count) FROM sightings WHERE {among} AND +({self.scope}) GROUP BY 1, 2"
         for code, rule, count in database.execute(f"{query} ORDER BY 3 DESC, 2", codes):
             sightings[code][rule] = count
-        query = f"SELECT code, generation, details FROM objects JOIN origins USING (code, rule) WHERE {among}"
-        firsts = {code: (generation, details) for code, generation, details in database.execute(query, codes)}
+        query = f"SELECT code, generation, details, form FROM objects JOIN origins USING (code, rule) WHERE {among}"
+        firsts = {code: origin for code, *origin in database.execute(query, codes)}
         entries = []
-        for code, automaton, kind, period, dx, dy, dz, population, cells, low, high, first_rule, rule in rows:
-            own = None if rule == first_rule else _origin_in(database, code, rule)
-            generation, details = own or firsts[code]
+        for row in rows:
+            code, rule = row["code"], row["shown"]
+            own = None if rule == row["rule"] else _origin_in(database, code, rule)
+            generation, details, form = own or firsts[code]
             entries.append(
                 Entry(
-                    code=code,
-                    automaton=automaton,
-                    kind=kind,
-                    rule=rule,
-                    period=period,
-                    displacement=(dx, dy, dz),
-                    population=population,
-                    cells=unpack_cells(cells),
-                    rule_min=low,
-                    rule_max=high,
+                    **fields_in(row, rule, form if own else None),
                     rules=tuple(sightings[code]),
                     sightings=sum(sightings[code].values()),
                     soup=SOUP_PREFIX + object_name(code, rule if own else None),
                     generation=generation,
+                    variants=sizes.get(row["family"]),
                     origin_json=details,
                 )
             )
         return entries
 
 
-def _origin_in(database: sqlite3.Connection, code: str, rule: str) -> tuple[int, str] | None:
+def _origin_in(database: sqlite3.Connection, code: str, rule: str) -> sqlite3.Row | None:
     """None if it was seen in that rule only under version 1, which kept no origin but the first."""
-    query = "SELECT generation, details FROM origins WHERE code = ? AND rule = ?"
-    row = database.execute(query, [code, rule]).fetchone()
-    return (row[0], row[1]) if row else None
+    query = "SELECT generation, details, form FROM origins WHERE code = ? AND rule = ?"
+    row: sqlite3.Row | None = database.execute(query, [code, rule]).fetchone()
+    return row
 
 
 def trials(database: sqlite3.Connection, rules: Any, limit: Any) -> list[TrialEntry]:

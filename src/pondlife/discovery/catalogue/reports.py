@@ -1,18 +1,24 @@
 """Summaries of a catalogue: what a search has come to, and what each rule has."""
 
+import json
 import math
+import re
 import sqlite3
 from dataclasses import replace
 from typing import Any
 
+from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.discovery.catalogue.database import search_number
 from pondlife.discovery.catalogue.entries import Report, RuleEntry, StageReport
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, TRIAL_PREFIX, object_name
-from pondlife.discovery.catalogue.queries import Selection, rule_condition
+from pondlife.discovery.catalogue.queries import Selection
+from pondlife.discovery.catalogue.ranges import rule_condition
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.declaration import Verdict
 from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.registry import all_verdicts
+
+_TWO_STATES = re.compile(r"B[\d,]*/S[\d,]*[A-Z]?")
 
 
 def map_verdicts() -> dict[str, Verdict]:
@@ -53,11 +59,15 @@ def _stage(database: sqlite3.Connection, plan: Plan, condition: str, seconds: fl
 
 
 def rule_map(database: sqlite3.Connection) -> list[RuleEntry]:
-    verdicts = all_verdicts()
+    """Of the two-state rules of 3D Life, which are those that a map can place."""
+    verdicts, life3d = all_verdicts(), PLAIN_AUTOMATA[3]
+    plans = database.execute("SELECT id, plan FROM searches")
+    searches = ", ".join(str(number) for number, key in plans if json.loads(key).get("automaton", life3d) == life3d)
     promise = " ".join(f"WHEN '{verdict}' THEN {rank}" for rank, verdict in enumerate(verdicts))
-    of_gliders = f"+code IN (SELECT code FROM objects WHERE kind = '{GLIDER}')"
+    of_gliders = f"+code IN (SELECT code FROM objects WHERE kind = '{GLIDER}' AND automaton = '{life3d}')"
     # In SQLite, the bare columns beside one max() or min() come from the row that has it.
-    tried = f"SELECT rule, verdict, sum(trials), seed, max(CASE verdict {promise} ELSE -1 END) FROM tallies GROUP BY 1"
+    tried = f"SELECT rule, verdict, sum(trials), seed, max(CASE verdict {promise} ELSE -1 END) FROM tallies "
+    tried += f"WHERE +search IN ({searches}) GROUP BY 1"
     seen = f"SELECT rule, count(DISTINCT code), min(code) FROM sightings WHERE {of_gliders} GROUP BY 1"
     # An origin at generation 0 is the bare object.
     soups = f"SELECT rule, min(code), generation FROM origins WHERE generation > 0 AND {of_gliders} GROUP BY 1"
@@ -68,7 +78,7 @@ def rule_map(database: sqlite3.Connection) -> list[RuleEntry]:
     examples = {rule: (SOUP_PREFIX + object_name(code, rule), at) for rule, code, at in database.execute(soups)}
     gliders = {rule: (count, code) for rule, count, code in database.execute(seen)}
     entries = []
-    for rule in sorted({*outcomes, *gliders}):
+    for rule in sorted(filter(_TWO_STATES.fullmatch, {*outcomes, *gliders})):
         verdict, trials, soup = outcomes.get(rule, ("", 0, ""))
         if rule in gliders:
             count, code = gliders[rule]

@@ -20,7 +20,7 @@ class Table(NamedTuple):
 
 
 # Seeds are decimal text, since SQLite's integers are signed. Cells are x, y[, z] as little-endian 16-bit numbers,
-# and `states` is NULL where all are simply alive.
+# `states` has a byte for each unless all are simply alive, and `held` has their details as a replay packs them.
 # Every count belongs to one search, named by its plan, which is what lets catalogues merge without counting twice.
 TABLES = {
     "searches": Table("id INTEGER PRIMARY KEY, plan TEXT NOT NULL", "plan", ordered=True),
@@ -49,7 +49,8 @@ TABLES = {
         "dy INTEGER NOT NULL, dz INTEGER NOT NULL, speed TEXT NOT NULL, population INTEGER NOT NULL, "
         "cells BLOB NOT NULL, rule_min TEXT NOT NULL, rule_max TEXT NOT NULL, "
         "automaton TEXT NOT NULL DEFAULT 'life3d', settings TEXT NOT NULL DEFAULT '{}', states BLOB, "
-        "growth REAL NOT NULL DEFAULT 0, emits TEXT NOT NULL DEFAULT '[]', family TEXT",
+        "growth REAL NOT NULL DEFAULT 0, emits TEXT NOT NULL DEFAULT '[]', family TEXT, "
+        "dimensions INTEGER NOT NULL DEFAULT 3, held BLOB, needs INTEGER, allows INTEGER",
         "code",
         ordered=True,
     ),
@@ -61,7 +62,7 @@ TABLES = {
     ),
     "origins": Table(
         "search INTEGER NOT NULL, code TEXT NOT NULL, rule TEXT NOT NULL, generation INTEGER NOT NULL, "
-        "details TEXT NOT NULL, soup BLOB, states BLOB",
+        "details TEXT NOT NULL, soup BLOB, states BLOB, held BLOB, form TEXT",
         "code, rule",
         ordered=True,
     ),
@@ -73,8 +74,8 @@ def pack_cells(cells: Ints) -> bytes:
     return cells.astype("<i2").tobytes()
 
 
-def unpack_cells(packed: bytes) -> Ints:
-    return np.frombuffer(packed, "<i2").reshape(-1, 3).astype(np.int64)
+def unpack_cells(packed: bytes, dimensions: int = 3) -> Ints:
+    return np.frombuffer(packed, "<i2").reshape(-1, dimensions).astype(np.int64)
 
 
 def create_tables(database: sqlite3.Connection, *names: str) -> None:
@@ -90,9 +91,9 @@ def column_names(table: str) -> list[str]:
     return [column.split()[0] for column in TABLES[table].columns.split(", ")]
 
 
-def insertion(table: str, on_conflict: str = "NOTHING", columns: int | None = None) -> str:
-    """A statement that takes a row, or its first `columns`, and does `on_conflict` if its key is taken."""
-    names = column_names(table)[:columns]
+def insertion(table: str, on_conflict: str = "NOTHING") -> str:
+    """A statement that takes a row and does `on_conflict` if its key is taken."""
+    names = column_names(table)
     return (
         f"INSERT INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))}) "
         f"ON CONFLICT ({TABLES[table].key}) DO {on_conflict}"

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+import pondlife
+from pondlife.cli import execute
+from pondlife.core.cells.shapes import Shape
+from tests.discovery.catalogue.filling import catalogue_of, one_of_each_sort
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    return catalogue_of(one_of_each_sort(), tmp_path_factory.mktemp("mixed") / "a.db")
+
+
+def whole(it):
+    return it.code, it.automaton, it.parameters, it.period, it.displacement, it.speed, Shape.of(it.drawing)[0]
+
+
+def test_any_identity_comes_back_whole_and_opens_as_itself(mixed, tmp_path):
+    merged = pondlife.Catalogue(tmp_path / "merged.db")
+    merged.merge(mixed)
+    for it in one_of_each_sort():
+        assert whole(mixed[it.code]) == whole(merged[it.code]) == whole(it)
+        for name in (it.code, mixed[it.code].soup):
+            world = pondlife.load(name, db=mixed)
+            assert (world.automaton.name, world.parameters) == (it.automaton, it.parameters)
+            assert pondlife.identify(world).code == it.code
+
+
+def test_every_export_opens_as_its_object(mixed, tmp_path, capsys):
+    assert execute(["catalog", "--db", str(mixed.path), "--out", str(tmp_path / "all"), "--json"]) == 0
+    rows = json.loads(capsys.readouterr().out)
+    assert {row["code"]: row["automaton"] for row in rows} == {it.code: it.automaton for it in one_of_each_sort()}
+    for it in one_of_each_sort():
+        (path,) = (tmp_path / "all").glob(f"{it.code}.*")
+        again = pondlife.identify(path)
+        assert (again.code, again.parameters) == (it.code, it.parameters)
+
+
+def test_filters_read_rules_of_any_dimension_and_family(mixed):
+    glider, solid, brain, block, blinker, _ = (it.code for it in one_of_each_sort())
+    for filters, expected in (
+        ({"automaton": "life"}, {glider, brain, blinker}),
+        ({"rule": "Life"}, {glider, block}),
+        ({"rule": "B3/S23", "automaton": "pocket"}, {block}),
+        ({"rule": "HighLife; 4555; /2/3"}, {blinker, solid, brain}),
+        ({"rule": "B36/S23, B3/S23", "automaton": "life"}, {glider, blinker}),
+        ({"flies_in": "B38/S238"}, {glider, blinker}),
+        ({"flies_in": "B3/S23V"}, set()),
+        ({"flies_in": ["B2/S/3", "B5/S4,5,26"]}, {brain, solid}),
+    ):
+        assert {entry.code for entry in mixed.objects(**filters)} == expected
+    assert mixed.values("automaton") == {"drift": 1, "life": 3, "life3d": 1, "pocket": 1}
+    assert [square.rule for square in mixed.rule_map()] == ["B5/S4,5"]
+
+
+def test_a_code_that_two_rules_share_keeps_what_it_is_in_each(tmp_path):
+    settings = {"rule": "B3/S23", "immunity": False}, {"rule": "B36/S23", "immunity": True}
+    blocks = [pondlife.identify(pondlife.load("2o$2o!", automaton="pocket", **each)) for each in settings]
+    gliders = [pondlife.identify("bo$2bo$3o!", rule=rule) for rule in ("B3/S23", "B3/S2-i34q")]
+    catalogue = catalogue_of([blocks[0], gliders[0]], tmp_path / "a.db")
+    catalogue.merge(catalogue_of([blocks[1], gliders[1]], tmp_path / "b.db"))
+    assert len(catalogue) == 2
+    for it in (*blocks, *gliders):
+        (entry,) = catalogue.objects(rule=it.rule, automaton=it.automaton)
+        assert (whole(entry), entry.rule_max) == (whole(it), it.rule_max)
+        for name in (f"{it.code}@{it.rule}", entry.soup):
+            assert pondlife.load(name, db=catalogue).parameters == it.parameters
+
+
+def test_an_apgcode_means_conways_life_unless_a_catalogue_is_named():
+    blinker, block = one_of_each_sort()[4], one_of_each_sort()[3]
+    catalogue = catalogue_of([blinker, block])
+    assert pondlife.load(blinker.code).parameters["rule"] == "B3/S23"
+    assert pondlife.load(blinker.code, db=catalogue).parameters["rule"] == "B36/S23"
+    assert pondlife.load(block.code).automaton.name == "pocket"
