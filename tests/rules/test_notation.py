@@ -137,21 +137,6 @@ def test_grids(suffix, space):
     assert str(pondlife.create("life", rule=f"B3/S23:{suffix}", density=0).space) == space
 
 
-@pytest.mark.parametrize(
-    ("suffix", "cause"),
-    [
-        ("K30*,20", "Klein"),
-        ("C30,20", "cross-surface"),
-        ("S30", "sphere"),
-        ("T30+5,20", "shifted"),
-        ("T1,2,3", "sides"),
-    ],
-)
-def test_other_grids_are_refused_by_name(suffix, cause):
-    with pytest.raises(PondlifeError, match=cause):
-        split_grid(f"B3/S23:{suffix}", 2)
-
-
 @given(st.lists(st.text("BS3D/,.-:0123456789VHMTP ²٣", max_size=14), min_size=30, max_size=30), st.sampled_from([2, 3]))
 def test_any_text_is_a_rule_or_a_pondlife_error(texts, dimensions):
     for text in texts:

@@ -164,7 +164,7 @@ def _read_path(name: str, keywords: Keywords, note: Note) -> Record:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise PondlifeError(f"Cannot open {quote(name, 200)}: {cause}.") from None
-    return formats.read(data, name, keywords, note)
+    return formats.read(data, name, keywords, note, user_path(name).parent)
 
 
 def _read_stream(file: IO[Any], name: str, keywords: Keywords, note: Note) -> Record:

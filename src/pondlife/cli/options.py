@@ -60,7 +60,7 @@ def read_steps(text: str, option: str = "--steps", least: int = 0) -> int:
 
 def other_inputs(assignments: Sequence[str] | None, db: Path | None) -> list[str | Path | None]:
     """The files that `open_source` may read, besides SOURCE."""
-    return [read_assignments(assignments).get("cells"), db]
+    return [*map(read_assignments(assignments).get, ("cells", "rule")), db]
 
 
 def open_source(source: str, assignments: Sequence[str] | None = None, db: Path | None = None) -> "World":

@@ -112,7 +112,7 @@ def _opens_anew(world: "World", assignments: list[str] | None) -> bool:
 
 
 def _summary(world: "World", steps: int, seconds: float) -> list[str]:
-    rule = [world.parameters["rule"]] if "rule" in world.parameters else []
+    rule = [str(world.automaton.shown(world.parameters)["rule"])] if "rule" in world.parameters else []
     title = " ".join(world.recipe.title.split())[:80]
     lines = [", ".join([world.automaton.title + (f" ({title})" if title else ""), *rule, str(world.space)])]
     if steps:

@@ -12,6 +12,7 @@ from pondlife.core.cells.symmetry import Group, grid_symmetries
 from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
+from pondlife.core.surfaces import SURFACES, surface_named
 from pondlife.system.errors import PondlifeError, quote, unknown
 
 Keywords = Mapping[str, Any]
@@ -67,6 +68,8 @@ class Automaton:
     details: DetailLayout | None = None  # what its cells hold besides their states
     #: Where the settings decide the states: what takes the place of `states`, `legend` and `brushes` under them.
     palette_for: Callable[[Settings], Palette] | None = None
+    #: Its rule as the text of a rule table, if it can be exported as one.
+    rule_file: Callable[[Settings], str] | None = None
     live_states: tuple[int, ...] = (1,)  # as in Palette
     declared: "Automaton | None" = field(default=None, repr=False)  # the one that `under` made this from
 
@@ -111,6 +114,14 @@ class Automaton:
         """The randomisers of its rules; empty if it has nothing to randomise."""
         named = dict.fromkeys(scope for parameter in self.parameters for scope in parameter.randomisers)
         return (EVERY_RULE, *named) if named else ()
+
+    def shown(self, settings: Settings) -> dict[str, bool | str]:
+        """Each setting in a few words. A rule table's value is a whole file."""
+        return {parameter.name: parameter.shown(settings[parameter.name]) for parameter in self.parameters}
+
+    def has_edge(self, word: str) -> bool:
+        """One that runs on the twisted grids takes them with any shift, on either pair of edges."""
+        return word in self.topologies or (SURFACES[0] in self.topologies and surface_named(word) is not None)
 
     def room_for(self, size: Point) -> Point:
         """The size of a world in which a pattern of `size` has room to spare."""

@@ -7,7 +7,8 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.parameters import Settings
-from pondlife.core.space import TORUS, UNBOUNDED, Point, Space
+from pondlife.core.space import TORUS, UNBOUNDED, Point, Space, times
+from pondlife.core.surfaces import surface_named
 from pondlife.kernels.gpu import read_device
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
@@ -15,7 +16,7 @@ from pondlife.system.numbers import whole_number
 #: Keywords that start a new opening. The others, `topology` and the parameters, can change under living cells.
 OPENING_KEYWORDS = ("preset", "size", "cells", "layout", "density", "soup_size", "soup_seed")
 
-_EDGE_SYNONYMS = {"toroidal": TORUS, "infinite": UNBOUNDED}
+_EDGE_SYNONYMS = {"toroidal": TORUS, "infinite": UNBOUNDED, "klein-bottle": "klein"}
 
 
 def read_keywords(automaton: Automaton, keywords: Keywords) -> dict[str, Any]:
@@ -63,12 +64,19 @@ def read_size(automaton: Automaton, name: str, value: Any, smallest: int) -> Poi
 def read_space(automaton: Automaton, given: Keywords, present: Space) -> Space:
     edges = []
     for edge in _per_axis(automaton, "topology", given.get("topology", present.edges), r"\s*[,/]\s*"):
-        edges.append(_EDGE_SYNONYMS.get(str(edge), str(edge)))
-        if edges[-1] not in automaton.topologies:
+        word = "-".join(str(edge).replace("_", " ").split())
+        edges.append(_EDGE_SYNONYMS.get(word, word))
+        if not automaton.has_edge(edges[-1]):
             raise unknown(f"{automaton.name} topology", edge, automaton.topologies)
     if UNBOUNDED not in automaton.topologies and len(set(edges)) > 1:
         raise PondlifeError(f"{automaton.name} takes one topology for all axes, not {', '.join(edges)}.")
-    return Space(read_size(automaton, "size", given.get("size", present.size), automaton.smallest_side), tuple(edges))
+    size = read_size(automaton, "size", given.get("size", present.size), automaton.smallest_side)
+    for surface in filter(None, map(surface_named, edges)):
+        if len(set(edges)) > 1:
+            raise PondlifeError(f"A {surface.title} joins the edges of both axes, so give {surface.word} alone.")
+        if objection := surface.objection(size):
+            raise PondlifeError(f"{objection} This world is {times(size)}.")
+    return Space(size, tuple(edges))
 
 
 def read_settings(automaton: Automaton, present: Settings, given: Keywords) -> Settings:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pondlife.core.surfaces import Surface, across_seam, surface_named
+
 TORUS, BOUNDED, UNBOUNDED = "torus", "bounded", "unbounded"
 
 #: No side is longer, and no cell is placed further from the origin. Cells may then travel as far again.
@@ -63,6 +65,11 @@ class Space:
         return UNBOUNDED not in self.edges
 
     @property
+    def surface(self) -> Surface | None:
+        """How the edges are joined, if that takes a twist or a shift."""
+        return surface_named(self.edges[0])
+
+    @property
     def topology(self) -> str | tuple[str, ...]:
         """One word if all axes agree, otherwise one per axis."""
         return self.edges[0] if len(set(self.edges)) == 1 else self.edges
@@ -95,6 +102,9 @@ class Space:
 
     def neighbour(self, position: Point, offset: Point) -> Point | None:
         """The site at `offset` from `position`, across any seam; None beyond a bounded edge."""
+        if surface := self.surface:
+            (x, y), (width, height) = (at + step for at, step in zip(position, offset, strict=True)), self.size
+            return across_seam(x, y, width, height, *surface)
         site = []
         for at, step, side, edge in zip(position, offset, self.size, self.edges, strict=True):
             if edge == BOUNDED and not 0 <= at + step < side:

@@ -160,7 +160,7 @@ def _with_header(text: str, in_comments: bool = False) -> Found | None:
 
 
 def _holds_cells(words: str) -> bool:
-    words = _SCRIPT.sub("", words.partition("@RULE")[0])
+    words = _SCRIPT.sub("", words)
     return bool(_WHOLE_RUNS.search(words) or _PICTURE.search(words))
 
 

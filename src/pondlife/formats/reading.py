@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 from importlib import import_module
+from pathlib import Path
 from types import MappingProxyType
 
 from pondlife.core.automaton import Automaton, Keywords
@@ -13,8 +14,10 @@ from pondlife.core.run import Run
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_text_size, decoding
 from pondlife.formats.pasted import cell_commands, find_pattern
 from pondlife.formats.patterns.drawing import Drawing, Note, choose_automaton, in_own_terms, open_drawing
+from pondlife.formats.patterns.rule_files import open_alone, take_rule_files, with_rule_file
 from pondlife.formats.patterns.text import decode_text
 from pondlife.formats.replays import share
+from pondlife.rules.tables.folders import named_folders
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
@@ -35,15 +38,23 @@ def _ignore(note: str) -> None:
     pass
 
 
-def read(data: bytes, name: str = "", keywords: Keywords = MappingProxyType({}), note: Note = _ignore) -> Record:
-    """What a file, pasted text or share code holds. `name` is for messages; the file system is never touched.
+def read(
+    data: bytes,
+    name: str = "",
+    keywords: Keywords = MappingProxyType({}),
+    note: Note = _ignore,
+    beside: Path | None = None,
+) -> Record:
+    """What a file, pasted text or share code holds. `name` is for messages, and `beside` is where it lay.
+
+    No file is touched but the rule file that it names.
 
     `keywords` are `create`'s, and `automaton`. They override what the file says. `note` is told what was left out.
     """
     given = {key: value for key, value in keywords.items() if value is not None}
     try:
         with reserving(len(data), "The file"):
-            opened = _open(_gunzip(data) if data.startswith(b"\x1f\x8b") else data, given, note)
+            opened = _open(_gunzip(data) if data.startswith(b"\x1f\x8b") else data, given, note, beside)
     except PondlifeError as error:
         if not name:
             raise
@@ -54,7 +65,8 @@ def read(data: bytes, name: str = "", keywords: Keywords = MappingProxyType({}),
 def read_drawing(text: str, note: Note = _ignore) -> Drawing:
     """The pattern in a text format, as a value. No automaton is chosen, so its rule is not checked."""
     data = text.encode(errors="replace")
-    return in_own_terms(_read_text(data, decode_text(data), note), note)
+    text, files = take_rule_files(decode_text(data))
+    return in_own_terms(with_rule_file(_read_text(data, text, note), files, ()), note)
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -64,7 +76,7 @@ def _gunzip(data: bytes) -> bytes:
     return inflated
 
 
-def _open(data: bytes, keywords: Keywords, note: Note) -> Record | Recipe:
+def _open(data: bytes, keywords: Keywords, note: Note, beside: Path | None) -> Record | Recipe:
     if data.startswith(b"PK\x03\x04"):
         from pondlife.formats.replays import pond
 
@@ -84,7 +96,11 @@ def _open(data: bytes, keywords: Keywords, note: Note) -> Record | Recipe:
         recipe = share.decode(text)
         changes = _changes(recipe.automaton, keywords)
         return revise_recipe(recipe, changes) if changes else recipe
-    return open_drawing(_read_text(data, text, note), keywords, note)
+    text, files = take_rule_files(text)
+    if files and find_pattern(text) is None:
+        return open_alone(next(iter(files.values())), keywords)
+    folders = [*filter(None, [beside]), *named_folders(keywords.get("rules"))]
+    return open_drawing(with_rule_file(_read_text(data, text, note), files, folders), keywords, note)
 
 
 def _read_text(data: bytes, text: str, note: Note) -> Drawing:

@@ -96,6 +96,7 @@ _FORMATS = (
     Format(
         "rle3", ".rle3", "RLE3", "text/plain", "patterns.rle3:write", lambda it: _solid(it) and "rule" in it.defaults
     ),
+    Format("rule", ".rule", "Rule table", "text/x-rule", "patterns.rule_files:write", lambda it: bool(it.rule_file)),
     Format("cells", ".cells", "Plaintext", "text/plain", "patterns.plaintext:write", _flat(2), _plaintext_drops),
     Format("npy", ".npy", "NumPy array", "application/octet-stream", "patterns.npy:write", drops=_array_drops),
     Format("webp", ".webp", "WebP stage", "image/webp", "patterns.stage:write_webp", _staged, _stage_drops),

@@ -2,7 +2,7 @@
 
 from pondlife.rules.families import parse_rule, read_rule
 from pondlife.rules.family import AnyRule
-from pondlife.rules.notation import split_grid
+from pondlife.rules.grids import split_grid
 from pondlife.rules.parameter import RuleParameter
 from pondlife.rules.rule import MOORE, Rule
 

@@ -1,11 +1,12 @@
 """Finds the family of a rule as it was typed, and refuses by name the families that we do not run."""
 
+import os
 import pkgutil
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from pondlife.rules.family import AnyRule
+from pondlife.rules.family import RULE_FILE_MARK, AnyRule
 from pondlife.rules.names import rival_spellings, spelling_named
 from pondlife.rules.notation import EXAMPLES, packed, tidy, unquoted, wrong_dimensions
 from pondlife.rules.rule import NEIGHBOURHOODS, SWAPPED, Rule, TwoStateRule
@@ -18,13 +19,12 @@ FAMILIES = (
     "history:read_history",
     "isotropic:read_isotropic",
     "generations:read_generations",
+    "larger:read_larger",
 )
 
 _LONGEST = 1000
 _NOT_RUN = [
-    (r"@rule.*", "a rule table that the file itself defines"),
-    (r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+", "a Larger than Life rule"),
-    (r"wireworld|jvn\d*|langtons.*", "a rule table with more than two states"),
+    (r"jvn\d*|nobili32|hutton32", "one of the von Neumann automata that Golly has as code rather than as a table"),
     (r".+super", "a Super rule, with 26 states"),
     (r".+investigator", "an Investigator rule, with 21 states"),
     (r"busyboxesw?", "Busy Boxes, a different kind of automaton"),
@@ -38,17 +38,39 @@ def read_rule(text: Any, dimensions: int) -> AnyRule:
     """The rule of any family that `text` spells for a world of `dimensions`, without a grid suffix."""
     if isinstance(text, AnyRule | int):
         text = str(text)
+    elif isinstance(text, os.PathLike):
+        text = os.fsdecode(text)
+    is_file = isinstance(text, str) and (RULE_FILE_MARK in text or text[-5:].lower() == ".rule")
+    if is_file and (table := _read_table(text, dimensions)):
+        return table
     if not isinstance(text, str) or len(text) > _LONGEST:
         raise _unreadable(text, dimensions)
-    return _read(text, dimensions)
+    try:
+        return _read(text, dimensions)
+    except PondlifeError:
+        if table := _read_table(text, dimensions):
+            return table
+        raise
+
+
+def _read_table(text: str, dimensions: int) -> AnyRule | None:
+    """Files come and go, so this is outside the cache."""
+    table: AnyRule | None = _reader("tables.reading:read_table_rule")(text, dimensions)
+    return table
+
+
+@cache
+def _reader(name: str) -> Any:
+    return pkgutil.resolve_name(f"{__package__}.{name}")
 
 
 def parse_rule(text: Any, dimensions: int) -> Rule:
     """As `read_rule`, for whatever needs a two-state birth/survival rule."""
     rule = read_rule(text, dimensions)
     if not isinstance(rule, Rule):
+        name = quote(rule.name if RULE_FILE_MARK in str(text) else str(text))
         raise PondlifeError(
-            f"{quote(str(text))} is of the {rule.family} family, but this takes two-state birth/survival rules only."
+            f"{name} is of the {rule.family} family, but this takes two-state birth/survival rules only."
         )
     return rule
 
@@ -62,7 +84,7 @@ def _read(text: str, dimensions: int) -> AnyRule:
         return rule.in_gollys_convention()
     spelling = spelling_named(words, dimensions) or text
     for reader in FAMILIES:
-        found: AnyRule | None = pkgutil.resolve_name(f"{__package__}.{reader}")(spelling, dimensions)
+        found: AnyRule | None = _reader(reader)(spelling, dimensions)
         if found:
             return found
     for pattern, family in _NOT_RUN:
@@ -73,8 +95,11 @@ def _read(text: str, dimensions: int) -> AnyRule:
     if rivals := rival_spellings(words):
         raise PondlifeError(f"Published lists give the name {quote(text)} to {' and to '.join(rivals)}. Write one out.")
     if re.search(r"[a-z]{3}", packed(words)):
+        file = quote(f"{unquoted(text)}.rule")
+        advice = f" If it is a table, paste {file} after the pattern, put it beside it, or name its folder as rules."
         raise PondlifeError(
             f"Pondlife knows no {dimensions}D rule by the name {quote(text)}. Write one like {EXAMPLES[dimensions]}."
+            + advice * (dimensions == 2)
         )
     raise _unreadable(text, dimensions)
 

@@ -10,6 +10,7 @@ from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.space import Point, Space
 
 MOST_STATES = 256
+RULE_FILE_MARK = "@RULE"  # with which the text of a rule file starts
 
 EMPTY, ERASER = Kind("empty", "Empty", (0, 0, 0)), Brush("empty", "Erase", (0,), 0)
 LIVE_COLOURS: dict[int, Colour] = {2: (125, 240, 200), 3: (120, 200, 255)}
@@ -70,6 +71,10 @@ class AnyRule(ABC):
     def reach(self) -> int:
         """How far along an axis a cell can act in one step."""
         return max(abs(step) for offset in self.offsets for step in offset)
+
+    @property
+    def fills_empty_space(self) -> bool:
+        return self.next_state(0, [0] * len(self.offsets)) != 0
 
     @property
     def symmetries(self) -> Group:

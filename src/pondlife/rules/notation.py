@@ -3,14 +3,11 @@
 import re
 import unicodedata
 
-from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point
 from pondlife.rules.family import MOST_STATES
 from pondlife.rules.rule import MOORE, NEIGHBOURHOODS, Rule, mask_of, reads_two_ways
 from pondlife.system.errors import PondlifeError, quote
 
 EXAMPLES = {2: "B3/S23, 23/3, B2-a/S12, 345/2/4 or HighLife", 3: "B5/S4,5, 4555, 3D4,5/5 or 4/4/5/M"}
-
-_OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
 
 _LIST = r"[\d,.-]*"
 _SPELLINGS = [
@@ -120,25 +117,6 @@ def _read_counts(text: str, counts: str, largest: int, packed: bool) -> int:
             raise PondlifeError(f"In the rule {quote(text)}, {quote(f'{first}-{last}'.rstrip('-'))} {fault}.")
         mask |= mask_of(range(low, high + 1))
     return mask
-
-
-def split_grid(text: str, dimensions: int) -> tuple[str, tuple[Point, tuple[str, ...]] | None]:
-    """A rule without its suffix such as ":T80,60", and that grid's sides and edges. A side of 0 is unbounded."""
-    rule, _, suffix = text.partition(":")
-    suffix = "".join(suffix.lower().split())
-    if not suffix:
-        return rule, None
-    if suffix[0] in _OTHER_GRIDS or re.fullmatch(r"t[\d,]*[+-][\d,+-]*", suffix):
-        shape = _OTHER_GRIDS.get(suffix[0], "a shifted torus")
-        raise PondlifeError(
-            f"{quote(text)} asks for {shape}, which Pondlife does not run. Use :T (torus) or :P (plane)."
-        )
-    match = re.fullmatch(r"([tp])(\d{1,18}(?:,\d{1,18})*)", suffix, re.ASCII)
-    sides = tuple(map(int, match[2].split(","))) if match else ()
-    if not match or len(sides) not in (1, dimensions):
-        raise PondlifeError(f"The grid in {quote(text)} must be :T (torus) or :P (plane) with 1 or {dimensions} sides.")
-    sides *= dimensions // len(sides)
-    return rule, (sides, tuple({"t": TORUS, "p": BOUNDED}[match[1]] if side else UNBOUNDED for side in sides))
 
 
 def wrong_dimensions(text: str, dimensions: int) -> PondlifeError:

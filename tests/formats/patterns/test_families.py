@@ -186,6 +186,10 @@ def check_populations(path, facts):
         "isotropic-rule-wire-construction-gun.rle",
         "pure-nonfiller-LifeHistory.rle",
         "single-cell-slow-ship.rle",
+        "bosco.rle",
+        "gnarl.rle",
+        "modern-art.rle",
+        "r100-neumann-bug.rle",
     ],
 )
 def test_newer_notations_give_their_populations(shared, name):
@@ -193,7 +197,22 @@ def test_newer_notations_give_their_populations(shared, name):
     check_populations(folder / name, json.loads((folder / "expected.json").read_text())[name])
 
 
-@pytest.mark.parametrize("folder", ["Generations/", "Non-Totalistic/"])
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "Generations/",
+        "Non-Totalistic/",
+        "Larger-than-Life/",
+        "Life/Bounded-Grids/",
+        "Loops/",
+        "Margolus/",
+        "Other-Rules/",
+        "Patersons-Worms/",
+        "Self-Rep/",
+        "Turmites/",
+        "WireWorld/",
+    ],
+)
 def test_gollys_collection_gives_its_populations(shared, folder):
     require((GOLLY / "Patterns").is_dir(), "the patterns of the golly package are not installed")
     expected = json.loads((shared / "formats" / "golly-collection.json").read_text())

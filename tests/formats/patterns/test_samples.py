@@ -46,10 +46,6 @@ def test_typed_inputs_give_their_populations_or_are_refused(shared):
     expected = json.loads((folder / "expected.json").read_text())
     assert len(expected) >= 22
     for name, facts in expected.items():
-        if name in ("klein.rle", "range1-hrot.rle"):
-            with pytest.raises(pondlife.PondlifeError):
-                pondlife.load(folder / name)
-            continue
         for source in (folder / name, (folder / name).read_text()):
             world = quietly(source)
             populations = [world.population, world.step(20).population]

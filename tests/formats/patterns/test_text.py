@@ -203,9 +203,9 @@ def test_comments_cannot_become_cells():
 
 
 def test_keywords_override_the_file():
-    for rule in ("B4/S456L", "B3/S23:K20*,20", "LifeSuper"):
+    for rule in ("B4/S456L", "B3/S23:Q30,20", "LifeSuper"):
         text = f"x = 3, y = 3, rule = {rule}\nbo$2bo$3o!"
-        with pytest.raises(PondlifeError, match=r"triangular|Klein|Super"):
+        with pytest.raises(PondlifeError, match=r"triangular|must be like|Super"):
             pondlife.load(text)
         assert pondlife.load(text, rule="HighLife").parameters == {"rule": "B36/S23"}
     centred = {(x + 4, y + 4) for x, y in GLIDER}
@@ -242,7 +242,7 @@ def test_the_b0_convention_is_announced():
         ("x = 3, y = 3, rule = 345/2/4\nAD!", "has state 4, but life has 0 to 3"),
         ("x = 3, y = 3, rule = 345/2/256\nAyP!", "beyond yO"),
         ("x = 3, y = 3, rule = Life 4546\nbo$2bo$3o!", "triangular"),
-        ("x = 3, y = 3, rule = Virus\nbo$2bo$3o!\n@RULE Virus\n@TABLE\n", "rule table"),
+        ("x = 3, y = 3, rule = Virus\nbo$2bo$3o!\n@RULE Virus\n@TABLE\n", "rule file Virus"),
         ("x = 0, y = 0", "cut short"),
         ("xs5_33", "spells 4 cells"),
         ("\nxq4_15y", "cut short"),

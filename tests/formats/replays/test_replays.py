@@ -86,7 +86,7 @@ def put(index, value):
         ({"manifest": lambda it: it["changes"].pop()}, "an edit"),
         ({"manifest": lambda it: it["changes"][0]["settings"].update(rule="B9")}, "outside 0–8"),
         ({"manifest": lambda it: it["changes"][0]["settings"].update(size=4)}, "no setting 'size'"),
-        ({"manifest": lambda it: it["changes"][0].update(edges=["klein"])}, "topology"),
+        ({"manifest": lambda it: it["changes"][0].update(edges=["moebius"])}, "topology"),
         ({"manifest": lambda it: it["recipe"].update(automaton="os.system")}, "Unknown automaton"),
         ({"manifest": lambda it: it["recipe"].update(size=[4, 4])}, "inconsistent"),
         ({"edits": put((0, 0), 9)}, "order of the edits"),

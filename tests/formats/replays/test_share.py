@@ -22,7 +22,8 @@ def test_every_preset_has_a_code_that_holds_all_of_it(automaton, preset):
     recipe = make_recipe(automaton, {"preset": preset})
     code = share.encode(recipe)
     assert re.fullmatch(r"pond1-[\w-]+[0-9a-f]", code, re.ASCII)
-    assert recipe.opening.layout == DRAWN or len(code) < 170
+    holds_a_table = "@RULE" in recipe.settings.get("rule", "")
+    assert recipe.opening.layout == DRAWN or len(code) < (800 if holds_a_table else 170)
     assert recipes.describe(share.decode(code)) == recipes.describe(recipe)
 
 

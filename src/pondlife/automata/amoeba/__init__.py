@@ -1,5 +1,7 @@
 """Rick's Game of Amoeba: two colours of amoeba grow, fight and fall ill between walls."""
 
+import pkgutil
+
 from pondlife.automata.amoeba.presets import CREDIT, PRESETS
 from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, RULE, STATES
 from pondlife.core.automaton import Automaton
@@ -57,5 +59,6 @@ AMOEBA = Automaton(
     default_side=128,
     offered_sides=(128, 256, 512, 1024),
     layouts=("battle", "solo", "outbreak"),
+    rule_file=lambda settings: pkgutil.resolve_name(f"{__name__}.table:rule_file")(_LEGEND),
     image_colours=tuple(kind.colour for kind in _LEGEND),
 )

@@ -6,21 +6,27 @@ from typing import Any
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
 from pondlife.automata.life.presets_families import FAMILY_PRESETS_2D, FAMILY_PRESETS_3D
+from pondlife.automata.life.presets_tables import PRESETS_TABLES
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
+from pondlife.core.surfaces import SURFACES
 from pondlife.rules import AnyRule, Rule, RuleParameter, read_rule, split_grid
 from pondlife.rules.family import TWO_STATES
+from pondlife.rules.tables.folders import find_rule_file, named_folders
 
 _DEFAULT_SIDES = {2: 256, 3: 64}
 _TRACER = "pondlife.automata.life.objects.tracer:LifeTracer"
 
 
 def _expand(dimensions: int, keywords: Keywords) -> Keywords:
-    """A rule's grid suffix as `size` and `topology`, where those are not given."""
+    """A rule's grid suffix as `size` and `topology`, unless those are given, and its file from the folder `rules`."""
+    keywords = dict(keywords)
+    folders = named_folders(keywords.pop("rules")) if "rules" in keywords else []
     if not isinstance(keywords.get("rule"), str):
         return keywords
     rule, grid = split_grid(keywords["rule"], dimensions)
+    rule = find_rule_file(rule.strip(), folders) or rule
     implied: dict[str, Any] = {}
     if grid:
         implied = {"size": tuple(side or _DEFAULT_SIDES[dimensions] for side in grid[0]), "topology": grid[1]}
@@ -52,7 +58,7 @@ def _declare(dimensions: int, rule: dict[str, Any], **particulars: Any) -> Autom
         legend=TWO_STATES[dimensions].legend,
         brushes=TWO_STATES[dimensions].brushes,
         palette_for=lambda settings: rule_of(settings).palette,
-        topologies=(TORUS, BOUNDED, UNBOUNDED),
+        topologies=(TORUS, BOUNDED, UNBOUNDED, *(SURFACES if dimensions == 2 else ())),
         default_side=_DEFAULT_SIDES[dimensions],
         largest_side=2_000_000_000,
         composition=_composition,
@@ -76,7 +82,7 @@ LIFE = _declare(
     title="Life",
     summary="Conway's Game of Life, and the other families of rules on the square grid.",
     credit="John Conway, 1970",
-    presets=PRESETS_2D + FAMILY_PRESETS_2D,
+    presets=PRESETS_2D + FAMILY_PRESETS_2D + PRESETS_TABLES,
     offered_sides=(128, 256, 512, 1024, 2048),
 )
 

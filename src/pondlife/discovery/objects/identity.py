@@ -116,7 +116,8 @@ class Identity:
 
     def summary(self, *, direction: bool = True) -> str:
         if self.kind == NONE:
-            laws = self.rule or find_automaton(self.automaton).title
+            automaton = find_automaton(self.automaton)
+            laws = automaton.shown(self.parameters).get("rule", automaton.title)
             return f"Not one object: alone in empty space under {laws}, {self.note}."
         if self.kind == STILL:
             return f"Still life of {counted(self.population, 'cell')}: {self.code}"

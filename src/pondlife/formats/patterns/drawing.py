@@ -15,6 +15,7 @@ from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.rules import AnyRule, read_rule, split_grid
+from pondlife.rules.grids import without_grid
 from pondlife.rules.rule import TwoStateRule
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
@@ -84,7 +85,7 @@ def golly_offset(space: Space) -> Point:
 def in_own_terms(drawing: Drawing, note: Note) -> Drawing:
     """A reader's drawing in our coordinates, with any grid as its `space` and a rule that means what it did."""
     pattern, space = _placed(drawing, strict=True)
-    rule = drawing.rule.partition(":")[0].strip()
+    rule = without_grid(drawing.rule)
     if space and not drawing.space:
         pattern, rule = _cropped(pattern, space, note), gollys_rule(rule, space)
     many_states = pattern.highest_state > 1 or bool(_named_automaton(rule.lower(), drawing))
@@ -93,7 +94,7 @@ def in_own_terms(drawing: Drawing, note: Note) -> Drawing:
 
 def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
     dimensions = drawing.pattern.dimensions
-    rule = drawing.rule.partition(":")[0].strip()
+    rule = without_grid(drawing.rule)
     named = "" if "rule" in keywords else _named_automaton(rule.lower(), drawing)
     automaton, keywords = choose_automaton(keywords, named or PLAIN_AUTOMATA[dimensions])
     if automaton.dimensions != dimensions:
@@ -147,7 +148,7 @@ def gollys_rule(rule: str, space: Space) -> str:
 def known_rule(rule: str, dimensions: int) -> AnyRule | None:
     """The rule that a file spells, if we run it. Any other is refused by whoever is to run it."""
     with suppress(PondlifeError):
-        return read_rule(rule.partition(":")[0], dimensions)
+        return read_rule(without_grid(rule), dimensions)
     return None
 
 
@@ -191,7 +192,7 @@ def _space_keywords(automaton: Automaton, pattern: Pattern, own: Space | None, g
     roomy = list(automaton.room_for(pattern.bounds.size if pattern.bounds else automaton.default_size))
     size = [side or room for side, room in zip(own.size, roomy, strict=True)] if own else roomy
     edges = own.edges if own else (UNBOUNDED,)
-    if set(edges) <= set(automaton.topologies) and not ("size" in given and set(edges) == {UNBOUNDED}):
+    if all(map(automaton.has_edge, edges)) and not ("size" in given and set(edges) == {UNBOUNDED}):
         return {"size": size, "topology": edges}
     return {"size": size}
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point, Space
+from pondlife.core.surfaces import surface_named
 from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule, known_rule
 from pondlife.formats.patterns.runs import read_runs, write_runs
 from pondlife.formats.patterns.text import (
@@ -23,6 +24,8 @@ from pondlife.formats.patterns.text import (
     read_generation,
     read_point,
 )
+from pondlife.rules.family import RULE_FILE_MARK
+from pondlife.rules.grids import seam_suffix, without_grid
 from pondlife.rules.rule import Extension, TwoStateRule
 from pondlife.system.errors import PondlifeError, quote
 
@@ -42,7 +45,7 @@ def read(text: str) -> Drawing:
         return drawing
     if keys.get("b0") == _AS_WRITTEN:
         return replace(drawing, pattern=_swapped_where_golly_does(drawing))
-    return replace(drawing, rule=gollys_rule(drawing.rule.partition(":")[0], drawing.space))
+    return replace(drawing, rule=gollys_rule(without_grid(drawing.rule), drawing.space))
 
 
 def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
@@ -65,8 +68,6 @@ def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
     if not (declared or keys) and pattern.population < (1 if end < len(text) else 2):
         raise PondlifeError("There is no pattern here: the text has neither an RLE header nor enough live cells.")
     rule = rule or first_after(_OLD_RULE_MARK, top)
-    if rule and rule.partition(":")[0] in lines_after("@RULE", text[end:]):  # then the name means that table
-        rule = f"@RULE {rule}"
     first_cell = _FIRST_CELL.match(text, start)
     drawing = Drawing(
         pattern,
@@ -84,7 +85,9 @@ def placed(drawing: Drawing, keys: dict[str, str], position: Point, space: Space
     """`drawing` at Golly's `position` in `space`, unless our own keys say better."""
     if keys.keys() >= {"sides", "edges", "corner"}:
         sides, edges = read_point(keys["sides"], len(position), "sides"), tuple(keys["edges"].split(","))
-        if len(edges) != len(sides) or not set(edges) <= {TORUS, BOUNDED, UNBOUNDED}:
+        if len(edges) != len(sides) or not all(
+            edge in (TORUS, BOUNDED, UNBOUNDED) or surface_named(edge) for edge in edges
+        ):
             raise PondlifeError(f"edges must give a topology for each axis, not {quote(keys['edges'])}.")
         position, space = read_point(keys["corner"], len(position), "corner"), Space(sides, edges)
     return replace(drawing, pattern=drawing.pattern.moved(position), space=space, unplaced_box=None)
@@ -125,7 +128,9 @@ def write(drawing: Drawing, file: BinaryIO) -> list[str]:
         if BOUNDED in space.edges:
             notes.append("Under B0, Golly takes the cells beyond an edge to be background, so its run will differ.")
     box = drawing.box
-    if space.topology != UNBOUNDED:
+    if space.surface:
+        spelling += seam_suffix(space, space.surface)
+    elif space.topology != UNBOUNDED:
         sides = tuple(0 if edge == UNBOUNDED else side for side, edge in zip(space.size, space.edges, strict=True))
         spelling += f":{'P' if BOUNDED in space.edges else 'T'}{joined(sides)}"
     if mixed := {TORUS, BOUNDED} <= set(space.edges):
@@ -137,4 +142,6 @@ def write(drawing: Drawing, file: BinaryIO) -> list[str]:
     position = tuple(low - shift for low, shift in zip(box.start, golly_offset(space), strict=True))
     first_line = f"#CXRLE Pos={joined(position)}" + (f" Gen={drawing.generation}" if drawing.generation else "") + keys
     write_block(drawing, first_line, f"x = {box.size[0]}, y = {box.size[1]}, rule = {spelling}", file)
+    if RULE_FILE_MARK in drawing.rule:
+        file.write(f"\n{drawing.rule}".encode(errors="replace"))
     return notes

@@ -246,7 +246,7 @@ class Player:
             window=self._framing[1],
             size=run.size,
             edges=run.space.edges,
-            settings={it.name: it.shown(run.parameters[it.name]) for it in run.automaton.parameters},
+            settings=run.automaton.shown(run.parameters),
             legend=run.automaton.legend,
             brushes=run.automaton.brushes,
             exports=export_choices(run.automaton),

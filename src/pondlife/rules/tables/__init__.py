@@ -1,0 +1,1 @@
+"""Rule tables and trees: Golly's `.rule` files."""
