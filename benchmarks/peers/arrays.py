@@ -20,6 +20,13 @@ def _among(totals, counts: list[int]):
     return reduce(or_, (totals == run[0] if len(run) == 1 else totals - np.uint8(run[0]) < len(run) for run in runs))
 
 
+def step_generations(grid, birth: list[int], survival: list[int], states: int):
+    lives = step((grid == 1).view(np.uint8), birth, survival) & (grid <= 1)
+    following = grid + (grid > 0)
+    following *= following < states
+    return following * (lives ^ 1) + lives
+
+
 def step(grid, birth: list[int], survival: list[int], arrays=np):
     totals = grid
     for axis in range(grid.ndim):

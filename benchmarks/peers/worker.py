@@ -23,6 +23,15 @@ def numpy_baseline(file, steps, rule):
     yield fingerprints.of_grid(grid)
 
 
+def numpy_generations(file, steps, birth, survival, states):
+    grid = np.load(file)
+    yield
+    for _ in range(steps):
+        grid = arrays.step_generations(grid, birth, survival, states)
+    yield
+    yield fingerprints.of_grid(grid)
+
+
 def jax_loop(file, steps, rule):
     import jax
 

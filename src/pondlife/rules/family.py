@@ -95,6 +95,10 @@ class AnyRule(ABC):
         """The lowest state that a cell's neighbours cannot tell from this one."""
         return state
 
+    def underlying(self, highest_state: int) -> "AnyRule":
+        """The simplest rule in which the live cells do the same, among states up to this. It identifies them."""
+        return self
+
     def redrawn(self, part: str, counts: Sequence[int], random: Random) -> "AnyRule | None":
         """A rule like this one whose "birth" or "survival" has these counts; None if the family has no such thing."""
         return None

@@ -7,7 +7,7 @@ from functools import cache
 
 from pondlife.core.palette import Brush, Kind, Palette
 from pondlife.rules.families import read_rule
-from pondlife.rules.family import TWO_STATES, Verdict
+from pondlife.rules.family import TWO_STATES, AnyRule, Verdict
 from pondlife.rules.notation import unquoted
 from pondlife.rules.rule import Extension, TwoStateRule
 from pondlife.system.errors import PondlifeError, quote
@@ -49,6 +49,9 @@ class History(Extension):
 
     def seen_as(self, state: int) -> int:
         return state if state == BOUNDARY else state % 2
+
+    def underlying(self, highest_state: int) -> AnyRule:
+        return self.base if highest_state < BOUNDARY else self
 
     def next_state(self, own: int, around: Sequence[int]) -> int:
         killed = own % 2 and BOUNDARY in around

@@ -1,5 +1,6 @@
 """Generations, isotropic, MAP and History rules against plain models, and what a change of family does to cells."""
 
+import tracemalloc
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError
+from pondlife.automata.life.tiled.stepping import lead
 from pondlife.core.cells.symmetry import turn_point
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Box
@@ -257,3 +259,38 @@ def test_randomising_keeps_the_states_and_the_neighbourhood(rule):
     drawn = {read_rule(world.randomise(seed=seed)["rule"], 2) for seed in range(6)}
     assert len(drawn) > 3
     assert {(it.family, it.states, it.offsets) for it in drawn} == {(before.family, before.states, before.offsets)}
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "period", "rule"),
+    [
+        ("x = 2, y = 2, rule = /2/3\n2A$2B!", "glider", 1, "B2/S/3"),
+        ("x = 3, y = 2, rule = tlife\n3o$bo!", "glider", 5, "B3/S2-i34q"),
+        ("x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA!", "glider", 4, "B3/S23"),
+        ("x = 1, y = 1, rule = LifeHistory\nF!", "still", 1, "LifeHistory"),
+    ],
+)
+def test_objects_of_every_family_are_identified_in_any_orientation(text, kind, period, rule):
+    found = [pondlife.identify(turned) for turned in pondlife.pattern(text).orientations()]
+    assert {(it.kind, it.period, it.parameters["rule"], it.code) for it in found} == {
+        (kind, period, rule, found[0].code)
+    }
+
+
+def test_no_change_of_rule_among_these_families_compiles_a_step():
+    world = pondlife.create("life", rule="B2/S/3", size=20).step(2)
+    compiled = list(lead.signatures)
+    for rule in ("B2/S345/256", "B2-a/S12", "B2o/S2m34/5H", "B36/S23History", ONE_WAY):
+        world.update(rule=rule).step(2)
+    pondlife.create("life3d", rule="445", size=9).step(2)
+    assert lead.signatures == compiled
+
+
+def test_a_dense_world_of_256_states_takes_under_two_bytes_a_cell():
+    pondlife.create("life", rule="B2/S345/256", size=64).step(2)
+    tracemalloc.start()
+    try:
+        world = pondlife.create("life", rule="B2/S345/256", size=2048).step(20)
+        assert tracemalloc.get_traced_memory()[1] < 2 * world.space.frame.volume
+    finally:
+        tracemalloc.stop()

@@ -121,11 +121,14 @@ class LifeEngine(Engine):
 
     def as_in_empty_space(self) -> tuple[Settings, Pattern]:
         """Under B0 a finite world may hold the true cells, while endless space shows its background as dead."""
-        rule, cells = self._rule(self.settings), self.pattern()
+        cells = self.pattern()
+        rule = self._rule(self.settings).underlying(cells.highest_state)
+        settings = {**self.settings, "rule": str(rule)}
+        cells = cells.carried(self.automaton, self.automaton.under(settings))
         if not isinstance(rule, TwoStateRule):
-            return self.settings, cells
+            return settings, cells
         if self.space.finite and not rule.swapped and rule.swaps_at(self._first_generation + self.steps):
-            cells = GridPattern(self.states(self.space.frame) ^ np.uint8(1), self.space.frame.start)
+            cells = GridPattern(cells.to_grid(self.space.frame) ^ np.uint8(1), self.space.frame.start)
         return {**self.settings, "rule": str(replace(rule, swapped=False))}, cells
 
     def points(self) -> Ints:
