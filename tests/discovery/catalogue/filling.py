@@ -28,4 +28,5 @@ def one_of_each_sort():
         pondlife.identify(pondlife.load("2o$2o!", automaton="pocket", immunity=False)),
         pondlife.identify("3o!", rule="B36/S23"),
         next(iter(pondlife.census(pondlife.create("drift", size=32, density=0.15, seed=1).step(300))))[0],
+        pondlife.identify("life/glider-gun"),
     )

@@ -14,7 +14,8 @@ def mixed(tmp_path_factory):
 
 
 def whole(it):
-    return it.code, it.automaton, it.parameters, it.period, it.displacement, it.speed, Shape.of(it.drawing)[0]
+    facts = it.code, it.automaton, it.parameters, it.period, it.displacement, it.speed, it.growth
+    return facts, Shape.of(it.drawing)[0], [whole(each) for each in it.emits]
 
 
 def test_any_identity_comes_back_whole_and_opens_as_itself(mixed, tmp_path):
@@ -39,19 +40,20 @@ def test_every_export_opens_as_its_object(mixed, tmp_path, capsys):
 
 
 def test_filters_read_rules_of_any_dimension_and_family(mixed):
-    glider, solid, brain, block, blinker, _ = (it.code for it in one_of_each_sort())
+    glider, solid, brain, block, blinker, _, gun = (it.code for it in one_of_each_sort())
     for filters, expected in (
-        ({"automaton": "life"}, {glider, brain, blinker}),
-        ({"rule": "Life"}, {glider, block}),
+        ({"automaton": "life"}, {glider, brain, blinker, gun}),
+        ({"rule": "Life"}, {glider, block, gun}),
         ({"rule": "B3/S23", "automaton": "pocket"}, {block}),
         ({"rule": "HighLife; 4555; /2/3"}, {blinker, solid, brain}),
-        ({"rule": "B36/S23, B3/S23", "automaton": "life"}, {glider, blinker}),
-        ({"flies_in": "B38/S238"}, {glider, blinker}),
+        ({"rule": "B36/S23, B3/S23", "automaton": "life"}, {glider, blinker, gun}),
+        ({"flies_in": "B38/S238", "max_population": 20}, {glider, blinker}),
+        ({"speed": "c/4", "automaton": "life"}, {glider, gun}),
         ({"flies_in": "B3/S23V"}, set()),
         ({"flies_in": ["B2/S/3", "B5/S4,5,26"]}, {brain, solid}),
     ):
         assert {entry.code for entry in mixed.objects(**filters)} == expected
-    assert mixed.values("automaton") == {"drift": 1, "life": 3, "life3d": 1, "pocket": 1}
+    assert mixed.values("automaton") == {"drift": 1, "life": 4, "life3d": 1, "pocket": 1}
     assert [square.rule for square in mixed.rule_map()] == ["B5/S4,5"]
 
 

@@ -18,7 +18,9 @@ from pondlife.formats.writing import Format, formats_for
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing, user_path
 
-_OBJECT_COLUMNS = "code kind period displacement speed population sightings rule rules rule_min rule_max soup automaton"
+_OBJECT_COLUMNS = (
+    "code kind period displacement speed population sightings rule rules rule_min rule_max soup automaton growth"
+)
 _LONGEST_NAME = 100
 _PATTERN_SUFFIXES = (".rle3", ".rle", ".pond")
 _TRIAL_COLUMNS = "name rule density verdict generation population"  # the name holds the seed, which a sheet would round

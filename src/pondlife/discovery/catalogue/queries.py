@@ -11,11 +11,13 @@ from pondlife.discovery.catalogue.entries import Entry, TrialEntry
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
 from pondlife.discovery.catalogue.ranges import rule_condition, works_in
 from pondlife.discovery.catalogue.rows import fields_in
-from pondlife.discovery.objects.identity import KINDS
+from pondlife.discovery.objects.identity import GUN, KINDS
 from pondlife.system.errors import unknown
 from pondlife.system.numbers import whole_number
 
-_SPEED = "1.0 * max(abs(dx), abs(dy), abs(dz)) / period"
+# A gun is listed under the speed of what it fires, which only the text has: "2c/7 orthogonal", "(2,1)c/6 oblique".
+_FIRED = "1.0 * max(1, 0 + ltrim(speed, '(')) / max(1, 0 + substr(speed, instr(speed, '/') + 1))"
+_SPEED = f"CASE kind WHEN '{GUN}' THEN {_FIRED} ELSE 1.0 * max(abs(dx), abs(dy), abs(dz)) / period END"
 #: Each ascends and tells any two objects apart, so that "those after this one" is a comparison.
 ORDERS = {
     "population": "kind, population, period, code",

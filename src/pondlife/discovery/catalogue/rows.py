@@ -12,11 +12,11 @@ from pondlife.automata import find_automaton
 from pondlife.core.patterns import PointPattern
 from pondlife.discovery.catalogue.ranges import range_masks
 from pondlife.discovery.catalogue.schema import pack_cells, unpack_cells
-from pondlife.discovery.objects.identity import Identity
+from pondlife.discovery.objects.identity import GUN, Identity
 from pondlife.discovery.strategies.results import Origin
 from pondlife.formats.replays.recipes import pack_details, read_details
 
-_FACTS = ("code", "kind", "automaton", "rule", "period", "population", "rule_min", "rule_max")
+_FACTS = ("code", "kind", "automaton", "rule", "period", "population", "rule_min", "rule_max", "growth")
 
 
 def names_one_object(code: str) -> bool:
@@ -43,68 +43,58 @@ def soup_cells(origin: sqlite3.Row, it: Identity) -> PointPattern:
 
 def object_row(it: Identity, family: str) -> tuple[Any, ...]:
     """In the order of the table's columns."""
-    states = None if it.states is None else it.states.tobytes()
+    states, dimensions = None if it.states is None else it.states.tobytes(), len(it.displacement)
     return (
-        *(it.code, it.kind, it.rule, it.period, *(*it.displacement, 0)[:3], it.speed, it.population),
-        *(pack_cells(it.cells), it.rule_min, it.rule_max, it.automaton, _json(it.settings), states),
-        *(
-            getattr(it, "growth", 0),
-            _json([as_stored(each) for each in getattr(it, "emits", ())]),
-            family,
-            len(it.displacement),
-        ),
+        *(it.code, it.kind, it.rule, it.period, *(*it.displacement, 0)[:3], flier(it).speed, it.population),
+        *(pack_cells(it.cells), it.rule_min, it.rule_max, it.automaton, _json(dict(it.settings)), states),
+        *(it.growth, _json([as_stored(each) for each in it.emits]), family, dimensions),
         it.details and pack_details(it.details),
-        *range_masks(it.rule_min, it.rule_max, len(it.displacement)),
+        *range_masks(it.rule_min, it.rule_max, dimensions),
     )
+
+
+def flier(it: Identity) -> Identity:
+    """What it is listed under the speed of: itself or, for a gun, the slowest glider that it fires."""
+    if it.kind != GUN:
+        return it
+    return min(it.emits, key=lambda each: max(map(abs, each.displacement)) / each.period, default=it)
 
 
 def row_fields(row: sqlite3.Row) -> dict[str, Any]:
     """The keywords of the identity in a row of `objects`."""
-    fields = {name: row[name] for name in _FACTS}
     cells, states, held = unpack_cells(row["cells"], row["dimensions"]), row["states"], row["held"]
-    return (
-        fields
-        | {
-            "settings": dict(_settings(row["settings"])),
-            "displacement": (row["dx"], row["dy"], row["dz"])[: row["dimensions"]],
-            "cells": cells,
-            "states": states and np.frombuffer(states, np.uint8).copy(),
-            "details": held and read_details(find_automaton(row["automaton"]), len(cells), held),
-        }
-        | ({"growth": row["growth"], "emits": _emitted(row["emits"])} if row["growth"] else {})
-    )
+    return {name: row[name] for name in _FACTS} | {
+        "settings": dict(_settings(row["settings"])),
+        "displacement": (row["dx"], row["dy"], row["dz"])[: row["dimensions"]],
+        "cells": cells,
+        "states": states and np.frombuffer(states, np.uint8).copy(),
+        "details": held and read_details(find_automaton(row["automaton"]), len(cells), held),
+        "emits": _emitted(row["emits"]),
+    }
 
 
 def as_stored(it: Identity) -> dict[str, Any]:
-    """For JSON. Each axis has its own list, which compresses well."""
+    """For JSON."""
     return {name: getattr(it, name) for name in _FACTS} | {
         "settings": dict(it.settings),
         "displacement": it.displacement,
         "cells": it.cells.T.tolist(),
         "states": None if it.states is None else it.states.tolist(),
         "held": it.details and pack_details(it.details).hex(),
-        "growth": getattr(it, "growth", 0.0),
-        "emits": [as_stored(each) for each in getattr(it, "emits", ())],
+        "emits": [as_stored(each) for each in it.emits],
     }
 
 
 def stored_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of the identity that `as_stored` gave this for."""
     cells, states, held = np.array(stored["cells"], np.int64).T.copy(), stored["states"], stored["held"]
-    return (
-        {name: stored[name] for name in (*_FACTS, "settings")}
-        | {
-            "displacement": tuple(stored["displacement"]),
-            "cells": cells,
-            "states": states and np.array(states, np.uint8),
-            "details": held and read_details(find_automaton(stored["automaton"]), len(cells), bytes.fromhex(held)),
-        }
-        | (
-            {"growth": stored["growth"], "emits": tuple(Identity(**stored_fields(each)) for each in stored["emits"])}
-            if stored["growth"]
-            else {}
-        )
-    )
+    return {name: stored[name] for name in (*_FACTS, "settings")} | {
+        "displacement": tuple(stored["displacement"]),
+        "cells": cells,
+        "states": states and np.array(states, np.uint8),
+        "details": held and read_details(find_automaton(stored["automaton"]), len(cells), bytes.fromhex(held)),
+        "emits": tuple(Identity(**stored_fields(each)) for each in stored["emits"]),
+    }
 
 
 def fields_in(row: sqlite3.Row, rule: str, form: str | None) -> dict[str, Any]:
