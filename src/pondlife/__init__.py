@@ -7,6 +7,7 @@ from pondlife.system.errors import PondlifeError, PondlifeWarning
 
 if TYPE_CHECKING:
     from pondlife.api.pattern import Pattern
+    from pondlife.api.rules import profile_rule, rank_rules
     from pondlife.api.science import census, identify, lift
     from pondlife.api.searches import Catalogue, search
     from pondlife.api.sources import create, load, pattern
@@ -25,6 +26,8 @@ __all__ = [
     "lift",
     "load",
     "pattern",
+    "profile_rule",
+    "rank_rules",
     "search",
 ]
 
@@ -34,6 +37,7 @@ _MODULES = {
     "sources": ("create", "load", "pattern"),
     "pattern": ("Pattern",),
     "science": ("census", "identify", "lift"),
+    "rules": ("profile_rule", "rank_rules"),
     "searches": ("Catalogue", "search"),
 }
 

@@ -7,7 +7,7 @@ from typing import get_args
 from pydantic.json_schema import models_json_schema
 
 from pondlife import lab
-from pondlife.lab.search import messages
+from pondlife.lab.search import messages, profiles
 from pondlife.lab.server import declarations, thumbnails
 from pondlife.lab.world import commands, updates
 
@@ -16,6 +16,7 @@ UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Noti
 TO_SERVER = [*UNIONS["Command"]]
 TO_PAGE = [*UNIONS["Notice"], updates.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatAnimation]
 TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
+TO_PAGE += [profiles.RuleList, profiles.Profile]
 
 
 def spell(schema):

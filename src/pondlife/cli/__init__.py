@@ -17,6 +17,7 @@ from pondlife.cli.lift import lift
 from pondlife.cli.list import list_automata
 from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
+from pondlife.cli.rules import rules
 from pondlife.cli.run import run
 from pondlife.cli.search import search
 from pondlife.system.errors import PondlifeError
@@ -53,6 +54,7 @@ app.command()(identify)
 app.command()(lift)
 app.command()(search)
 app.command()(catalog)
+app.command()(rules)
 
 
 def execute(arguments: Sequence[str]) -> int:

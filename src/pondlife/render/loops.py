@@ -7,35 +7,43 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from pondlife.core.patterns import PointPattern, bounding_box
+from pondlife.core.palette import Colour
+from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Box
 from pondlife.render.flat import BACKGROUND, draw_cells
 from pondlife.render.pictures import read_side
-from pondlife.system.arrays import Array, Bytes, Ints
+from pondlife.system.arrays import Array
 from pondlife.system.errors import PondlifeError
 
-_COLOURS = (BACKGROUND, (94, 224, 200))
+_LIVE = (94, 224, 200)
 _PHASE_MILLISECONDS = 200
 _SHORTEST_PHASE_MILLISECONDS = 50
 _LOOP_MILLISECONDS = 4000  # long periods play faster, to come near this
 
 
-def loop(phases: Sequence[ArrayLike], displacement: Sequence[int], side: int = 160) -> bytes:
+def loop(
+    phases: Sequence[ArrayLike | PointPattern],
+    displacement: Sequence[int],
+    side: int = 160,
+    colours: Sequence[Colour] = (),
+) -> bytes:
     """An animated WebP, `side` pixels square, of one period of an object.
 
     Each phase has a row of x, y[, z] per cell, where the cells really are at that step: one step after the last phase
     comes the first again, moved by `displacement`. The camera travels at the object's mean speed, so the loop is
-    seamless and the grid slides by.
+    seamless and the grid slides by. Phases that are patterns are drawn in the `colours` of their states.
     """
     side = read_side(side)
-    cells = [np.asarray(phase, np.int64) for phase in phases]
+    drawings = [phase if isinstance(phase, PointPattern) else PointPattern.alive(phase) for phase in phases]
+    cells = [drawing.points for drawing in drawings]
     shapes = {phase.shape[1:] if phase.size else None for phase in cells}
     if len(displacement) not in (2, 3) or shapes != {(len(displacement),)}:
         raise PondlifeError("A loop needs phases of one or more cells, with 2 or 3 coordinates like its displacement.")
-    cells = [phase - cells[0][0] for phase in cells]
+    drawings = [drawing.moved(tuple(-cells[0][0])) for drawing in drawings]
+    palette = (BACKGROUND, *(colours[1:] or [_LIVE]))
     travel = np.outer(np.arange(len(cells)) / len(cells), displacement)
     flat = len(displacement) == 2
-    first, *others = (_flat_frames if flat else _solid_frames)(cells, travel, side)
+    first, *others = (_flat_frames if flat else _solid_frames)(drawings, travel, side, palette)
     duration = max(min(_PHASE_MILLISECONDS, _LOOP_MILLISECONDS // len(cells)), _SHORTEST_PHASE_MILLISECONDS)
     file = BytesIO()
     # With kmax=0 there are no key frames, each of which would be encoded twice to see which way is smaller.
@@ -44,16 +52,14 @@ def loop(phases: Sequence[ArrayLike], displacement: Sequence[int], side: int = 1
     return file.getvalue()
 
 
-def _steadied(cells: list[Ints], travel: Array) -> Array:
+def _steadied(cells: list[PointPattern], travel: Array) -> Array:
     """Every phase's cells as the travelling camera sees them."""
-    return np.concatenate([phase - offset for phase, offset in zip(cells, travel, strict=True)])
+    return np.concatenate([phase.points - offset for phase, offset in zip(cells, travel, strict=True)])
 
 
-def _grid(cells: Ints, box: Box) -> Bytes:
-    return PointPattern.alive(cells).to_grid(box)
-
-
-def _flat_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.Image]:
+def _flat_frames(
+    cells: list[PointPattern], travel: Array, side: int, colours: Sequence[Colour]
+) -> Iterator[Image.Image]:
     seen = _steadied(cells, travel)
     middle = (seen.min(axis=0) + seen.max(axis=0) + 1) / 2
     span = max(float(np.ptp(seen, axis=0).max()) + 3, 7)
@@ -61,18 +67,22 @@ def _flat_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.
     shrink = int(np.ceil(span / side))
     for phase, offset in zip(cells, travel, strict=True):
         corner, inset = np.divmod(np.rint((middle + offset) * zoom / shrink - side / 2).astype(int), zoom)
-        grid = _grid(phase // shrink, Box.at(tuple(corner.tolist()), (side // zoom + 2,) * 2))
+        grid = PointPattern(phase.points // shrink, phase.states).to_grid(
+            Box.at(tuple(corner.tolist()), (side // zoom + 2,) * 2)
+        )
         left, top = inset.tolist()
-        yield draw_cells(grid, _COLOURS, zoom).crop((left, top, left + side, top + side)).convert("RGB")
+        yield draw_cells(grid, colours, zoom).crop((left, top, left + side, top + side)).convert("RGB")
 
 
-def _solid_frames(cells: list[Ints], travel: Array, side: int) -> Iterator[Image.Image]:
+def _solid_frames(
+    cells: list[PointPattern], travel: Array, side: int, colours: Sequence[Colour]
+) -> Iterator[Image.Image]:
     from pondlife.render import solid
 
     scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side))
     scene = scene._replace(tile=1.0)  # any other would jump where the loop joins
     for phase, offset in zip(cells, travel, strict=True):
-        box = bounding_box(phase)
+        box = phase.bounds
         assert box is not None
         origin = -np.array(box.start)
-        yield solid.draw_cubes(_grid(phase, box), _COLOURS, solid.shifted(scene, offset + origin, origin), (side, side))
+        yield solid.draw_cubes(phase.to_grid(box), colours, solid.shifted(scene, offset + origin, origin), (side, side))

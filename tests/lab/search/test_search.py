@@ -51,7 +51,8 @@ def test_bad_options_and_filters_are_refused_by_name(api, join):
     assert "period must be" in api.get("/catalogue", params={"period": "long"}).json()["error"]
     assert "has no" in api.get("/catalogue/file", params={"name": "../x"}).json()["error"]
     assert "has no" in join().ask("recall", name="../catalogue.sqlite")["error"]
-    assert api.get("/catalogue").json() == {"total": 0, "skipped": 0, "more": False, "speeds": [], "objects": []}
+    nothing = {"kinds": {}, "automata": {}, "speeds": [], "objects": []}
+    assert api.get("/catalogue").json() == {"total": 0, "skipped": 0, "more": False, **nothing}
 
 
 def test_a_file_that_is_no_catalogue_is_refused_and_left_alone(tmp_path):

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pondlife.automata import PLAIN_AUTOMATA, find_automaton
 from pondlife.core.recipe import Recipe
 from pondlife.discovery.catalogue import merging, queries, reports
-from pondlife.discovery.catalogue.database import Location, catalogue_path, transaction
+from pondlife.discovery.catalogue.atlas import is_new
+from pondlife.discovery.catalogue.database import ATLAS_PATH, Location, catalogue_path, transaction
 from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, TrialEntry
 from pondlife.discovery.catalogue.families import complete_families
 from pondlife.discovery.catalogue.names import recipe_for
@@ -16,6 +18,9 @@ from pondlife.discovery.catalogue.queries import Selection
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.registry import make_plan, stored_plan
+from pondlife.system.numbers import whole_number
+
+_RULES_RANKED = 20
 
 
 class Catalogue:
@@ -24,6 +29,11 @@ class Catalogue:
     def __init__(self, path: Location | None = None, plan: Plan | None = None) -> None:
         self.path = catalogue_path(path)
         self._plan = plan  # of the search that returned it
+
+    @classmethod
+    def atlas(cls) -> "Catalogue":
+        """Our own best finds, which ship with Pondlife. No search starts from them."""
+        return cls(ATLAS_PATH)
 
     def __repr__(self) -> str:
         return f"<Catalogue {str(self.path)!r}: {self.count(kind=GLIDER):,} gliders among {len(self):,} objects>"
@@ -65,7 +75,7 @@ class Catalogue:
 
         `rule` is one or several. It keeps what their soups produced, as found and counted in those rules alone.
         `flies_in` keeps what works in any of its rules, wherever it was found. `families=True` keeps the lightest of
-        each family, and `family=code` the members of one.
+        each family, and `family=code` the members of one. `new=True` keeps what is neither published nor in the atlas.
         `after` is a code, such as the last of a page; unlike `offset`, it keeps its place while a search adds objects.
         """
         with transaction(self.path) as database:
@@ -97,6 +107,16 @@ class Catalogue:
         with transaction(self.path) as database:
             return reports.rule_map(database)
 
+    def glider_rules(self, automaton: str = PLAIN_AUTOMATA[3]) -> list[str]:
+        """The rules in which random soups have given gliders, those with most to a soup first."""
+        with transaction(self.path) as database:
+            return reports.glider_rules(database, find_automaton(automaton).name)
+
+    def rules_to_rank(self, automaton: str = PLAIN_AUTOMATA[3], limit: Any = None) -> list[str]:
+        """The first 20, or `limit`, of `glider_rules`: its own or, if it has none, the atlas's."""
+        most = _RULES_RANKED if limit is None else whole_number("limit", limit, 1, 1_000_000)
+        return (self.glider_rules(automaton) or self.atlas().glider_rules(automaton))[:most]
+
     def plans(self) -> list[Plan]:
         """The searches that have been started here, oldest first."""
         with transaction(self.path) as database:
@@ -120,7 +140,7 @@ class Catalogue:
         merging.merge(self.path, catalogue_path(other))
 
     def export(self, path: Location, *, trials: bool = False, **options: Any) -> int:
-        """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or a folder of RLE3; count them."""
+        """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or pattern files; count them."""
         from pondlife.discovery.catalogue.exports import export
 
         return export(self.trials(**options) if trials else self.objects(**options), path, trials)
@@ -139,5 +159,7 @@ class Catalogue:
             filters = filters | {"family": find_object(database, self.path, member)["code"]}
         if filters.get("family") or filters.get("families"):
             complete_families(database)
+        if filters.get("new"):
+            database.create_function("is_new", 3, is_new)
         selection = Selection.read(filters)
         return selection if after is None else selection.after(after, order)

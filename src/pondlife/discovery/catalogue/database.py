@@ -17,6 +17,8 @@ from pondlife.system.folders import data_folder
 
 Location = str | os.PathLike[str]
 
+ATLAS_PATH = Path(__file__).with_name("atlas.sqlite")
+
 _PATIENCE_SECONDS = 60
 _copy_lock = threading.RLock()
 
@@ -42,6 +44,8 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
     A file of an earlier version is migrated by the first write; until then, reading migrates a copy in memory.
     """
     try:
+        if writing and path.resolve() == ATLAS_PATH.resolve():
+            raise PondlifeError("The atlas is only for reading. Merge it into a catalogue of your own to add to it.")
         if writing:
             path.parent.mkdir(parents=True, exist_ok=True)
         target = (

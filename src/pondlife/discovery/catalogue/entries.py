@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from pondlife.discovery.catalogue.atlas import atlas_codes
 from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.plan import Plan
@@ -29,10 +30,24 @@ class Entry(Identity):
     def seed(self) -> int | None:
         return self.origin.get("seed")
 
+    @property
+    def name(self) -> str | None:
+        return getattr(super(), "name", None)
+
+    @property
+    def credit(self) -> str | None:
+        return getattr(super(), "credit", None)
+
+    @property
+    def new(self) -> bool:
+        """Whether it is neither published nor in the atlas."""
+        return self.code not in atlas_codes() and self.name is None
+
     def to_dict(self) -> dict[str, Any]:
         fields = {name: value for name, value in super().to_dict().items() if name != "origin_json"}
         seed = self.seed
-        return fields | {"seed": None if seed is None else str(seed)}  # as text, since JSON readers round large numbers
+        # As text, since JSON readers round large numbers.
+        return fields | {"seed": None if seed is None else str(seed), "new": self.new}
 
 
 @dataclass(frozen=True)

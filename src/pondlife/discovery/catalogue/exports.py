@@ -19,7 +19,8 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing, user_path
 
 _OBJECT_COLUMNS = (
-    "code kind period displacement speed population sightings rule rules rule_min rule_max soup automaton growth"
+    "code kind period displacement speed population sightings rule rules rule_min rule_max soup "
+    "automaton growth name new"
 )
 _LONGEST_NAME = 100
 _PATTERN_SUFFIXES = (".rle3", ".rle", ".pond")
@@ -48,9 +49,9 @@ def export(entries: Sequence[Entry] | Sequence[TrialEntry], path: Location, tria
     return len(entries)
 
 
-def file_name(entry: Entry) -> str:
+def file_name(code: str) -> str:
     """The code, which cannot name another folder even in somebody else's catalogue, nor outgrow a file's name."""
-    name = re.sub(r"\W", "_", entry.code)
+    name = re.sub(r"\W", "_", code)
     return name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}_{zlib.crc32(name.encode()):08x}"
 
 
@@ -59,7 +60,7 @@ def as_file(entry: Entry, suffix: str = "") -> tuple[str, bytes]:
     run, file = Run(lone_recipe(entry)), io.BytesIO()
     suffix = suffix or whole_format(run).suffix
     formats.write(run, file, suffix)
-    return file_name(entry) + suffix, file.getvalue()
+    return file_name(entry.code) + suffix, file.getvalue()
 
 
 def whole_format(run: Run) -> Format:

@@ -1,17 +1,22 @@
 """A static HTML gallery of a catalogue: animated objects, and a map of rule space. It needs no server or script."""
 
 import base64
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from importlib.resources import files
 from pathlib import Path
 
+from pondlife.discovery.catalogue import wording
+from pondlife.discovery.catalogue.animations import loop_of
 from pondlife.discovery.catalogue.entries import Entry, RuleEntry
 from pondlife.discovery.catalogue.exports import as_file, file_name
+from pondlife.discovery.catalogue.openings import lone_recipe
 from pondlife.discovery.catalogue.reports import map_verdicts
-from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL
+from pondlife.discovery.objects.identity import GROWERS
 from pondlife.discovery.strategies.rule_space import RuleSpace
+from pondlife.formats.replays import share
 from pondlife.render import loop
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing
@@ -19,8 +24,9 @@ from pondlife.system.threads import thread_count
 from pondlife.system.words import counted
 
 _SIGNATURE = '<meta name="generator" content="Pondlife">'
-_SECTIONS = {GLIDER: "glider", OSCILLATOR: "oscillator", STILL: "still life"}
+_LAB = "http://127.0.0.1:8642/"  # where `pondlife lab` serves unless it is told otherwise
 _PER_PAGE = 240
+_SIDE, _GROWER_SIDE = 160, 240  # pixels
 
 
 def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Path) -> Path:
@@ -32,7 +38,8 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
     pictures = make_folder(folder / "objects")
     with ThreadPoolExecutor(thread_count()) as pool:
         list(pool.map(lambda entry: _write_animation(entry, pictures), entries))
-    summary = ", ".join(counted(sum(entry.kind == kind for entry in entries), noun) for kind, noun in _SECTIONS.items())
+    kinds = Counter(entry.kind for entry in entries)
+    summary = ", ".join(counted(kinds[kind], noun) for kind, noun in wording.NOUNS.items() if kinds[kind]) or "Nothing"
     for number, name in enumerate(names):
         links = "".join(
             f'<a href="{other}"{" aria-current=page" * (other == name)}>{n}</a>' for n, other in enumerate(names, 1)
@@ -48,10 +55,11 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
 
 def _write_animation(entry: Entry, folder: Path) -> None:
     """A code names one animation for good, so a gallery written again only adds the new ones."""
-    path = folder / f"{file_name(entry)}.webp"
+    path = folder / f"{file_name(entry.code)}.webp"
     if not path.exists():
+        frames, colours = loop_of(entry)
         with replacing(path) as file:
-            file.write(loop(entry.phases(), entry.displacement))
+            file.write(loop(frames, entry.displacement, _GROWER_SIDE if entry.growth else _SIDE, colours))
 
 
 def _page(summary: str, body: str) -> str:
@@ -61,30 +69,35 @@ def _page(summary: str, body: str) -> str:
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{_SIGNATURE}'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
         f"<title>Pondlife catalogue</title><style>{style}</style>\n"
-        f"<header><h1>A catalogue of 3D Life</h1><p>{summary}, found by Pondlife.</p></header>\n"
+        f"<header><h1>A Pondlife catalogue</h1><p>{summary}. A picture opens its object in the lab, once "
+        "<code>pondlife lab</code> is running. A code saves it.</p></header>\n"
         f"<main>{body}</main></html>"
     )
 
 
 def _cards(entries: Sequence[Entry]) -> str:
     sections = []
-    for kind, noun in _SECTIONS.items():
+    for kind, noun in wording.NOUNS.items():
         if cards := "\n".join(_card(entry) for entry in entries if entry.kind == kind):
-            sections.append(f'<h2>{noun.capitalize()}s</h2><div class="cards">{cards}</div>')
+            sections.append(
+                f'<h2>{noun.capitalize()}s</h2><div class="cards{" wide" * (kind in GROWERS)}">{cards}</div>'
+            )
     return "".join(sections)
 
 
 def _card(entry: Entry) -> str:
-    name, more = file_name(entry), len(entry.rules) - 1
-    file, data = as_file(entry)
-    pattern = base64.b64encode(data).decode()
+    name, more, (file, data) = file_name(entry.code), len(entry.rules) - 1, as_file(entry)
+    lines = [wording.size(entry), wording.output(entry), f"lightest of {entry.variants}" * ((entry.variants or 1) > 1)]
+    mark = f'<b title="{escape(entry.credit or "")}">{escape(entry.name)}</b>' if entry.name else ""
+    mark += "<em>New</em>" * entry.new
+    rules = wording.laws(entry) + f" and {more} more" * (more > 0)
     return (
-        f'<article id="{name}"><img src="objects/{name}.webp" width="160" height="160" loading="lazy" '
-        f'alt="{escape(str(entry))}">'
-        f"<h3>{escape(entry.speed or _SECTIONS[entry.kind].capitalize())}</h3>"
-        f"<p>{entry.population:d} cells, period {entry.period:d}</p>"
-        f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(entry.rule)}{f" and {more} more" * (more > 0)}</p>'
-        f'<a download="{file}" href="data:text/plain;base64,{pattern}" title="Save it">{name}</a></article>'
+        f'<article id="{name}"><a href="{_LAB}#{share.encode(lone_recipe(entry))}" title="Open it in the lab">'
+        f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></a>{mark}'
+        f"<h3>{escape(wording.heading(entry))}</h3>{''.join(f'<p>{escape(line)}</p>' for line in lines if line)}"
+        f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(rules)}</p>'
+        f'<a download="{file}" href="data:application/octet-stream;base64,{base64.b64encode(data).decode()}" '
+        f'title="Save it">{name}</a></article>'
     )
 
 

@@ -2,8 +2,10 @@
 
 import os
 import re
+from contextlib import suppress
 
 from pondlife.core.recipe import Recipe
+from pondlife.system.errors import PondlifeError
 
 TRIAL_PREFIX, SOUP_PREFIX = "trial-", "soup-"
 _HASHED = r"(?:3x[spq]|3?y[grps])\d{1,6}_[a-z2-7]{1,14}"
@@ -37,6 +39,7 @@ def object_name(code: str, rule: str | None = None) -> str:
 
 
 def recipe_for(name: str, db: str | os.PathLike[str] | None = None) -> Recipe:
+    """What the catalogue `db` lacks is looked for in the atlas."""
     from pondlife.discovery.catalogue import database, openings
 
     path, (start, at, rule) = database.catalogue_path(db), name.strip().partition("@")
@@ -44,4 +47,11 @@ def recipe_for(name: str, db: str | os.PathLike[str] | None = None) -> Recipe:
     if start.startswith(TRIAL_PREFIX):
         return openings.open_trial(path, start.removeprefix(TRIAL_PREFIX))
     opening = openings.open_soup if start.startswith(SOUP_PREFIX) else openings.open_object
-    return opening(path, start.removeprefix(SOUP_PREFIX), rule if at else None)
+    wanted = start.removeprefix(SOUP_PREFIX), rule if at else None
+    try:
+        return opening(path, *wanted)
+    except PondlifeError:
+        if not openings.holds_several(path, wanted[0]):
+            with suppress(PondlifeError):
+                return opening(database.ATLAS_PATH, *wanted)
+        raise

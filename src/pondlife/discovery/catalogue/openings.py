@@ -31,16 +31,27 @@ def lone_recipe(it: Identity, cells: PointPattern | None = None, title: str = ""
     return replace(make_recipe(automaton, keywords), title=title or it.code)
 
 
-def find_object(database: sqlite3.Connection, path: Path, code: str) -> sqlite3.Row:
-    """The row of the object with this code, or with the only code that starts so. Former codes work too."""
+def _matches(database: sqlite3.Connection, code: str) -> list[sqlite3.Row]:
+    """Up to two objects whose codes, or else former codes, start so. A whole apgcode may be the start of another."""
     start = str(code).strip().lower()
-    present = "SELECT * FROM objects WHERE code >= ? AND code < ? LIMIT 2"
+    present = "SELECT * FROM objects WHERE code >= ? AND code < ? ORDER BY code LIMIT 2"
     former = "SELECT * FROM objects WHERE code IN (SELECT code FROM former_codes WHERE former >= ? AND former < ?)"
     span = start, start + "~"
     rows: list[sqlite3.Row] = database.execute(present, span).fetchall() or database.execute(former, span).fetchmany(2)
+    return [row for row in rows if row["code"] == start] or rows
+
+
+def find_object(database: sqlite3.Connection, path: Path, code: str) -> sqlite3.Row:
+    """The row of the object with this code, or with the only code that starts so. Former codes work too."""
+    rows = _matches(database, code)
     if len(rows) != 1:
         raise PondlifeError(f"The catalogue {path} has {'more than one' if rows else 'no'} {quote(code)}.")
     return rows[0]
+
+
+def holds_several(path: Path, code: str) -> bool:
+    with transaction(path) as database:
+        return len(_matches(database, code)) > 1
 
 
 def _in_rule(database: sqlite3.Connection, row: sqlite3.Row, rule: str | None) -> tuple[Identity, sqlite3.Row | None]:

@@ -52,7 +52,7 @@ _FILTERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "speed": ("instr(' ' || speed || ' ', ?)", lambda text: f" {' '.join(str(text).lower().split())} "),
     "max_population": ("population <= ?", lambda value: whole_number("max_population", value, 1, _LARGEST)),
 }
-_OTHER_FILTERS = ("rule", "flies_in", "families")
+_OTHER_FILTERS = ("rule", "flies_in", "families", "new")
 
 
 def _read_limit(limit: Any) -> int:
@@ -74,6 +74,7 @@ class Selection:
             raise unknown("filter", name, (*_FILTERS, *_OTHER_FILTERS))
         given = [(*_FILTERS[name], filters[name]) for name in _FILTERS if filters.get(name) is not None]
         clauses = ["1" if filters.get("flies_in") is None else works_in(filters["flies_in"])]
+        clauses += ["is_new(code, automaton, rule)"] * bool(filters.get("new"))
         condition = " AND ".join([*clauses, *(clause for clause, _, _ in given)])
         chosen = cls(condition, tuple(read(value) for _, read, value in given), rule_condition(filters.get("rule")))
         return chosen.lightest_of_each_family() if filters.get("families") else chosen

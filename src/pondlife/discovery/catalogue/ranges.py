@@ -29,29 +29,39 @@ def range_masks(smallest: str, largest: str, dimensions: int) -> tuple[int | Non
     return rule_mask(read_rule(smallest, dimensions)), rule_mask(read_rule(largest, dimensions))
 
 
+def read_rules_in(value: Any, dimensions: int) -> list[AnyRule]:
+    """The distinct rules, of any family, in a rule, a list as text, or a collection of either."""
+    rules = [rule for item in _items(value) for rule in _read_item(item, dimensions)]
+    return list(dict.fromkeys(rules))
+
+
 def read_any_rules(value: Any) -> list[AnyRule]:
-    """Each reading of one or several rules, in 2D and in 3D: a catalogue holds both."""
+    """As `read_rules_in`, with each reading in 2D and in 3D: a catalogue holds both."""
     rules: list[AnyRule] = []
-    for item in several(value, r"\s*[;\n]\s*"):
-        rules += _readings(item) if item != "" else []
-    return list(dict.fromkeys(rules or read_rules(())))
-
-
-def _readings(item: Any) -> list[AnyRule]:
-    if isinstance(item, AnyRule):
-        return [item]
-    readings: list[AnyRule] = []
-    for dimensions in (3, 2):
+    for item in _items(value):
+        flat = []
         with suppress(PondlifeError):
-            readings.append(read_rule(item, dimensions))
+            flat = _read_item(item, 2)
+        with suppress(*[PondlifeError] * bool(flat)):
+            rules += _read_item(item, 3)
+        rules += flat
+    return list(dict.fromkeys(rules))
+
+
+def _items(value: Any) -> list[Any]:
+    if not (items := [item for item in several(value, r"\s*[;\n]\s*") if item != ""]):
+        raise PondlifeError("Give at least one rule, such as B5/S4,5.")
+    return items
+
+
+def _read_item(item: Any, dimensions: int) -> list[AnyRule]:
+    if isinstance(item, AnyRule) and item.dimensions != dimensions:
+        raise PondlifeError(f"{item} is not a {dimensions}D rule.")
     with suppress(PondlifeError):
-        readings = readings or [read_rule(part, 2) for part in several(item, r"\s*,\s*|\s+(?=[bB]\d)")]
-    try:
-        return [*readings, *read_rules(item)]
-    except PondlifeError:
-        if readings:
-            return readings
-        raise
+        return [read_rule(item, dimensions)]
+    if dimensions == 3:
+        return list(read_rules(item))
+    return [read_rule(part, 2) for part in several(item, r"\s*,\s*|\s+(?=[bB]\d)")]
 
 
 def among(rules: list[AnyRule]) -> str:

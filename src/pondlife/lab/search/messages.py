@@ -1,10 +1,10 @@
 """What the Search and Catalogue screens send and receive."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from pondlife.lab.server.thumbnails import SolidAnimation
+from pondlife.lab.server.thumbnails import CellAnimation
 
 Typed = Annotated[str, Field(max_length=1000)]
 
@@ -71,16 +71,25 @@ class RuleMap(BaseModel):
 class Filters(BaseModel):
     """Which objects to list."""
 
+    source: Literal["yours", "atlas"] = "yours"
     kind: Typed = "glider"
+    automaton: Typed = ""
     rule: Typed = ""
+    flies_in: Typed = ""
     period: Typed = ""
     speed: Typed = ""
     max_population: Typed = ""
+    family: Typed = ""  # the code of a member
+    show: Literal["all", "families", "new"] = "all"
     order: Typed = "population"
 
-    def keywords(self) -> dict[str, str]:
+    def keywords(self) -> dict[str, Any]:
         """For a catalogue's queries."""
-        return {name: text for name in Filters.model_fields if (text := getattr(self, name).strip())}
+        typed = {name: getattr(self, name).strip() for name in Filters.model_fields.keys() - {"source", "show"}}
+        return {name: text for name, text in typed.items() if text} | {
+            "families": self.show == "families" and not self.family,
+            "new": self.show == "new",
+        }
 
 
 class PageRequest(Filters):
@@ -91,20 +100,28 @@ class PageRequest(Filters):
 
 class ObjectCard(BaseModel):
     code: str
-    name: str  # opens it in `rule`
-    period: int
-    speed: str
+    name: str  # opens it in the rule that it is shown in
+    heading: str
+    size: str
+    output: str  # of a grower
+    laws: str  # its rule and automaton
+    published: str  # the name that it is known by, if any
+    credit: str
+    new: bool  # neither published nor in the atlas
+    variants: int  # that it stands for, itself included
     population: int
-    rule: str
+    rule: str  # if it is one whose soups can be measured
     rule_min: str
     rule_max: str
     soup: str  # the name of the soup that first made it; empty if it has none but itself
-    animation: SolidAnimation
+    animation: CellAnimation
 
 
 class ObjectPage(BaseModel):
     total: int  # that match
     skipped: int  # that come before a list which starts on the way to `at`
     more: bool
+    kinds: dict[str, int]  # how many there are of each, in the chosen automaton
+    automata: dict[str, str]  # the titles of those that have any objects
     speeds: list[str]  # of all of this kind, fastest first, to filter by
     objects: list[ObjectCard]

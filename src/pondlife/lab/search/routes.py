@@ -7,8 +7,10 @@ from starlette.routing import Route
 
 from pondlife.core.run import Run
 from pondlife.discovery.catalogue.catalogue import Catalogue
+from pondlife.discovery.catalogue.exports import file_name, whole_format
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.lab.limits import MESSAGE_BYTES
+from pondlife.lab.search import profiles
 from pondlife.lab.search.forms import plan_forms
 from pondlife.lab.search.listings import list_file, object_page
 from pondlife.lab.search.messages import SEARCH_OPTIONS, Filters, PageRequest
@@ -56,7 +58,8 @@ def _objects(request: Request) -> Response:
 
 def _object_file(request: Request) -> Response:
     recipe = _catalogue(request).recipe(request.query_params.get("name", ""))
-    return attachment(export(Run(recipe), "rle3")._replace(name=f"{recipe.title}.rle3"))
+    format = whole_format(run := Run(recipe))
+    return attachment(export(run, format.name)._replace(name=file_name(recipe.title) + format.suffix))
 
 
 def _list_file(request: Request) -> Response:
@@ -73,4 +76,5 @@ ROUTES = [
     Route("/api/catalogue", _objects),
     Route("/api/catalogue/file", _object_file),
     Route("/api/catalogue/list", _list_file),
+    *profiles.ROUTES,
 ]

@@ -6,6 +6,7 @@ from functools import cache
 from pydantic import BaseModel
 
 from pondlife.automata import find_automaton
+from pondlife.core.palette import Colour
 from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import Point
@@ -21,13 +22,15 @@ class FlatAnimation(BaseModel):
     frames: list[str]  # legend indexes, row by row, in base64
 
 
-class SolidAnimation(BaseModel):
-    frames: list[list[int]]  # x, y, z of each cell in turn
+class CellAnimation(BaseModel):
+    frames: list[list[int]]  # x, y[, z] of each cell in turn
     displacement: Point = (0, 0, 0)  # over the whole loop, which the camera follows
+    states: list[list[int]] = []  # of each frame's cells, unless they are merely alive
+    colours: list[Colour] = []  # by state
 
 
 @cache
-def automaton_animation(name: str) -> FlatAnimation | SolidAnimation:
+def automaton_animation(name: str) -> FlatAnimation | CellAnimation:
     """The middle of the preset that the lab opens."""
     automaton = find_automaton(name)
     if automaton.dimensions == 3:
@@ -36,7 +39,7 @@ def automaton_animation(name: str) -> FlatAnimation | SolidAnimation:
                 automaton, {"preset": automaton.showcase, "size": _SOLID_SIDE, "topology": automaton.topologies[0]}
             )
         )
-        return SolidAnimation(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
+        return CellAnimation(frames=[run.step().cells().ravel().tolist() for _ in range(_FRAMES // 2)])
     run = Run(make_recipe(automaton, {"preset": automaton.showcase})).step(_LEAD_IN)
     box = run.space.centred(_FLAT_SIZE)
     frames = [base64.b64encode(run.step().engine.view(box).tobytes()).decode() for _ in range(_FRAMES)]

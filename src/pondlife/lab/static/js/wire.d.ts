@@ -130,6 +130,13 @@ export interface Busy {
   compiling: boolean;
 }
 
+export interface CellAnimation {
+  frames: number[][];
+  displacement: number[];
+  states: number[][];
+  colours: number[][];
+}
+
 export interface ConditionInfo {
   count: number;
   letter: string;
@@ -139,6 +146,17 @@ export interface ConditionInfo {
 export interface Declarations {
   automata: AutomatonInfo[];
   upload_bytes: number;
+}
+
+export interface DensityRow {
+  density: number;
+  soups: number;
+  settled: number;
+  exploded: number;
+  settling_time: number | null;
+  population: number | null;
+  gliders: number;
+  share: string;
 }
 
 export interface Evidence {
@@ -218,20 +236,28 @@ export interface NeighbourhoodInfo {
 export interface ObjectCard {
   code: string;
   name: string;
-  period: number;
-  speed: string;
+  heading: string;
+  size: string;
+  output: string;
+  laws: string;
+  published: string;
+  credit: string;
+  new: boolean;
+  variants: number;
   population: number;
   rule: string;
   rule_min: string;
   rule_max: string;
   soup: string;
-  animation: SolidAnimation;
+  animation: CellAnimation;
 }
 
 export interface ObjectPage {
   total: number;
   skipped: number;
   more: boolean;
+  kinds: Record<string, number>;
+  automata: Record<string, string>;
   speeds: string[];
   objects: ObjectCard[];
 }
@@ -291,6 +317,18 @@ export interface PresetInfo {
   summary: string;
 }
 
+export interface Profile {
+  rule: string;
+  summary: string;
+  likeness: number;
+  settles: number;
+  density: number | null;
+  settling_time: number | null;
+  gliders_per_soup: number;
+  critical_density: number | null;
+  densities: DensityRow[];
+}
+
 export interface Region {
   start: number[];
   size: number[];
@@ -303,6 +341,10 @@ export interface Reply {
   text: string;
   notes: string[];
   region: Region | null;
+}
+
+export interface RuleList {
+  rules: string[];
 }
 
 export interface RuleMap {
@@ -324,11 +366,6 @@ export interface SearchStatus {
   rate: number;
   seconds_left: number | null;
   gliders: number;
-}
-
-export interface SolidAnimation {
-  frames: number[][];
-  displacement: number[];
 }
 
 export interface Square {

@@ -2,33 +2,35 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { ObjectPage } from "../wire.js" */
+/** @import { Filters } from "./catalogue-filters.js" */
 import { download, json } from "../api.js";
 import { go, setQuery } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { button, choices, complaint, dialog, menu, textBox } from "../ui/widgets.js";
-import { count, several, titled } from "../ui/words.js";
+import { button, choices, complaint, dialog } from "../ui/widgets.js";
+import { count, several } from "../ui/words.js";
+import { KINDS, NARROWING, UNFILTERED, filterForm } from "./catalogue-filters.js";
 import { objectCard } from "./object-card.js";
+import { ruleTable } from "./rule-table.js";
 
 const SETTLE_MS = 200;
-/** @type {Record<string, string>} */
-const KINDS = { glider: "glider", oscillator: "oscillator", still: "still life" };
-const ORDERS = {
-  population: "Smallest first",
-  period: "Longest period",
-  speed: "Fastest first",
-  rule: "By rule",
-  sightings: "Commonest first",
-  newest: "Newest first",
+/** @type {Record<string, [title: string, about: string]>} */
+const SOURCES = {
+  yours: [
+    "Your finds",
+    "Everything that your searches have found, each shape once, whatever its orientation or phase.",
+  ],
+  atlas: [
+    "Atlas",
+    "The best of our own finds in 3D Life: a glider for each velocity, and guns. Your searches may beat them.",
+  ],
+  rules: ["Rules", "In a rule that resembles Life, random soups settle, slowly, and give gliders by themselves."],
 };
 const FORMATS = {
   csv: ["CSV", "A row for each object, for a spreadsheet."],
   json: ["JSON", "Every field, with the cells."],
-  rle3: ["RLE3", "A zip of pattern files, for this and other programs."],
+  rle3: ["Patterns", "A zip of pattern files, for this and other programs."],
   html: ["Gallery", "A zip of web pages with animations. A long list takes a while."],
 };
-const UNFILTERED = { kind: "glider", rule: "", period: "", speed: "", max_population: "", order: "population" };
-
-/** @typedef {typeof UNFILTERED} Filters */
 
 /** @param {Model} model */
 export function catalogueScreen(model) {
@@ -40,10 +42,44 @@ export function catalogueScreen(model) {
   const cards = () => /** @type {HTMLElement[]} */ ([...grid.children]);
   const more = button("Show more", () => load({ after: cards().at(-1)?.dataset.code }));
   const first = button("Back to the first", () => refine({}), { look: "quiet" });
-  const save = button("Download the list", () => downloadDialog(filters), { icon: "save", look: "quiet" });
+  const save = button("Download the list", () => downloadDialog({ ...filters, source }), {
+    icon: "save",
+    look: "quiet",
+  });
   const start = button("Start a search", () => go("search"), { icon: "search", look: "primary" });
   const empty = h("div", { class: "empty" }, "Nothing here yet. Whatever a search finds is kept here.", start);
+  const everyFamily = button("Leave this family", () => refine({ family: "" }), { look: "quiet" });
   const form = filterForm((changes) => refine(changes));
+  const about = h("p", { class: "about" });
+  const sources = choices(
+    "What to show",
+    Object.entries(SOURCES).map(([name, [title]]) => [name, title]),
+    (source) => refine({ source, automaton: "", speed: "", family: "", flies_in: "" }),
+  );
+  /** The list that was last shown. Unless the address names one, it is the atlas until something has been found. */
+  let source = "yours";
+  const measure = (/** @type {string} */ rule) => refine({ source: "rules", flies_in: rule });
+  const browse = (/** @type {string} */ rule) => refine({ ...UNFILTERED, source, flies_in: rule });
+  const rules = ruleTable(model, { choose: measure, browse });
+  const actions = { measure, family: (/** @type {string} */ family) => refine({ family }) };
+  const heading = h("div", { class: "row list-heading" }, summary, everyFamily, first, save);
+  const list = h("div", { class: "list" }, form.element, refusal.element, heading, grid, empty, more);
+
+  const showSource = (/** @type {string} */ name) => {
+    sources.show(name);
+    setText(about, SOURCES[name]?.[1] ?? "");
+    [list.hidden, rules.element.hidden] = [name === "rules", name !== "rules"];
+  };
+  /** @param {{after: string, at: string}} place */
+  const fetchPage = async (place) => {
+    const from = async (/** @type {string} */ name) => {
+      /** @type {ObjectPage} */
+      const page = await json(`catalogue?${new URLSearchParams({ ...filters, source: name, ...place })}`);
+      return { page, name };
+    };
+    const found = await from(filters.source || (place.after ? source : "yours"));
+    return filters.source || Object.keys(found.page.automata).length ? found : from("atlas");
+  };
 
   /** Put the filters in the address, with the card to come back to. @param {HTMLElement | null} [card] */
   const keep = (card) => {
@@ -54,23 +90,34 @@ export function catalogueScreen(model) {
   const keepScrolled = () => {
     const middle = element.getBoundingClientRect().top + element.clientHeight / 2;
     const card = cards().find((each) => each.getBoundingClientRect().bottom > middle);
-    if (card && !element.hidden) keep(element.scrollTop ? card : null);
+    if (card && !element.hidden && !list.hidden) keep(element.scrollTop ? card : null);
   };
 
   /** The page after a card joins the list, and any other takes its place. @param {{after?: string, at?: string}} from */
   const load = ({ after = "", at = "" }) => {
     const ticket = ++asked;
-    const show = (/** @type {ObjectPage} */ page) => {
+    rules.stop();
+    showSource(filters.source || source);
+    if (filters.source === "rules") return rules.show(filters.flies_in);
+    const show = (/** @type {{page: ObjectPage, name: string}} */ { page, name }) => {
       if (ticket !== asked) return;
+      showSource((source = name));
       if (!after) fill(grid);
       skipped = after ? skipped : page.skipped;
       first.hidden = !skipped;
-      grid.append(...page.objects.map((object) => objectCard(model, object)));
-      form.show(filters, page.speeds);
-      const filtered = Boolean(filters.rule || filters.period || filters.speed || filters.max_population);
+      grid.append(...page.objects.map((object) => objectCard(model, object, actions)));
+      form.show(filters, page);
+      const filtered = Object.entries(NARROWING).some(([key, text]) => Reflect.get(filters, key) !== text);
+      const noun = KINDS[filters.kind] ?? "object";
+      const scope = filters.family
+        ? " in this family"
+        : filters.show === "families"
+          ? ", each the lightest of its family"
+          : "";
+      everyFamily.hidden = !filters.family;
       const from = skipped ? `, from number ${count(skipped + 1)}` : "";
       const none = filtered ? "Nothing matches these filters." : "";
-      setText(summary, page.total ? several(page.total, KINDS[filters.kind] ?? "object") + from : none);
+      setText(summary, page.total ? several(page.total, noun) + scope + from : none);
       [empty.hidden, save.hidden, more.hidden] = [page.total > 0 || filtered, !page.total, !page.more];
       cards()
         .find((card) => card.dataset.code === at)
@@ -82,12 +129,12 @@ export function catalogueScreen(model) {
       throw error;
     };
     if (!after) more.hidden = true; // it would go on from a list that is being replaced
-    return refusal.watch(json(`catalogue?${new URLSearchParams({ ...filters, after, at })}`).then(show, fail));
+    return refusal.watch(fetchPage({ after, at }).then(show, fail));
   };
   const clear = (/** @type {string} */ message) => {
     fill(grid);
     setText(summary, message);
-    first.hidden = save.hidden = more.hidden = empty.hidden = true;
+    everyFamily.hidden = first.hidden = save.hidden = more.hidden = empty.hidden = true;
   };
   const refine = (/** @type {Partial<Filters>} */ changes) => {
     form.show((filters = { ...filters, ...changes }));
@@ -102,7 +149,6 @@ export function catalogueScreen(model) {
     load({ at: query.get("at") ?? "" });
   };
 
-  const about = "Everything that your searches have found, each shape once, whatever its orientation or phase.";
   const scroll = () => {
     clearTimeout(scrolling);
     scrolling = setTimeout(keepScrolled, SETTLE_MS);
@@ -110,59 +156,13 @@ export function catalogueScreen(model) {
   const element = h(
     "div",
     { class: "page", scroll },
-    h("header", {}, h("h1", {}, "Catalogue"), h("p", { class: "about" }, about)),
-    form.element,
-    refusal.element,
-    h("div", { class: "row list-heading" }, summary, first, save),
-    grid,
-    empty,
-    more,
+    h("header", { class: "catalogue-header" }, h("h1", {}, "Catalogue"), sources.element, about),
+    list,
+    rules.element,
   );
   // Before a card's own buttons leave the screen.
   grid.addEventListener("click", ({ target }) => keep(/** @type {Element} */ (target).closest("article")), true);
-  return { element, enter, leave: () => clearTimeout(scrolling) };
-}
-
-/** @param {(changes: Partial<Filters>) => unknown} refine */
-function filterForm(refine) {
-  const kinds = choices(
-    "Kind",
-    Object.entries(KINDS).map(([kind, noun]) => [kind, `${titled(noun)}s`]),
-    (kind) => refine({ kind, speed: "" }),
-  );
-  const figure = { placeholder: "Any", inputmode: "numeric", size: 6 };
-  const rule = textBox((text) => refine({ rule: text }), { placeholder: "Any, or B5/S4,5", size: 15 });
-  const period = textBox((text) => refine({ period: text }), figure);
-  const cells = textBox((text) => refine({ max_population: text }), figure);
-  const speed = menu("Speed", [], (chosen) => refine({ speed: chosen }));
-  const order = menu("Order", Object.entries(ORDERS), (chosen) => refine({ order: chosen }));
-  const labelled = (/** @type {string} */ label, /** @type {HTMLElement} */ control) =>
-    h("label", {}, h("span", {}, label), control);
-  /** @type {string[]} */
-  let known = [];
-  return {
-    element: h(
-      "div",
-      { class: "filters" },
-      kinds.element,
-      labelled("Found in rule", rule.element),
-      labelled("Speed", speed),
-      labelled("Period", period.element),
-      labelled("Most cells", cells.element),
-      labelled("Order", order),
-    ),
-    /** @param {Filters} filters */
-    show(filters, speeds = known) {
-      known = speeds;
-      const offered = [...new Set(["", ...speeds, filters.speed])]; // an address may hold any
-      fill(speed, ...offered.map((value) => h("option", { value }, value || "Any")));
-      [speed.value, order.value] = [filters.speed, filters.order];
-      kinds.show(filters.kind);
-      rule.show(filters.rule);
-      period.show(filters.period);
-      cells.show(filters.max_population);
-    },
-  };
+  return { element, enter, leave: () => (clearTimeout(scrolling), rules.stop()) };
 }
 
 /** @param {Filters} filters */

@@ -1,7 +1,7 @@
 /** The Collection screen: a card for each automaton, the gliders found so far, and the user's own worlds. */
 
 /** @import { Model } from "../model.js" */
-/** @import { AutomatonInfo, FlatAnimation, SolidAnimation } from "../wire.js" */
+/** @import { AutomatonInfo, CellAnimation, FlatAnimation } from "../wire.js" */
 import { json } from "../api.js";
 import { go } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -9,7 +9,7 @@ import { button } from "../ui/widgets.js";
 import { reason, several } from "../ui/words.js";
 import { recentGliders } from "./recent.js";
 import { storedWorlds } from "./stored-worlds.js";
-import { flatAnimation, solidAnimation, thumbnail } from "./thumbnails.js";
+import { cellAnimation, flatAnimation, thumbnail } from "./thumbnails.js";
 import { visit } from "./world.js";
 
 /** @param {Model} model */
@@ -68,9 +68,9 @@ function card(model, { name, title, summary, presets, legend }) {
     async load() {
       if (!waiting.isConnected) return;
       try {
-        /** @type {FlatAnimation | SolidAnimation} */
+        /** @type {FlatAnimation | CellAnimation} */
         const animation = await json(`animations/${name}`);
-        fill(picture, thumbnail("size" in animation ? flatAnimation(animation, legend) : solidAnimation(animation)));
+        fill(picture, thumbnail("size" in animation ? flatAnimation(animation, legend) : cellAnimation(animation)));
       } catch (error) {
         fill(waiting, reason(error));
       }
@@ -97,7 +97,6 @@ function gliderCard(model) {
         ? `${several(total, "glider")} found so far. Pick one to fly it.`
         : "None yet. Pondlife can hunt for 3D gliders by itself.",
     );
-    browse.hidden = !total;
   };
   return {
     element: h("article", { class: "card finds", "aria-label": "Your gliders" }, recent.element, words),

@@ -6,56 +6,71 @@ import { download } from "../api.js";
 import { h } from "../ui/dom.js";
 import { complain } from "../ui/toasts.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { several } from "../ui/words.js";
-import { solidAnimation, thumbnail } from "./thumbnails.js";
+import { count, several, titled } from "../ui/words.js";
+import { cellAnimation, thumbnail } from "./thumbnails.js";
 import { visit } from "./world.js";
-
-/** @param {ObjectCard} object */
-function nameOf({ speed, period }) {
-  return speed || (period > 1 ? `Period ${period}` : "Still life");
-}
 
 /**
  * @param {Model} model
  * @param {ObjectCard} object
  */
 export function objectButton(model, object) {
-  const title = `${nameOf(object)}, ${several(object.population, "cell")}, in ${object.rule}`;
+  const title = `${object.heading}, ${several(object.population, "cell")}, in ${object.laws}`;
   const click = () => visit(model, { type: "recall", name: object.name });
   return h(
     "button",
     { type: "button", class: "picture", title, "aria-label": title, click },
-    thumbnail(solidAnimation(object.animation)),
+    thumbnail(cellAnimation(object.animation)),
   );
 }
 
 /**
  * @param {Model} model
  * @param {ObjectCard} object
+ * @param {{ measure: (rule: string) => unknown, family: (code: string) => unknown }} show
  */
-export function objectCard(model, object) {
-  const { code, name, soup, speed, period, population, rule, rule_min, rule_max } = object;
+export function objectCard(model, object, show) {
+  const { code, name, soup, heading, size, output, laws, rule, rule_min, rule_max, published, credit, variants } =
+    object;
   const picture = objectButton(model, object);
   picture.tabIndex = -1;
   const actions = h(
     "div",
     { class: "row" },
-    button(speed ? "Fly" : "Open", () => picture.click(), { icon: "play" }),
+    button(object.animation.displacement.some(Boolean) ? "Fly" : "Open", () => picture.click(), { icon: "play" }),
     soup &&
       button("Soup", () => visit(model, { type: "recall", name: soup }), { look: "quiet", name: "Replay its soup" }),
     iconButton("save", "Download", () => download(`catalogue/file?${new URLSearchParams({ name })}`).catch(complain)),
   );
-  const facts = [speed && `Period ${period}`, several(population, "cell")].filter(Boolean).join(" · ");
-  const range = `It works in every rule from ${rule_min} to ${rule_max}.`;
+  const title = rule_min && `It works in every rule from ${rule_min} to ${rule_max}.`;
   const words = [
-    h("h2", {}, nameOf(object)),
-    h("p", { class: "about" }, facts),
-    h("p", { class: "help rule", title: range }, rule),
+    h("h2", {}, heading),
+    h("p", { class: "about" }, size),
+    output && h("p", { class: "about" }, titled(output)),
+    h("p", { class: "help rule", title }, rule ? link(laws, () => show.measure(rule)) : laws),
+    variants > 1 &&
+      h(
+        "p",
+        { class: "help" },
+        link(`A family of ${count(variants)}`, () => show.family(code)),
+      ),
   ];
+  const badge = published
+    ? h("span", { class: "badge", title: credit }, published)
+    : object.new && h("span", { class: "badge new", title: "Neither published nor in the atlas" }, "New");
   return h(
     "article",
     { class: "card", "data-code": code },
     picture,
+    badge,
     h("div", { class: "card-body" }, ...words, actions),
   );
+}
+
+/**
+ * @param {string} text
+ * @param {() => unknown} click
+ */
+function link(text, click) {
+  return h("button", { type: "button", class: "text-link", click }, text);
 }

@@ -1,11 +1,13 @@
 /** Moving thumbnails. They share one clock, and only those on screen are drawn. */
 
-/** @import { FlatAnimation, Kind, SolidAnimation } from "../wire.js" */
+/** @import { CellAnimation, FlatAnimation, Kind } from "../wire.js" */
 import { Orbit } from "../stage/orbit.js";
-import { add, dot, middle, subtract } from "../stage/vectors.js";
+import { add, dot, subtract } from "../stage/vectors.js";
 import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
 
 /** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Animation */
+/** @typedef {{ place: number[], colour: number[] | undefined }} Cell */
+/** @typedef {(context: CanvasRenderingContext2D, cells: Cell[], tick: number) => void} Painter */
 
 const TICK_MS = 110;
 const RAMP = [
@@ -14,6 +16,7 @@ const RAMP = [
   [107, 242, 168],
   [255, 224, 107],
 ];
+const LIVE = [125, 240, 200];
 const UPHILL = [0.28, -0.14, 0.86];
 const FACE_LIGHT = [0.56, 0.78, 1];
 
@@ -73,26 +76,62 @@ export function flatAnimation({ size: [width, height], frames }, legend) {
 }
 
 /**
- * Cubes from far to near, seen by a camera that travels with them and turns slowly.
- * @param {SolidAnimation} loop
+ * Cells as a camera that travels with them sees them.
+ * @param {CellAnimation} loop
  * @returns {Animation}
  */
-export function solidAnimation({ frames, displacement }) {
+export function cellAnimation({ frames, displacement, states, colours }) {
+  const axes = displacement.length;
   const phases = frames.map((flat, phase) =>
-    Array.from({ length: flat.length / 3 }, (_, cell) =>
-      add(middle(flat.slice(3 * cell, 3 * cell + 3)), displacement, -phase / frames.length),
-    ),
+    Array.from({ length: flat.length / axes }, (_, cell) => ({
+      place: add(flat.slice(axes * cell, axes * cell + axes), displacement, -phase / frames.length),
+      colour: colours[states[phase]?.[cell]],
+    })),
   );
   const all = phases.flat();
-  const centre = all.reduce((sum, cell) => add(sum, cell, 1 / all.length), [0, 0, 0]);
-  const radius = all.reduce((most, cell) => Math.max(most, Math.hypot(...subtract(cell, centre))), 2) + 0.9;
-  const tallest = all.reduce((most, cell) => Math.max(most, Math.abs(dot(subtract(cell, centre), UPHILL))), 1);
-  const ticksPerFrame = frames.length > 24 ? 1 : 3;
+  const ends = (/** @type {typeof Math.min} */ pick) =>
+    all.reduce((end, { place }) => end.map((value, axis) => pick(value, place[axis])), all[0].place);
+  const extent = subtract(ends(Math.max), ends(Math.min));
+  const centre = add(ends(Math.min), extent, 0.5);
+  for (const cell of all) cell.place = subtract(cell.place, centre);
+  const draw = axes === 2 ? squares(extent) : cubes(all);
+  const ticksPerFrame = frames.length > 12 ? 1 : 3;
   return (canvas, at) => {
     const context = freshPen(canvas);
+    context.translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
+    draw(context, phases[Math.floor(at / ticksPerFrame) % phases.length], at);
+  };
+}
+
+/**
+ * @param {number[]} extent
+ * @returns {Painter}
+ */
+function squares([width, height]) {
+  return (context, cells) => {
+    const { clientWidth, clientHeight } = context.canvas;
+    const scale = Math.min(clientWidth / Math.max(width + 4, 9), clientHeight / Math.max(height + 4, 9));
+    const side = scale > 4 ? 0.9 : 1;
+    context.scale(scale, scale);
+    for (const { place, colour } of cells) {
+      context.fillStyle = css(colour ?? LIVE);
+      context.fillRect(place[0] - side / 2, place[1] - side / 2, side, side);
+    }
+  };
+}
+
+/**
+ * From far to near, while the camera turns slowly.
+ * @param {Cell[]} all
+ * @returns {Painter}
+ */
+function cubes(all) {
+  const radius = all.reduce((most, { place }) => Math.max(most, Math.hypot(...place)), 2) + 0.9;
+  const tallest = all.reduce((most, { place }) => Math.max(most, Math.abs(dot(place, UPHILL))), 1);
+  return (context, cells, at) => {
+    const { canvas } = context;
     const { right, up, forward } = Object.assign(new Orbit(canvas), { yaw: 0.62 + at / 90 }).axes;
     const scale = Math.min(canvas.clientWidth, canvas.clientHeight) / 2 / radius;
-    context.translate(canvas.clientWidth / 2, canvas.clientHeight / 2);
     context.scale(scale, -scale);
     Object.assign(context, { lineWidth: 0.05, lineJoin: "round" });
     const faces = [0, 1, 2].map((axis) => {
@@ -112,9 +151,10 @@ export function solidAnimation({ frames, displacement }) {
       face.closePath();
       return face;
     });
-    const cells = phases[Math.floor(at / ticksPerFrame) % phases.length].map((cell) => subtract(cell, centre));
-    for (const cell of cells.toSorted((a, b) => dot(b, forward) - dot(a, forward))) {
-      const colour = ramp(0.5 + dot(cell, UPHILL) / (2 * tallest));
+    for (const { place: cell, colour: own } of cells.toSorted(
+      (a, b) => dot(b.place, forward) - dot(a.place, forward),
+    )) {
+      const colour = own ?? ramp(0.5 + dot(cell, UPHILL) / (2 * tallest));
       const fade = 0.92 - (0.16 * dot(cell, forward)) / radius;
       context.translate(dot(cell, right), dot(cell, up));
       faces.forEach((face, axis) => {

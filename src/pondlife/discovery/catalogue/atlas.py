@@ -1,0 +1,15 @@
+"""The atlas: a catalogue of our own best finds, which ships with Pondlife and is only ever read."""
+
+from functools import cache
+
+from pondlife.discovery.catalogue.database import ATLAS_PATH, transaction
+
+
+@cache
+def atlas_codes() -> frozenset[str]:
+    with transaction(ATLAS_PATH) as database:
+        return frozenset(row[0] for row in database.execute("SELECT code FROM objects"))
+
+
+def is_new(code: str, automaton: str, rule: str) -> bool:
+    return code not in atlas_codes()
