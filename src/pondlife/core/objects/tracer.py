@@ -112,6 +112,10 @@ class Tracer:
             covered = _joined(covered, Shape.of(PointPattern.alive(run.cells.listed().points)))
         return covered[0].at(covered[1]).points
 
+    def rule_range(self, cells: PointPattern, generations: int) -> tuple[str, str]:
+        """The smallest and largest rules in which `cells` fare alike for so long, where rules have such an order."""
+        return "", ""
+
     def examine(self, orbit: Orbit) -> "Examination":
         return Examination(orbit, self)
 

@@ -52,7 +52,8 @@ def _running_growers(group: Frame, tracer: Tracer) -> list[Grower]:
     """Those that are at work already. What only becomes one later is unsettled."""
     watch = Watch(group.cells, tracer, _GENERATIONS_TO_SHOW_GROWTH, largest_phase(len(group)))
     regime = watch.find_regime(only_growing=True)
-    return [grower for grower in growers_in(regime, tracer) if grower.is_at_work_in(group)] if regime else []
+    growers = growers_in(regime, tracer, LONGEST_PERIOD) if regime else []
+    return [grower for grower in growers if grower.is_at_work_in(group)]
 
 
 def _own_cells(grower: Grower, group: Frame, restless: Array) -> Array:

@@ -71,12 +71,13 @@ def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity 
         if census.unsettled:  # what has only just parted may not be told apart yet
             census = sort_objects(regime.at(regime.laps_to_see().stop).cells.moved(origin), tracer, space)
         return _settled(cells, tracer, lifespan, census)
-    growers = growers_in(regime, tracer)
+    growers = growers_in(regime, tracer, generations)
     if len(growers) > 1:
         codes = ", ".join(sorted(grower.identity.code for grower in growers))
         return no_object(cells, tracer, f"it is {len(growers)} growers that never meet: {codes}")
-    if growers[0].identity.period > generations:
-        return None
+    if not growers:
+        pace = f"by {regime.gain:,.6g} cells every {regime.lap:,} generations"
+        return no_object(cells, tracer, f"it grows for ever, {pace}, but its core is too large or slow to name")
     note = "" if growers[0].is_at_work_in(Frame(centred)) else "it takes this form after a while"
     return replace(growers[0].identity, note=note)
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pondlife.automata.life.objects.influence import Influence
 from pondlife.automata.life.objects.probe import (
     DIED,
     GREW,
+    NO_BUDGET,
     OUT_OF_ROOM,
     Probe,
     advance_alone,
@@ -27,6 +29,7 @@ from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.space import Space
 from pondlife.rules import Rule, parse_rule
+from pondlife.rules.rule import mask_of
 from pondlife.system.arrays import Ints
 from pondlife.system.memory import reserving
 
@@ -136,6 +139,28 @@ class LifeTracer(Tracer):
         for places, words in _swept(self._field_with(cells, space), generations, largest):
             paths.put_blocks(self._own_axes(places), words)
         return paths.points()
+
+    def rule_range(self, cells: PointPattern, generations: int) -> tuple[str, str]:
+        rule, most = self.rule, len(self.rule.offsets)
+        usual = self.start(cells).populations(generations, NO_BUDGET)
+
+        def matters(births: int, survivals: int) -> bool:
+            """One changed count only adds cells or only takes them away, so the population shows it at once."""
+            field = open_field(replace(rule, birth=rule.birth ^ births, survival=rule.survival ^ survivals))
+            field.put_points(cells.points, cells.states)
+            run, done = _FieldRun(field), 0
+            while done < generations:
+                expected = usual[done : 2 * done + 8]
+                if run.populations(len(expected), max(expected)) != expected:
+                    return True
+                done += len(expected)
+            return False
+
+        # B0, and with it the last survival, decide what the background does.
+        births = mask_of([count for count in range(1, most + 1) if not matters(1 << count, 0)])
+        survivals = mask_of([count for count in range(most + 1 - rule.birth % 2) if not matters(0, 1 << count)])
+        smallest = replace(rule, birth=rule.birth & ~births, survival=rule.survival & ~survivals)
+        return str(smallest), str(replace(rule, birth=rule.birth | births, survival=rule.survival | survivals))
 
     def _field_with(self, cells: PointPattern, space: Space | None) -> Field:
         field = open_field(self.rule, space)

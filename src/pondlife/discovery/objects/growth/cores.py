@@ -5,6 +5,7 @@ every step from it outward; its *depth* counts the steps back to the first such 
 are the core. Those of depth 0 and 1 say all that there is to say of a grower, so its code is made from them.
 """
 
+import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,20 +15,23 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.core.objects.clusters import clusters, islands, join_pairs
+from pondlife.core.objects.open_space import Running
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
-from pondlife.discovery.objects.growth.frames import Frame, shift_key
+from pondlife.discovery.objects.growth.frames import Frame, shift_key, shift_keys
 from pondlife.discovery.objects.growth.regimes import Regime, laps_to_part
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Array, Ints
 
+_MOST_CELLS_IN_ALL_PHASES = 12_000_000
+_STEPS_KEPT = 3  # of each stream, beyond the core
 _FAR = 1 << 40  # the depth of cells that are too far out to matter
 
 
 class Phase(NamedTuple):
-    frame: Frame  # the whole pattern
+    frame: Frame  # the core and the start of its streams
     depths: Ints
     own: Array  # a mask of the cells of depth 0 and 1 that belong to this grower
 
@@ -55,24 +59,27 @@ class Core:
 
     def parts(self, tracer: Tracer) -> list[list[Array]]:
         """For each set of its cells that never comes near the rest and gives something off, a mask for each phase."""
-        orbit = self.orbit
-        first = orbit.times == 0
-        earlier = np.where(first[:, None], orbit.cells + self.displacement, orbit.cells)
-        both = np.concatenate([orbit.cells, earlier])
-        # Each phase is laid over the one after it, and these pairs are set well apart along the last axis.
-        pairs = np.r_[orbit.times, (orbit.times - 1) % orbit.period]
-        both[:, -1] += pairs * (np.ptp(both[:, -1]) + 4 * tracer.reach + 1)
-        order = np.lexsort(both.T)
-        rows, groups = order % len(earlier), np.arange(len(earlier))
-        join_pairs(groups, rows, rows[clusters(both[order], tracer.reach)])
+        cells = [phase.frame.cells.points[phase.own] for phase in self.phases]
+        starts = np.cumsum([0, *map(len, cells)])
+        groups, joins = np.arange(starts[-1]), []
+        for index, (now, later) in enumerate(zip(cells, [*cells[1:], cells[0] + self.displacement], strict=True)):
+            both = np.concatenate([now, later])
+            order = shift_keys(both).argsort(kind="stable")
+            rows = (order + starts[index]) % starts[-1]
+            joins.append([rows, rows[clusters(both[order], tracer.reach)]])
+        join_pairs(groups, *np.concatenate(joins, axis=1))
         given_off = np.concatenate([phase.depths[phase.own] for phase in self.phases]) > 0
         found = []
         for group in np.unique(groups[given_off]):
             masks = [phase.own.copy() for phase in self.phases]
-            for mask, members in zip(masks, np.split(groups == group, orbit.starts[1:-1]), strict=True):
+            for mask, members in zip(masks, np.split(groups == group, starts[1:-1]), strict=True):
                 mask[mask] = members
             found.append(masks)
         return found
+
+    def is_ever_present(self, part: list[Array]) -> bool:
+        """Whether in every phase it has a cell that is not given off, as a core of its own would."""
+        return all((phase.depths[mask] == 0).any() for phase, mask in zip(self.phases, part, strict=True))
 
     def narrowed(self, parts: list[list[Array]], tracer: Tracer) -> "Core":
         """With only these parts, whose period may be shorter."""
@@ -86,23 +93,25 @@ class Core:
 
     def cuttings(self, tracer: Tracer) -> Iterator[tuple[int, PointPattern]]:
         """Phases with their streams cut off between objects, the barest first. Each might run by itself."""
-        indexes = range(0, len(self.phases), tracer.cycle)
         for depth, loosely in product(range(3), (False, True)):
-            found = []
-            for index in indexes:
-                frame, depths, own = self.phases[index]
+            seeds = [(depths <= depth) & (own | (depths > 1)) for _, depths, own in self.phases]
+            # A phase is queued by its seeds, which are no more than it will keep, and again once that is known.
+            queue = [(int(seeds[index].sum()), False, index) for index in range(0, len(seeds), tracer.cycle)]
+            heapq.heapify(queue)
+            while queue:
+                _, is_whole, index = heapq.heappop(queue)
+                frame, depths, _ = self.phases[index]
+                if is_whole:
+                    yield index, frame.only(seeds[index])
+                    continue
                 groups = clusters(frame.cells.points, tracer.reach) if loosely else islands(frame.cells.points)
-                kept = np.zeros(len(frame), bool)
-                kept[groups[(depths <= depth) & (own | (depths > 1))]] = True
-                kept = kept[groups]
+                seeds[index] = kept = np.bincount(groups, seeds[index])[groups] > 0
                 if kept.any() and depths[kept].max() < _FAR:
-                    found.append((int(kept.sum()), index, kept))
-            for _, index, kept in sorted(found, key=lambda each: each[:2]):
-                yield index, self.phases[index].frame.only(kept)
+                    heapq.heappush(queue, (int(kept.sum()), True, index))
 
 
-def core_of(regime: Regime, tracer: Tracer) -> Core:
-    """With all else that keeps pace with the core."""
+def core_of(regime: Regime, tracer: Tracer, longest_period: int) -> Core | None:
+    """With all else that keeps pace with the core. None if its period is too long, or its phases too many to hold."""
     longest = max(int(np.abs(np.subtract(velocity, regime.velocity)).max()) for velocity in regime.streams)
     end, margin = regime.end(regime.velocity), regime.cone + longest
     low, high = end.min(axis=0) - 2 * margin, end.max(axis=0) + 2 * margin
@@ -111,25 +120,39 @@ def core_of(regime: Regime, tracer: Tracer) -> Core:
     laps = max(regime.laps_to_see().start, *(laps_to_part(*head, zone, margin) for head in heads if len(head[0])))
     low, high = (corner + laps * np.array(regime.velocity) for corner in (low, high))
     steps = _spacings(regime, 2 * laps)
-    run = tracer.start(regime.at(laps).cells)
+    whole = regime.at(laps).cells
 
-    def phase() -> Phase:
+    def phase(run: Running) -> Phase:
         frame = Frame(run.cells)
-        inward = np.minimum(frame.cells.points - low, high - frame.cells.points).min(axis=1)
+        inward = _inward(frame, low, high)
         depths = np.zeros_like(inward)
         _measure_depths(frame.keys, steps, inward < 0, depths, np.empty_like(depths), np.empty_like(depths))
         depths[inward < margin] = _FAR  # out here, a few steps across a stream could pass for steps along one
-        return Phase(frame, depths, depths <= 1)
+        inner = frame.cells.points[depths <= max(1, depths.min())]
+        inward = _inward(frame, inner.min(axis=0), inner.max(axis=0)) + _STEPS_KEPT * longest + 4 * tracer.reach
+        depths[inward < 2 * tracer.reach] = _FAR
+        return Phase(Frame(frame.only(inward >= 0)), depths[inward >= 0], depths[inward >= 0] <= 1)
 
-    phases = [phase()]
-    first = Frame(phases[0].defining)
+    run, age = tracer.start(whole), 0
+    phases = [phase(run)]
     for period, shift in _fractions(regime.lap, regime.velocity, tracer.cycle):
-        while len(phases) <= period:
-            run.populations(1, _FAR)
-            phases.append(phase())
-        if first.matches(Frame(phases[period].defining), shift):
+        if period > longest_period or period * len(phases[0].frame) > _MOST_CELLS_IN_ALL_PHASES:
+            return None
+        age += len(run.populations(period - age, _FAR))
+        if Frame(phases[0].defining).matches(Frame(phase(run).defining), shift):
             break
-    return Core(regime.start + laps * regime.lap, phases[:period], shift)
+    run = tracer.start(whole)
+    phases += [phase(run) for _ in range(period - 1) if run.populations(1, _FAR)]
+    return Core(regime.start + laps * regime.lap, phases, shift) if all(each.own.any() for each in phases) else None
+
+
+def _inward(frame: Frame, low: Ints, high: Ints) -> Ints:
+    """How far each cell is inside a box; negative if outside."""
+    gaps = [
+        np.minimum(column - start, stop - column)
+        for column, start, stop in zip(frame.cells.points.T, low, high, strict=True)
+    ]
+    return np.asarray(np.minimum.reduce(gaps))
 
 
 def _fractions(period: int, shift: Point, cycle: int) -> Iterator[tuple[int, Point]]:

@@ -27,12 +27,16 @@ def shift_key(shift: Point | Ints) -> int:
     return int(_strides(len(shift)) @ shift)
 
 
+def shift_keys(shifts: Ints) -> Ints:
+    return shifts @ _strides(shifts.shape[1])
+
+
 class Frame:
     """A cell's key holds its place and state, so that a shift is one addition. Cells given twice are kept once."""
 
     def __init__(self, cells: Pattern) -> None:
         listed = cells.listed()
-        keys = listed.points @ _strides(listed.dimensions) + listed.states
+        keys = shift_keys(listed.points) + listed.states
         if not (keys[1:] > keys[:-1]).all():
             keys, rows = np.unique(keys, return_index=True)
             listed = listed.take(rows)

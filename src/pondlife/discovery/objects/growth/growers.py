@@ -64,24 +64,26 @@ def find_growers(
         return []
     watch = Watch(cells.moved(tuple(-cells.points[0])), tracer, generations, largest)
     regime = watch.find_regime(period, only_growing=True)
-    return [grower.identity for grower in growers_in(regime, tracer)] if regime else []
+    return [grower.identity for grower in growers_in(regime, tracer, generations)] if regime else []
 
 
-def growers_in(regime: Regime, tracer: Tracer) -> list[Grower]:
+def growers_in(regime: Regime, tracer: Tracer, longest_period: int) -> list[Grower]:
     """Those that run side by side without meeting are told apart."""
     if not regime.streams:
         return []
     ends = [regime, regime.from_other_end()] if len(regime.streams) == 1 else [regime]
     found: list[Grower] = []
     whole_cores = []
-    for end in sorted(ends, key=lambda each: -each.bodies[each.velocity].population):
-        if found and _is_plain_head(end):
-            continue
-        core = core_of(end, tracer)
+    for end in sorted(ends, key=_is_plain_head):
+        if (found and _is_plain_head(end)) or not (core := core_of(end, tracer, longest_period)):
+            if found:
+                continue
+            return []
         parts = core.parts(tracer)
-        alone = [_bare(core.narrowed([part], tracer), end, tracer) for part in parts] if len(parts) > 1 else []
+        lasting = [part for part in parts if core.is_ever_present(part)]
+        alone = [_bare(core.narrowed([part], tracer), end, tracer) for part in lasting] if len(lasting) > 1 else []
         if len(apart := [bare for bare in alone if bare and bare.regime.gain < end.gain]) > 1:
-            found += [grower for bare in apart for grower in growers_in(bare.regime, tracer)]
+            found += [grower for bare in apart for grower in growers_in(bare.regime, tracer, longest_period)]
             continue
         core = core.narrowed(parts, tracer)
         whole_cores.append((core, end))
@@ -101,8 +103,8 @@ def _speed(regime: Regime) -> list[int]:
 
 def _is_plain_head(regime: Regime) -> bool:
     """Whether what is taken for the core is only the first of what the other end gave off."""
-    (other,) = regime.streams
-    return bool(regime.at(1).has(Frame(regime.bodies[regime.velocity]).keys + shift_key(other)).all())
+    keys = Frame(regime.bodies[regime.velocity]).keys
+    return len(regime.streams) == 1 and bool(regime.at(1).has(keys + shift_key(next(iter(regime.streams)))).all())
 
 
 def _bare(core: Core, regime: Regime, tracer: Tracer) -> _Bare | None:
@@ -153,6 +155,7 @@ def _with_trail(core: Core, regime: Regime, tracer: Tracer) -> Grower:
 
     laps = bisect_left(range(most + 1), True, key=is_too_far) - 1
     cells = alone.at(-laps).cells if laps >= 0 else regime.at(0).cells
+    regime = replace(regime, proven_by=regime.proven_by + max(laps, 0) * regime.lap)
     return _grower(core, _Bare(cells, regime, _loose_objects(regime, tracer)), tracer)
 
 
@@ -178,11 +181,14 @@ def _loose_objects(regime: Regime, tracer: Tracer) -> list[Identity]:
 
 def _grower(core: Core, bare: _Bare, tracer: Tracer) -> Grower:
     kind, period = _kind(any(core.displacement), bare.emits), len(core.phases)
+    smallest, largest = tracer.rule_range(bare.cells, bare.regime.proven_by)
     identity = Identity(
         kind=kind,
         period=period,
         displacement=core.displacement,
         code=grower_code(kind, core.orbit, tracer),
+        rule_min=smallest,
+        rule_max=largest,
         growth=round(bare.regime.gain * period / bare.regime.lap, 9),
         emits=tuple(each for _, each in sorted({each.code: each for each in bare.emits}.items())),
         **particulars(bare.cells, tracer),

@@ -32,6 +32,7 @@ class Regime:
     bodies: dict[Point, PointPattern]  # by velocity, at lap 0
     streams: dict[Point, PointPattern]  # by velocity, the cells that are new at lap 1
     gain: float = 0.0  # mean cells per lap
+    proven_by: int = 0  # how many generations were run, and show all that ever happens at any site
 
     def copies(self, velocity: Point, laps: int, births: Ints) -> PointPattern:
         """Where a stream's cells are after `laps`, if they appeared during one of the laps `births`."""

@@ -89,7 +89,7 @@ class Watch:
                 if self._run.draws > draws or not all(regime.at(each).matches(frames[each]) for each in seen):
                     return None
                 gains = np.diff(np.reshape(self.populations[-2 * lap - 1 : -1], (2, lap)), axis=0)
-                return replace(regime, gain=float(gains[0, :: self.tracer.cycle].mean()))
+                return replace(regime, gain=float(gains[0, :: self.tracer.cycle].mean()), proven_by=self.age)
             first = needed.start if needed.start > last else last
             if (first + len(needed)) * lap > _PATIENCE_FOR_PROOF * self.generations:
                 return None
