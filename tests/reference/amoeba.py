@@ -69,3 +69,22 @@ def step(grid, topology):
     distinct, which = np.unique(cases, return_inverse=True)
     outcomes = [decide(case // 9**9, tuple(case // 9**s % 9 for s in range(9)))[1] for case in distinct.tolist()]
     return np.array(outcomes, np.uint8)[which].reshape(grid.shape)
+
+
+def events(grid, topology):
+    """What the next step does, counted cell by cell."""
+    names = ("births", "deaths", "promotions", "conversions", "infections", "mutations", "virus_deaths")
+    counts = dict.fromkeys(names, 0)
+    framed, following = np.pad(grid, 1, "wrap" if topology == "torus" else "constant"), step(grid, topology)
+    for y, x in np.argwhere(grid != following):
+        old, new = int(grid[y, x]), int(following[y, x])
+        if old == EMPTY:
+            name = "births"
+        elif new == EMPTY:
+            name = "virus_deaths" if old == VIRUS else "deaths"
+        elif new == VIRUS:
+            name = "infections" if VIRUS in framed[y : y + 3, x : x + 3] else "mutations"
+        else:
+            name = "promotions" if (old <= MEMBRANE) == (new <= MEMBRANE) else "conversions"
+        counts[name] += 1
+    return counts

@@ -59,6 +59,7 @@ class DriftModel(NestingModel):
         for cell, *_ in self.walk():
             cell.age += 1
             cell.newborn = False
+        self.diary = []
         self.ingest()
         self.move()
         self.deploy()
@@ -107,6 +108,7 @@ class DriftModel(NestingModel):
             sources = sources[: min(self.settings["intake"], self.room(host))]
             host.children += [self.grid[source] for source in sources]
             taken += sources
+            self.diary += [("swallowed", self.grid[source].id, host.id) for source in sources]
         for source in taken:
             self.grid.pop(source).age = 0
         return bool(taken)
@@ -137,6 +139,7 @@ class DriftModel(NestingModel):
             for members, _, ahead in unblocked:
                 moved |= {new: self.grid.pop(old) for old, new in zip(members, ahead, strict=True)}
             self.grid |= moved
+            self.diary += [("moved", cell.id, None) for cell in moved.values()]
             moving = [(ahead, direction) for _, direction, ahead in unblocked]
 
     def deploy(self):
@@ -158,6 +161,7 @@ class DriftModel(NestingModel):
                     child = self.grid[site].children.pop(0 if self.settings["release_order"] == "oldest" else -1)
                     child.arrived = True
                     self.grid[target] = child
+                    self.diary.append(("released", child.id, self.grid[site].id))
                     released[site] += 1
                     waiting.remove(site)
                     compass = child.heading, child.sense
@@ -174,9 +178,13 @@ class DriftModel(NestingModel):
             cell.trapped = 0 if site else cell.trapped + 1
         if not self.settings["aging"]:
             return
-        for cell, *_ in self.walk():
+        before = self.walk()
+        for cell, *_ in before:
             cell.children = [child for child in cell.children if child.trapped <= self.settings["trapped_timeout"]]
+        self.note_losses(before)
         parents = [(site, cell) for site, cell in self.grid.items() if cell.age >= self.settings["birth_delay"]]
         claims = [(self.beside(site, cell.heading), cell) for site, cell in parents]
-        for site in row_major(sole_claims(claim for claim in claims if self.is_free(claim[0]))):
+        sole = sole_claims(claim for claim in claims if self.is_free(claim[0]))
+        for site in row_major(sole):
             self.create(site).newborn = True
+            self.diary += [("born", self.last_id, sole[site].id), ("gave birth", sole[site].id, self.last_id)]

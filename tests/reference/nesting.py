@@ -35,6 +35,7 @@ class NestingModel:
         self.grid = {}
         self.created = defaultdict(int)
         self.last_id = 0
+        self.diary = []  # the last step's events: what happened, to which identity, and any other that had a part
         for y, row in enumerate(cells):
             for x, alive in enumerate(row):
                 self.paint(x, y, alive)
@@ -94,6 +95,27 @@ class NestingModel:
 
     def counts(self):
         return [len(self.grid), len(self.walk()) - len(self.grid)]
+
+    def places(self):
+        """By identity: its site or else its carrier's, its host, its carrier and its depth."""
+        found = {}
+        for cell, site, host, _ in self.walk():
+            at, _, carrier, depth = found[host.id] if host else (site, None, None, -1)
+            found[cell.id] = at, host and host.id, host and (carrier or host.id), depth + 1
+        return found
+
+    def events(self):
+        kinds = [kind for kind, *_ in set(self.diary)]  # a cell that moves several sites counts once
+        names = {"births": "born", "deaths": "died", "ingestions": "swallowed", "releases": "released"}
+        counts = {name: kinds.count(kind) for name, kind in (names | {"moves": "moved", "expiries": "expired"}).items()}
+        return counts | {"depth": max((depth for *_, depth in self.places().values()), default=0)}
+
+    def note_losses(self, before):
+        """Put in the diary which of the cells that `walk` gave are gone."""
+        left = {cell for cell, *_ in self.walk()}
+        for cell, site, host, _ in before:
+            if cell not in left:
+                self.diary.append(("died" if site else "expired", cell.id, host and host.id))
 
     def kinds(self):
         """Legend indexes, [y][x]: empty, lime, gold, cyan, violet."""

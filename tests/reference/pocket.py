@@ -32,6 +32,7 @@ class PocketModel(NestingModel):
 
     def step(self):
         self.forget_last_step()
+        self.diary = []
         self.live()
         older = {cell: [slot for slot in range(8) if cell.children[slot]] for cell in self.grid.values()}
         self.ingest()
@@ -57,13 +58,15 @@ class PocketModel(NestingModel):
                         born.append((x, y))
                 elif count not in survival and not (self.settings["immunity"] and cell.marker):
                     dead.append((x, y))
+        before = self.walk()
         for site in dead:
             del self.grid[site]
+        self.note_losses(before)
         for cell, *_ in self.walk():
             cell.timer = max(0, cell.timer - 1)
             cell.marker = False
         for site in born:
-            self.create(site)
+            self.diary.append(("born", self.create(site).id, None))
 
     def ingest(self):
         counts = {site: len(self.neighbours(site)) for site in self.grid}
@@ -76,6 +79,7 @@ class PocketModel(NestingModel):
                 if counts.get(source) == 1 and None in host.children:
                     host.children[host.children.index(None)] = self.grid[source]
                     taken.append(source)
+                    self.diary.append(("swallowed", self.grid[source].id, host.id))
         for source in taken:
             del self.grid[source]
 
@@ -87,3 +91,4 @@ class PocketModel(NestingModel):
             child.timer, child.parent, child.arrived = self.settings["neutral_turns"], host.id, True
             host.marker = True
             self.grid[site] = child
+            self.diary.append(("released", child.id, host.id))

@@ -121,5 +121,10 @@ def _summary(world: "World", steps: int, seconds: float) -> list[str]:
     figures = f"Generation {stats.pop('generation'):,}: population {stats.pop('population'):,}"
     if not world.space.finite and (bounds := world.bounds):
         figures += f", in a box of {times(bounds.size)} at {bounds.start}"
-    others = ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in stats.items())
-    return [*lines, figures + (f" ({others})." if others else ".")]
+    events = {event.name: stats.pop(event.name) for event in world.automaton.events}
+    lines.append(figures + (f" ({_listed(stats)})." if stats else "."))
+    return [*lines, f"Last step: {_listed(events)}."] if any(events.values()) else lines
+
+
+def _listed(figures: dict[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {value:,}" for name, value in figures.items())

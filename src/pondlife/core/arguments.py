@@ -38,6 +38,10 @@ def _columns(space: Space, first: Any, may_be_x: bool) -> list[Any]:
 
 def read_points(automaton: Automaton, space: Space, axes: Sequence[Any], named: Mapping[str, Any]) -> Ints:
     names = "x, y, z"[: 3 * space.dimensions - 2]
+    if strangers := named.keys() - set("xyz"):
+        raise unknown(
+            f"{automaton.name} keyword", min(strangers), [*names.split(", "), *(it.name for it in automaton.traits)]
+        )
     if named:
         wanted = names.split(", ")[len(axes) :]
         axes = (*axes, *map(named.get, wanted)) if named.keys() == set(wanted) else ()

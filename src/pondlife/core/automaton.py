@@ -13,6 +13,7 @@ from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
 from pondlife.core.surfaces import SURFACES, surface_named
+from pondlife.core.traits import Trait
 from pondlife.system.errors import PondlifeError, quote, unknown
 
 Keywords = Mapping[str, Any]
@@ -66,6 +67,8 @@ class Automaton:
     #: "module:Class" of a Tracer that is quicker than the plain one under these settings, if there is any.
     tracer: Callable[[Settings], str] = field(default=lambda settings: "")
     details: DetailLayout | None = None  # what its cells hold besides their states
+    traits: tuple[Trait, ...] = ()  # those of the details that can be painted
+    events: tuple[Kind, ...] = ()  # what its engine counts in a step, with a colour for each in the lab's chart
     #: Where the settings decide the states: what takes the place of `states`, `legend` and `brushes` under them.
     palette_for: Callable[[Settings], Palette] | None = None
     #: Its rule as the text of a rule table, if it can be exported as one.

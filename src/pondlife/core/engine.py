@@ -13,6 +13,8 @@ from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
+from pondlife.core.traces import Event, Whereabouts
+from pondlife.core.traits import Traits
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
 from pondlife.system.threads import importing
@@ -129,9 +131,47 @@ class Engine(ABC):
     def extra_stats(self) -> dict[str, int]:
         return {}
 
+    def event_counts(self) -> list[int]:
+        """A figure for each of the automaton's `events` in the last step. Edits leave the counts as they were."""
+        return []
+
+    def restore_event_counts(self, counts: list[int]) -> None:  # noqa: B027
+        """Take back what `event_counts` gave. They do not affect the future, so a snapshot lacks them."""
+
+    def with_traits(self, points: Ints, states: Bytes, traits: Traits) -> Bytes:
+        """The `opening_states` with which `paint` gives the cells at `points` some of the automaton's `traits`."""
+        return states
+
+    def pointers(self, box: Box) -> Bytes:
+        """Which way the cells in `box` point: 0 for no way, or 1 to 8 from north clockwise.
+
+        A cell that turns has 8 more if it does so clockwise, and 16 more if anticlockwise.
+        """
+        return np.zeros(box.size[::-1], np.uint8)
+
     def entities(self) -> Array:
         """Every cell, hidden ones too, as a structured array."""
-        raise PondlifeError(f"Cells of {self.automaton.name} have no identities. Use cells() or to_numpy().")
+        raise self._anonymous()
+
+    def identity_at(self, position: Point) -> int | None:
+        """That of the visible cell there, if there is one and cells have identities."""
+        return None
+
+    def whereabouts(self, cell_id: int) -> Whereabouts | None:
+        """None unless the cell exists."""
+        raise self._anonymous()
+
+    def foresee(self, cell_id: int, generation: int) -> list[Event]:
+        """What the next step, which leads to `generation`, does to a cell. Changes nothing."""
+        raise self._anonymous()
+
+    @property
+    def last_id(self) -> int:
+        """Identities count from 1, and none is used twice."""
+        return 0
+
+    def _anonymous(self) -> PondlifeError:
+        return PondlifeError(f"Cells of {self.automaton.name} have no identities. Use cells() or to_numpy().")
 
     def phases(self) -> list[Phase]:
         """The next step, phase by phase; empty if a step is a single update."""
@@ -192,6 +232,18 @@ def open_engine(recipe: Recipe) -> Engine:
     with importing:
         engine_type: type[Engine] = pkgutil.resolve_name(recipe.automaton.engine)
     return engine_type(recipe)
+
+
+def saved_state(engine: Engine) -> Snapshot:
+    """What a file keeps of an engine: its snapshot, and the last step's events if there were any."""
+    counts = engine.event_counts()
+    return {**engine.snapshot(), **({"events": np.array(counts, np.int64)} if any(counts) else {})}
+
+
+def restore_state(engine: Engine, state: Snapshot, steps: int) -> None:
+    engine.restore(state, steps)
+    if "events" in state:
+        engine.restore_event_counts(stored_array(state, "events", np.int64, (len(engine.automaton.events),)).tolist())
 
 
 def stored_array(snapshot: Snapshot, name: str, dtype: type[np.generic], shape: tuple[int | None, ...]) -> Array:

@@ -8,16 +8,19 @@ from typing import Any, Self
 from pondlife.core.arguments import read_painting, read_placing
 from pondlife.core.automaton import EVERY_RULE, Keywords
 from pondlife.core.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
-from pondlife.core.engine import open_engine
+from pondlife.core.engine import open_engine, restore_state, saved_state
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
 from pondlife.core.patterns import Pattern
 from pondlife.core.randomising import random_keywords, scopes_of
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe
 from pondlife.core.space import COORDINATE_LIMIT
 from pondlife.core.state import RunState
+from pondlife.core.traces import Event, Trace
+from pondlife.system.errors import PondlifeError
 from pondlife.system.numbers import whole_number
 
 MOST_STEPS = COORDINATE_LIMIT
+MOST_TRACED_STEPS = 1_000_000
 
 
 class Run(RunState):
@@ -77,15 +80,19 @@ class Run(RunState):
         self.end = 0
         return self
 
-    def paint(self, *where: Any, state: Any = None, **axes: Any) -> Self:
+    def paint(self, *where: Any, state: Any = None, **keywords: Any) -> Self:
         """Set cells: `paint(x, y, state)` or `paint(x, y, z, state)`. Arrays paint many cells at once.
 
         `paint(points, state)` takes rows of coordinates, as `cells` gives them. The state may be a brush's name, and is
-        the automaton's first brush if omitted.
+        the automaton's first brush if omitted. Where cells have them, `heading` and `sense` set those too; a cell that
+        is there already keeps its identity and contents.
         """
         # Seeded by the run's own progress, so that the same script paints the same cells.
         seed = f"{self.recipe.opening.soup_seed} {self.engine.steps} {len(self.edits)}"
-        points, states = read_painting(self.automaton, self.space, where, state, axes, seed)
+        given = [(trait, keywords.pop(trait.name, None)) for trait in self.automaton.traits]
+        points, states = read_painting(self.automaton, self.space, where, state, keywords, seed)
+        if traits := {trait.name: trait.read(value, len(points)) for trait, value in given if value is not None}:
+            states = self.engine.with_traits(points, states, traits)
         return self.apply(Paint(self.engine.steps, points, states))
 
     def place(self, pattern: Pattern) -> Self:
@@ -170,6 +177,28 @@ class Run(RunState):
         opening = replace(self.recipe.opening, layout=DRAWN, pattern=self.engine.drawing(), generation=phase)
         return Recipe(self.automaton, self.space, self.engine.settings, opening, device=self.device)
 
+    # Its future
+
+    def trace(self, cell_id: int, steps: int) -> Trace:
+        """One cell's life over the next `steps` steps, in which it may yet be born. The world is left untouched."""
+        cell_id = whole_number("A cell's identity", cell_id, 1, COORDINATE_LIMIT)
+        steps = whole_number("steps", steps, 0, min(MOST_TRACED_STEPS, MOST_STEPS - self.engine.steps))
+        place = self.engine.whereabouts(cell_id)
+        if not place and cell_id <= self.engine.last_id:
+            raise PondlifeError(f"Cell {cell_id} is gone by generation {self.generation:,}. Rewind to trace its life.")
+        twin, path = self.copy(), {self.generation: place} if place else {}
+        events: list[Event] = []
+        while twin.generation < self.generation + steps and (place or cell_id > twin.engine.last_id):
+            foreseen = twin.engine.foresee(cell_id, twin.generation + 1)
+            expected = foreseen[-1].kind not in ("died", "expired") if foreseen else bool(place)
+            former, place = place, twin.step().engine.whereabouts(cell_id)
+            events += foreseen
+            if bool(place) != expected:  # by an edit in the future of a rewound run
+                events.append(Event(twin.generation, "edited", (place or former or events[-1]).position))
+            if place:
+                path[twin.generation] = place
+        return Trace(cell_id, range(self.generation, twin.generation + 1), events, path)
+
     # Its past
 
     def replay(self, edits: Sequence[Edit], steps: int) -> Self:
@@ -201,7 +230,7 @@ class Run(RunState):
         return self.copy()
 
     def to_record(self) -> Record:
-        return Record(self.recipe, (*self.edits, *self.future), self.engine.steps, self.engine.snapshot(), self.end)
+        return Record(self.recipe, (*self.edits, *self.future), self.engine.steps, saved_state(self.engine), self.end)
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
@@ -211,6 +240,6 @@ class Run(RunState):
         else:
             if changes := [edit for edit in past if isinstance(edit, Change)]:
                 run.clear().apply(changes[-1])
-            run.engine.restore(record.snapshot, record.steps)
+            restore_state(run.engine, record.snapshot, record.steps)
         run.edits, run.future, run.end = list(past), deque(record.edits[len(past) :]), record.end
         return run

@@ -103,13 +103,14 @@ class RunState:
         return self.engine.entities()
 
     def stats(self) -> dict[str, int]:
-        """Generation, population, the automaton's own figures, and a count per kind where there are several."""
+        """Generation, population, the automaton's own figures, counts of its kinds, and the last step's events."""
         counts = self.engine.kind_counts()
         kinds: dict[str, int] = {}
         for kind, count in zip(self.automaton.legend[1:], counts, strict=True):
             kinds[kind.name] = kinds.get(kind.name, 0) + count
         stats = {"generation": self.generation, "population": sum(counts), **self.engine.extra_stats()}
-        return stats | kinds if len(kinds) > 1 else stats
+        events = zip(self.automaton.events, self.engine.event_counts(), strict=True)
+        return stats | (kinds if len(kinds) > 1 else {}) | {event.name: count for event, count in events}
 
     def digest(self) -> str:
         """A hash of all state that affects the future, and of the generation. It is the same on every machine."""

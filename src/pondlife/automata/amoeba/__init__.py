@@ -23,6 +23,17 @@ _LEGEND = (
     Kind("wall", "Wall", (255, 255, 255)),
 )
 
+#: In the order in which the kernel counts them.
+_EVENTS = (
+    Kind("births", "Births", (104, 186, 54)),
+    Kind("deaths", "Deaths", (255, 120, 110)),
+    Kind("promotions", "Promotions", (145, 214, 255)),
+    Kind("conversions", "Conversions", (255, 196, 48)),
+    Kind("infections", "Infections", (255, 0, 255)),
+    Kind("mutations", "Mutations", (150, 92, 255)),
+    Kind("virus_deaths", "Virus deaths", (222, 238, 233)),
+)
+
 _BRUSHES = (
     *(
         Brush(_LEGEND[state].name.replace("_", "-"), _LEGEND[state].label, (state,), state)
@@ -54,6 +65,7 @@ AMOEBA = Automaton(
     presets=PRESETS,
     composition=_composition,
     states=STATES,
+    events=_EVENTS,
     symmetric_under=grid_symmetries(2),
     reach=lambda settings: 1,
     default_side=128,

@@ -25,6 +25,7 @@ class AmoebaEngine(GridEngine):
         super().__init__(recipe)
         with reserving(self._bytes_held + 3 * self.space.frame.volume, f"A {times(self.space.size)} world"):
             self._load(opening_grid(recipe), 0, self.space)
+        self.restore_event_counts([0] * len(self.automaton.events))
 
     @property
     def _bytes_held(self) -> int:
@@ -55,9 +56,11 @@ class AmoebaEngine(GridEngine):
 
     def paint(self, points: Ints, states: Bytes) -> None:
         points, states = np.array(points, np.int64, order="C"), np.array(states, np.uint8)
+        self.event_counts()
         kernels.paint(self._cells, self._awake, self._header, points, states)
 
     def clear(self) -> None:
+        self.event_counts()
         self._cells.fill(0)
 
     def forecast(self, position: Point) -> Forecast:
@@ -65,6 +68,7 @@ class AmoebaEngine(GridEngine):
 
     def configure(self, settings: Settings, space: Space) -> None:
         if space != self.space:
+            self.event_counts()
             self._load(self.state_grid(), self.steps, space)
 
     def copy(self) -> Self:
@@ -83,6 +87,18 @@ class AmoebaEngine(GridEngine):
         if grid.max() >= STATES:
             raise PondlifeError(f"The stored state is inconsistent: Amoeba has no state {grid.max()}.")
         self._load(grid, steps, self.space)
+        self.restore_event_counts([0] * len(self.automaton.events))
+
+    def event_counts(self) -> list[int]:
+        """Counted when first asked for. An edit asks too, because it overwrites the world before the present."""
+        if self._counted_step != self.steps:
+            counts = np.zeros(len(self.automaton.events), np.int64)
+            kernels.count_events(self._cells, self._header, counts)
+            self.restore_event_counts(counts.tolist())
+        return list(self._event_counts)
+
+    def restore_event_counts(self, counts: list[int]) -> None:
+        self._counted_step, self._event_counts = self.steps, counts
 
     def state_grid(self) -> Bytes:
         return self._unpack(self.space.frame)

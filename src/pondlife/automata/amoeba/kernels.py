@@ -18,6 +18,7 @@ from pondlife.automata.amoeba.tile import (
     CHANGING_PLANES,
     PLANES,
     TILE_WORDS,
+    beside_viruses,
     kind_planes,
     next_planes,
 )
@@ -226,6 +227,38 @@ def count_kinds(cells: Ints, header: Ints, counts: Ints) -> None:
             kinds, own = kind_planes(cells, _word_at(shape, header[STEPS], strip, y)), _own_cells(shape, strip, y)
             for kind in range(len(kinds)):
                 counts[kind] += count_vector_bits(kinds[kind] & own)
+
+
+@kernel
+def count_events(cells: Ints, header: Ints, counts: Ints) -> None:
+    """Add the last step's events to `counts`, by comparing the present world with the one before."""
+    shape = _shape(header)
+    for strip in range(shape.strips):
+        for y in range(0, shape.height, LANES):
+            earlier, own = _word_at(shape, header[STEPS] - 1, strip, y), _own_cells(shape, strip, y)
+            was, now = kind_planes(cells, earlier), kind_planes(cells, _word_at(shape, header[STEPS], strip, y))
+            blue_plasm, red_plasm, was_virus, blue_core, red_core, virus = (
+                was[0],
+                was[3],
+                was[6],
+                now[1],
+                now[4],
+                now[6],
+            )
+            lived = was[0] | was[1] | was[2] | was[3] | was[4] | was[5]
+            lives = now[0] | now[1] | now[2] | now[3] | now[4] | now[5]
+            exposed = beside_viruses(cells, earlier)[0]
+            events = (
+                lives & ~lived,
+                lived & ~lives & ~virus,
+                blue_plasm & blue_core | red_plasm & red_core,
+                blue_plasm & red_core | red_plasm & blue_core,
+                lived & virus & exposed,
+                lived & virus & ~exposed,
+                was_virus & ~virus,
+            )
+            for event in range(len(events)):
+                counts[event] += count_vector_bits(events[event] & own)
 
 
 @inline_kernel

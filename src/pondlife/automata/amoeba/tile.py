@@ -75,6 +75,12 @@ def next_planes(load: Loader) -> Sequence[Traced]:
     return first_case(cases, partial(_step_among, rows, range(BLUE_PLASM, STATES)))
 
 
+@traced(1)
+def beside_viruses(load: Loader) -> Sequence[Traced]:
+    """The bits of a tile that have a virus for a neighbour."""
+    return [_count_around(*(_in_state(_rows(load, offset), VIRUS) for offset in (-1, 0, 1))).some]
+
+
 @traced(STATES - 1)
 def kind_planes(load: Loader) -> Sequence[Traced]:
     """For each state but empty, the bits of a tile that are in it."""

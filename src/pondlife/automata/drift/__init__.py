@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pondlife.automata.drift.composition import composition
 from pondlife.automata.drift.presets import PINWHEEL, PRESETS
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
-from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
+from pondlife.automata.nesting.declaration import BRUSHES, EVENTS, HEADINGS, SEED, SENSES, legend
 from pondlife.automata.nesting.trees import TreeLayout
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.symmetry import grid_rotations
@@ -168,6 +168,8 @@ DRIFT = Automaton(
     smallest_side=3,
     symmetric_under=grid_rotations(2),  # a tied vote goes clockwise, so no mirror is a symmetry
     details=TREES,
+    traits=(HEADINGS, SENSES),
+    events=EVENTS,
     layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",
 )

@@ -7,6 +7,7 @@ from pondlife.automata.drift.forecast import DriftStory
 from pondlife.automata.drift.pinwheel import pinwheel
 from pondlife.automata.drift.presets import PINWHEEL
 from pondlife.automata.drift.step import advance
+from pondlife.automata.nesting.biography import foresee
 from pondlife.automata.nesting.board import ARRIVED, VIOLET
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING
 from pondlife.automata.nesting.engine import NestingEngine
@@ -18,6 +19,7 @@ from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.patterns import Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point
+from pondlife.core.traces import Event
 from pondlife.system.arrays import Array, Bytes, Ints
 
 _UNLIMITED = 1 << 40  # more than a world has cells
@@ -74,6 +76,9 @@ class DriftEngine(NestingEngine):
 
     def forecast(self, position: Point) -> Forecast:
         return DriftStory(self, position).forecast()
+
+    def foresee(self, cell_id: int, generation: int) -> list[Event]:
+        return foresee(self, cell_id, generation)
 
     def phases(self) -> list[Phase]:
         return walk(self)

@@ -112,7 +112,7 @@ def move(board: Board, rules: Any) -> int:
     """Move every cluster as far as it can go. Returns the number of cells moved, times how far."""
     members, clusters, directions = board.lists[0], board.lists[1], board.lists[6]
     front_sites, front_clusters = board.lists[2], board.lists[3]
-    work = 0
+    work = moved = 0
     if rules.distance:
         count, found = find_clusters(board, members, clusters)
         vote(board, members, clusters, count, found, directions)
@@ -132,7 +132,8 @@ def move(board: Board, rules: Any) -> int:
             count = _shift(board, count)
             if not count:
                 break
-            work += count
+            work, moved = work + count, max(moved, count)
             end_wave(board, MOVEMENT)
+    board.state[0].moves = moved
     end_phase(board, MOVEMENT)
     return work

@@ -26,13 +26,14 @@ def advance(board: Board, settings: Array, limit: int) -> int:
             return 0 if step else most_births
         state.steps += 1
         clear_everywhere(board.flags, ARRIVED | VIOLET)
-        work += _WORK_PER_SWALLOW * ingest(board, rules)
-        work += move(board, rules)
+        state.ingestions = ingest(board, rules)
+        work += _WORK_PER_SWALLOW * state.ingestions + move(board, rules)
+        births, visible, spare = 0, state.visible, state.spare
         deploy(board, rules)
-        births = 0
         if rules.aging:
             work += expire(board, rules)
             births = list_births(board, rules, born)
+        state.releases, state.expiries, state.births = state.visible - visible, state.spare - spare, births
         state.turns = (state.turns + rules.stride) & HEADING
         create(board, born, births, OCCUPIED | VIOLET)  # after the rotation, which newborns sit out
         end_phase(board, AGING)

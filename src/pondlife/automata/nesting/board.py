@@ -31,6 +31,9 @@ LANE = 64  # sites in one vector
 #: Every record starts with these; each automaton adds its own.
 CELL_FIELDS = [("id", "i8"), ("stamp", "i8"), ("first", "u4"), ("next", "u4")]
 
+#: What a step counts. Each comes from figures that it has anyway, so counting costs nothing for each cell.
+COUNTERS = ("births", "deaths", "ingestions", "releases", "moves", "expiries")
+
 STATE = np.dtype(
     [
         ("steps", "i8"),
@@ -44,7 +47,7 @@ STATE = np.dtype(
         ("height", "i8"),
         ("row_reciprocal", "i8"),  # turns the division of a site by the length of a row into a multiplication
         ("wraps", "i8"),
-        # The rest serves `evidence`.
+        # These serve `evidence`.
         ("recording", "i8"),
         ("watched_id", "i8"),
         ("watched_site", "i8"),
@@ -52,6 +55,7 @@ STATE = np.dtype(
         ("pictures", "i8"),
         ("waves", "i8"),  # finished so far in this phase
         ("pictured_waves", "i8"),
+        *((name, "i8") for name in COUNTERS),
     ]
 )
 RECIPROCAL_BITS = 47

@@ -6,5 +6,5 @@ DIRECTIONS = ("north", "north-east", "east", "south-east", "south", "south-west"
 HEADING = 7
 ANTICLOCKWISE = 8
 
-#: In an opening, state 1 draws its compass from the site's stream, and this state plus a compass sets it.
+#: In an opening or a painting, state 1 draws its compass from the site's stream, and this state plus a compass sets it.
 FIRST_COMPASS_STATE = 2

@@ -8,11 +8,12 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pondlife.automata.nesting import forest
+from pondlife.automata.nesting import forest, lineage
 from pondlife.automata.nesting.board import (
     ARRIVED,
     CARRYING,
     COMPASS_SHIFT,
+    COUNTERS,
     EVENT,
     OCCUPIED,
     RECIPROCAL_BITS,
@@ -33,8 +34,10 @@ from pondlife.core.engine import GridEngine, Snapshot, stored_array
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
-from pondlife.core.space import TORUS, Space, times
+from pondlife.core.space import TORUS, Box, Point, Space, times
 from pondlife.core.streams import opening_pattern
+from pondlife.core.traces import Whereabouts
+from pondlife.core.traits import Traits
 from pondlife.system.arrays import Array, Bytes, Ints, aligned_zeros
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
@@ -212,6 +215,29 @@ class NestingEngine(GridEngine):
     def extra_stats(self) -> dict[str, int]:
         return {"stored": self.stored}
 
+    def event_counts(self) -> list[int]:
+        depth = lineage.deepest(self.board, self._queue()) if self.stored else 0
+        return [*self.board.state[list(COUNTERS)].item(), depth]
+
+    def _queue(self) -> Array:
+        return np.empty(len(self.board.cells), np.uint32)
+
+    def identity_at(self, position: Point) -> int | None:
+        board, site = self.board, self.site_at(position)
+        return int(board.cells["id"][board.handles[site]]) if board.flags[site] & OCCUPIED else None
+
+    def whereabouts(self, cell_id: int) -> Whereabouts | None:
+        site, host, depth = lineage.find(self.board, cell_id, self._queue())
+        if not site:
+            return None
+        position = self.position_of(site)
+        return Whereabouts(position, host or None, self.identity_at(position) if depth else None, depth)
+
+    def pointers(self, box: Box) -> Bytes:
+        flags = GridPattern(self.inside(self.board.flags), (0, 0)).to_grid(box)
+        first = 1 + (self.COMPASS_BITS & ANTICLOCKWISE)
+        return np.asarray((self.compasses(flags >> COMPASS_SHIFT) + first) * (flags & OCCUPIED), np.uint8)
+
     def state_grid(self) -> Bytes:
         return self.inside(self.board.flags) & np.uint8(OCCUPIED)
 
@@ -281,8 +307,12 @@ class NestingEngine(GridEngine):
         return PointPattern(points, np.ones(len(sites), np.uint8), details)
 
     @property
-    def draws(self) -> int:
+    def last_id(self) -> int:
         return self.counter("last_id")
+
+    @property
+    def draws(self) -> int:
+        return self.last_id
 
     # Changing
 
@@ -318,7 +348,18 @@ class NestingEngine(GridEngine):
 
     def paint(self, points: Ints, states: Bytes) -> None:
         self._reserve(min(int(np.count_nonzero(states)), self.space.frame.volume - self.population))
+        if states.max(initial=0) >= FIRST_COMPASS_STATE:
+            unrotated = self.compasses(states - FIRST_COMPASS_STATE, -1) + FIRST_COMPASS_STATE
+            states = np.where(states < FIRST_COMPASS_STATE, states, unrotated)
         forest.paint(self.board, np.array(self.site_at(points.T), np.int64), np.array(states, np.uint8))
+
+    def with_traits(self, points: Ints, states: Bytes, traits: Traits) -> Bytes:
+        """What is not given stays as it is. A new cell then heads north, or turns clockwise."""
+        present = self.compasses(self.board.flags[self.site_at(points.T)] >> COMPASS_SHIFT)
+        present *= self.board.flags[self.site_at(points.T)] & OCCUPIED
+        reversal = ANTICLOCKWISE * (traits["sense"] < 0) if "sense" in traits else present & ANTICLOCKWISE
+        compasses = traits.get("heading", present & HEADING) | reversal
+        return np.asarray((compasses + FIRST_COMPASS_STATE) * (states > 0), np.uint8)
 
     def configure(self, settings: Settings, space: Space) -> None:
         super().configure(settings, space)
@@ -373,6 +414,10 @@ class NestingEngine(GridEngine):
         self.inside(board.created)[:] = created
         board.state["steps"], board.state["last_id"], board.state["visible"] = steps, last_id, len(sites)
         self.board = board
+
+    def restore_event_counts(self, counts: list[int]) -> None:
+        for name, count in zip(COUNTERS, counts, strict=False):
+            self.board.state[name] = count
 
     # Explaining
 

@@ -126,7 +126,7 @@ def offer_leaves(board: Board, sites: Array, count: int, host_minimum: int, host
 
 @kernel
 def paint(board: Board, sites: Ints, states: Bytes) -> None:
-    """Erase or create cells, in order. The pool has room for them."""
+    """Erase, create or turn cells, in order. The pool has room for them, and compasses come unrotated."""
     state = board.state[0]
     for place in range(len(sites)):
         site, occupied = sites[place], board.flags[sites[place]] != 0
@@ -135,8 +135,9 @@ def paint(board: Board, sites: Ints, states: Bytes) -> None:
             free_contents(board, state.spare - 1)
         elif states[place] and not occupied:
             create(board, sites[place:], 1, OCCUPIED)
-            if states[place] >= FIRST_COMPASS_STATE:  # only in an opening, where nothing has rotated yet
-                poke(board.flags, site, OCCUPIED | (peek(states, place) - FIRST_COMPASS_STATE) << COMPASS_SHIFT)
+        if states[place] >= FIRST_COMPASS_STATE:
+            others = peek(board.flags, site) & ~(state.compass_bits << COMPASS_SHIFT)
+            poke(board.flags, site, others | (peek(states, place) - FIRST_COMPASS_STATE) << COMPASS_SHIFT)
 
 
 @kernel

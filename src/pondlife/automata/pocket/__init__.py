@@ -3,7 +3,7 @@
 import numpy as np
 
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
-from pondlife.automata.nesting.declaration import BRUSHES, SEED, legend
+from pondlife.automata.nesting.declaration import BRUSHES, EVENTS, HEADINGS, SEED, legend
 from pondlife.automata.nesting.trees import TreeLayout
 from pondlife.automata.pocket.presets import PRESETS
 from pondlife.core.automaton import Automaton
@@ -120,5 +120,7 @@ POCKET = Automaton(
     symmetric_under=grid_rotations(2),  # hosts take offers clockwise, so no mirror is a symmetry
     reach=lambda settings: 3,  # a birth, its offer to a neighbour, and that host's release
     details=TREES,
+    traits=(HEADINGS,),
+    events=EVENTS,
     hidden_state="stored cells, identities, headings and timers",
 )

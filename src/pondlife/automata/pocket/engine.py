@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pondlife.automata.nesting.biography import foresee
 from pondlife.automata.nesting.board import ARRIVED, VIOLET
 from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.engine import NestingEngine
@@ -13,6 +14,7 @@ from pondlife.automata.pocket.forecast import PocketStory
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.space import TORUS, Point
+from pondlife.core.traces import Event
 from pondlife.rules import parse_rule
 from pondlife.system.arrays import Array, Bytes, Ints
 
@@ -95,6 +97,9 @@ class PocketEngine(NestingEngine):
 
     def forecast(self, position: Point) -> Forecast:
         return PocketStory(self, position).forecast()
+
+    def foresee(self, cell_id: int, generation: int) -> list[Event]:
+        return foresee(self, cell_id, generation)
 
     def phases(self) -> list[Phase]:
         return walk(self)

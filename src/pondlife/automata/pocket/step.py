@@ -243,11 +243,15 @@ def advance(board: Board, rules: Array, limit: int) -> int:
         if births > state.spare:
             return 0 if step else births
         state.steps += 1
+        state.births, state.deaths, spare = births, deaths + carrier_deaths, state.spare
         _commit_life(board, births, deaths, carrier_deaths)
+        state.expiries, visible = state.spare - spare + births - state.deaths, state.visible
         end_phase(board, LIFE)
         _ingest(board)
+        state.ingestions, visible = visible - state.visible, state.visible
         end_phase(board, LEAF_WAVE)
         _deploy(board, rules[0])
+        state.releases = state.visible - visible
         end_phase(board, DEPLOYMENT)
         work += state.visible + births + len(board.flags) // 16
         if work > WORK_PER_CALL:

@@ -108,7 +108,7 @@ def _read_change(automaton: Automaton, space: Space, fields: Fields) -> tuple[Se
 
 
 def _check_painting(points: Array, states: Array, automaton: Automaton, space: Space) -> None:
-    if states.max(initial=0) >= automaton.states:
+    if states.max(initial=0) >= (automaton.opening_states if automaton.traits else automaton.states):
         raise inconsistent("a painted state")
     if (box := bounding_box(points)) and not space.holds(box):
         raise inconsistent("the place of a painted cell")

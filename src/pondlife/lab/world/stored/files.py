@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from pondlife.core.edits import Change, Edit, Record
+from pondlife.core.engine import saved_state
 from pondlife.core.recipe import Recipe
 from pondlife.core.run import Run
 from pondlife.formats.limits import decoding
@@ -61,7 +62,7 @@ class PackedState(NamedTuple):
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        return cls(Moment.of(run), _pack(run.engine.snapshot()))
+        return cls(Moment.of(run), _pack(saved_state(run.engine)))
 
 
 class Contents(NamedTuple):
