@@ -12,6 +12,7 @@ import numpy as np
 
 from pondlife import formats
 from pondlife.api.arrays import read_array
+from pondlife.api.keywords import users_keywords
 from pondlife.api.pattern import Laws, Pattern
 from pondlife.api.world import World, warn
 from pondlife.automata import REGISTRY, find_automaton
@@ -48,7 +49,7 @@ def create(automaton: str, /, **keywords: Any) -> World:
     The keywords are its parameters, `size`, `topology`, and an opening: `preset`, `cells`, or a soup's `density`,
     `soup_size` and `soup_seed`.
     """
-    world = World(make_recipe(find_automaton(automaton), keywords))
+    world = World(make_recipe(find_automaton(automaton), users_keywords(keywords)))
     warn(world.remarks)
     return world
 
@@ -60,7 +61,7 @@ def load(source: Source, /, *, db: str | os.PathLike[str] | None = None, **keywo
     link, a pattern, an identity, an automaton's name, "automaton/preset", or an object or trial of the catalogue `db`.
     The keyword `automaton` opens a pattern in an automaton other than Life.
     """
-    given = {key: value for key, value in keywords.items() if value is not None}
+    given = users_keywords(keywords)
     notes: list[str] = []
     world = World.from_record(_record(source, db, given, notes.append))
     warn([*notes, *world.remarks])
@@ -73,7 +74,7 @@ def pattern(source: Any, /, *, db: str | os.PathLike[str] | None = None, **keywo
     `source` is whatever `load` opens, a world, an array of states, or rows of coordinates. The keywords may name an
     `automaton`, a `rule` or other settings for it to run under.
     """
-    given = {key: value for key, value in keywords.items() if value is not None}
+    given = users_keywords(keywords)
     notes: list[str] = []
     if isinstance(source, ARRAYS):
         automaton, settings, cells = read_array(source, given, notes.append)

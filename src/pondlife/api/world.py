@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pondlife import formats
+from pondlife.api.keywords import users_keywords
 from pondlife.core.run import Run
 from pondlife.core.space import Box
 from pondlife.formats.media import recording
@@ -40,7 +41,7 @@ class World(Run):
     def update(self, **keywords: Any) -> Self:
         """Change parameters or topology and keep the cells. A new size, soup or preset starts a new opening."""
         before = self.remarks
-        super().update(**keywords)
+        super().update(**users_keywords(keywords))
         warn(remark for remark in self.remarks if remark not in before)
         return self
 

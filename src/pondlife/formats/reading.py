@@ -14,10 +14,8 @@ from pondlife.core.run import Run
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_text_size, decoding
 from pondlife.formats.pasted import cell_commands, find_pattern
 from pondlife.formats.patterns.drawing import Drawing, Note, choose_automaton, in_own_terms, open_drawing
-from pondlife.formats.patterns.rule_files import open_alone, take_rule_files, with_rule_file
 from pondlife.formats.patterns.text import decode_text
 from pondlife.formats.replays import share
-from pondlife.rules.tables.folders import named_folders
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
@@ -64,9 +62,11 @@ def read(
 
 def read_drawing(text: str, note: Note = _ignore) -> Drawing:
     """The pattern in a text format, as a value. No automaton is chosen, so its rule is not checked."""
+    from pondlife.formats.patterns.rule_files import take_rule_files, with_rule_file
+
     data = text.encode(errors="replace")
     text, files = take_rule_files(decode_text(data))
-    return in_own_terms(with_rule_file(_read_text(data, text, note), files, ()), note)
+    return in_own_terms(with_rule_file(_read_text(data, text, note), files), note)
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -96,11 +96,13 @@ def _open(data: bytes, keywords: Keywords, note: Note, beside: Path | None) -> R
         recipe = share.decode(text)
         changes = _changes(recipe.automaton, keywords)
         return revise_recipe(recipe, changes) if changes else recipe
+    from pondlife.formats.patterns.rule_files import open_alone, take_rule_files, with_rule_file
+
     text, files = take_rule_files(text)
     if files and find_pattern(text) is None:
         return open_alone(next(iter(files.values())), keywords)
-    folders = [*filter(None, [beside]), *named_folders(keywords.get("rules"))]
-    return open_drawing(with_rule_file(_read_text(data, text, note), files, folders), keywords, note)
+    drawing = with_rule_file(_read_text(data, text, note), files, beside, keywords.get("rules"))
+    return open_drawing(drawing, keywords, note)
 
 
 def _read_text(data: bytes, text: str, note: Note) -> Drawing:

@@ -46,15 +46,24 @@ def _nonzero(code: Code, first: Any, second: Any) -> Any:
 @native(VECTOR)
 def look_up_bytes(code: Code, table: Operand, places: Operand) -> Any:
     """For each byte of `places`, the byte of `table` that its low six bits number."""
+    entries, indexes = code.builder.bitcast(table[1], _BYTES), code.builder.bitcast(places[1], _BYTES)
+    return code.builder.bitcast(in_sixty_four(code, entries, indexes), IR_VECTOR)
+
+
+def shuffles_bytes() -> bool:
+    """Whether looking up 64 bytes is a single instruction."""
+    return _has("avx512vbmi")
+
+
+def in_sixty_four(code: Code, entries: Any, indexes: Any) -> Any:
     builder = code.builder
-    entries, indexes = builder.bitcast(table[1], _BYTES), builder.bitcast(places[1], _BYTES)
-    if _has("avx512vbmi"):
-        return builder.bitcast(code.call("llvm.x86.avx512.permvar.qi.512", _BYTES, entries, indexes), IR_VECTOR)
+    if shuffles_bytes():
+        return code.call("llvm.x86.avx512.permvar.qi.512", _BYTES, entries, indexes)
     found = [_in_sixteen(code, entries, start, indexes) for start in range(0, 64, 16)]
     for bit in (16, 32):
         upper = _nonzero(code, indexes, _BYTES([bit] * 64))
         found = [builder.select(upper, high, low) for low, high in zip(found[::2], found[1::2], strict=True)]
-    return builder.bitcast(found[0], IR_VECTOR)
+    return found[0]
 
 
 @native(VECTOR)

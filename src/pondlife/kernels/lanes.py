@@ -11,7 +11,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 
-from pondlife.kernels.native import I32, I64, Code, Operand, declare_types, extending, native, processor
+from pondlife.kernels.byte_tables import in_sixty_four
+from pondlife.kernels.native import I32, I64, Code, Operand, declare_types, extending, native
 
 #: Lanes inside a kernel. Numba ignores annotations, so this only tells the reader.
 Lanes = Any
@@ -33,11 +34,6 @@ def _vector(kind: Any) -> Any:
 
 
 extending.register_model(_LanesType)(lambda models, kind: extending.models.PrimitiveModel(models, kind, _vector(kind)))
-
-
-def shuffles_bytes() -> bool:
-    """Whether `look_up` is a single instruction."""
-    return "+avx512vbmi," in processor().features + ","
 
 
 def _like(place: int) -> Callable[..., Any]:
@@ -134,11 +130,4 @@ def running_bits(code: Code, mask: Operand) -> Any:
 @native(_like(0))
 def look_up(code: Code, table: Operand, places: Operand) -> Any:
     """The byte of `table` at each of `places`, of which only the low six bits count."""
-    builder, found = code.builder, table[1]
-    if shuffles_bytes():
-        return code.call("llvm.x86.avx512.permvar.qi.512", found.type, table[1], places[1])
-    inside = builder.and_(places[1], found.type([WIDTH - 1] * WIDTH))
-    for lane in map(I32, range(WIDTH)):
-        entry = builder.extract_element(table[1], builder.extract_element(inside, lane))
-        found = builder.insert_element(found, entry, lane)
-    return found
+    return in_sixty_four(code, table[1], places[1])

@@ -38,9 +38,7 @@ def read_rule(text: Any, dimensions: int) -> AnyRule:
     """The rule of any family that `text` spells for a world of `dimensions`, without a grid suffix."""
     if isinstance(text, AnyRule | int):
         text = str(text)
-    elif isinstance(text, os.PathLike):
-        text = os.fsdecode(text)
-    is_file = isinstance(text, str) and (RULE_FILE_MARK in text or text[-5:].lower() == ".rule")
+    is_file = RULE_FILE_MARK in text if isinstance(text, str) else isinstance(text, os.PathLike)
     if is_file and (table := _read_table(text, dimensions)):
         return table
     if not isinstance(text, str) or len(text) > _LONGEST:
@@ -53,7 +51,7 @@ def read_rule(text: Any, dimensions: int) -> AnyRule:
         raise
 
 
-def _read_table(text: str, dimensions: int) -> AnyRule | None:
+def _read_table(text: str | os.PathLike[str], dimensions: int) -> AnyRule | None:
     """Files come and go, so this is outside the cache."""
     table: AnyRule | None = _reader("tables.reading:read_table_rule")(text, dimensions)
     return table

@@ -59,6 +59,8 @@ def test_a_name_cannot_leave_its_folder(folder):
     (folder / "inner").mkdir()
     with pytest.raises(PondlifeError):
         pondlife.create("life", rule="../Mine", rules=folder / "inner")
+    with pytest.raises(PondlifeError, match="knows no 2D rule"):
+        pondlife.load(PATTERN.replace("Mine:T12,10", str(folder / "Mine.rule")))
     with pytest.raises(PondlifeError, match="not a folder"):
         pondlife.create("life", rule="Mine", rules=folder / "missing")
 
@@ -80,6 +82,11 @@ def test_names_and_colours_make_the_legend():
     assert ([kind.label for kind in legend], legend[2].colour) == (["Empty", "Spark", "State 2"], (9, 8, 7))
     graded = read_rule(HEADING.replace(":3", ":4") + "@COLORS\n0 0 0 200 100 50 a gradient\n9 1 1 1\n", 2)
     assert [kind.colour for kind in graded.palette.legend[1:]] == [(0, 0, 0), (100, 50, 25), (200, 100, 50)]
+
+
+def test_a_rule_file_alone_opens_with_a_patch_of_every_state(folder):
+    assert np.unique(pondlife.load(folder / "Mine.rule").to_numpy()).tolist() == [0, 1, 2]
+    assert pondlife.load(folder / "Mine.rule", density=1, size=10).population == 100
 
 
 def test_line_ends_icons_and_a_byte_order_mark_change_nothing():

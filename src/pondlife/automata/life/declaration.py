@@ -13,7 +13,6 @@ from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
 from pondlife.core.surfaces import SURFACES
 from pondlife.rules import AnyRule, Rule, RuleParameter, read_rule, split_grid
 from pondlife.rules.family import TWO_STATES
-from pondlife.rules.tables.folders import find_rule_file, named_folders
 
 _DEFAULT_SIDES = {2: 256, 3: 64}
 _TRACER = "pondlife.automata.life.objects.tracer:LifeTracer"
@@ -22,11 +21,14 @@ _TRACER = "pondlife.automata.life.objects.tracer:LifeTracer"
 def _expand(dimensions: int, keywords: Keywords) -> Keywords:
     """A rule's grid suffix as `size` and `topology`, unless those are given, and its file from the folder `rules`."""
     keywords = dict(keywords)
-    folders = named_folders(keywords.pop("rules")) if "rules" in keywords else []
+    folder = keywords.pop("rules", None)
     if not isinstance(keywords.get("rule"), str):
         return keywords
     rule, grid = split_grid(keywords["rule"], dimensions)
-    rule = find_rule_file(rule.strip(), folders) or rule
+    if folder is not None:
+        from pondlife.rules.tables.folders import find_rule_file, named_folders
+
+        rule = find_rule_file(rule.strip(), named_folders(folder)) or rule
     implied: dict[str, Any] = {}
     if grid:
         implied = {"size": tuple(side or _DEFAULT_SIDES[dimensions] for side in grid[0]), "topology": grid[1]}

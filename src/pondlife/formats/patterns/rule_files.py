@@ -1,7 +1,7 @@
 """Rule files that come with a pattern, in its text or in a folder, and rule files opened or saved by themselves."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -18,7 +18,7 @@ from pondlife.formats.patterns.drawing import Drawing, choose_automaton, known_r
 from pondlife.rules import read_rule
 from pondlife.rules.family import RULE_FILE_MARK
 from pondlife.rules.grids import with_rule, without_grid
-from pondlife.rules.tables.folders import find_rule_file
+from pondlife.rules.tables.folders import find_rule_file, named_folders
 
 _START = re.compile(r"(?:(?<=(?i:code)[]>])|(?<=```)|^)[ \t]*+@RULE\b[ \t]*+(\S*+)", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*+@(?:TABLE|TREE)\b", re.MULTILINE)
@@ -45,12 +45,14 @@ def take_rule_files(text: str) -> tuple[str, dict[str, str]]:
     return "".join(kept) + text[at:], files
 
 
-def with_rule_file(drawing: Drawing, files: Mapping[str, str], folders: Sequence[Path]) -> Drawing:
-    """`drawing` with the text of its rule, if one of `files` or `folders` has that.
+def with_rule_file(
+    drawing: Drawing, files: Mapping[str, str], beside: Path | None = None, folder: object = None
+) -> Drawing:
+    """`drawing` with the text of its rule, if that is among `files`, `beside` it, or in a folder of the user's.
 
     A file outranks a nickname such as Amoeba but, as in Golly, not a rule's own spelling.
     """
-    name = without_grid(drawing.rule)
+    name, folders = without_grid(drawing.rule), [*filter(None, [beside]), *named_folders(folder)]
     if not (found := files.get(name.lower()) or find_rule_file(name, folders)):
         return drawing
     known = known_rule(name, drawing.pattern.dimensions)

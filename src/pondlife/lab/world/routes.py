@@ -86,6 +86,13 @@ async def export_file(request: Request) -> Response:
     return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
 
 
+async def rule_text(request: Request) -> Response:
+    """The rule in full. A state has only its name, since a table may be long."""
+    session: Session = request.app.state.worlds[request.path_params["world"]]
+    settings = await asyncio.wrap_future(session.call(lambda player: player.run.parameters))
+    return Response(settings.get("rule", "").encode(errors="replace"), media_type="text/plain")
+
+
 def _copy_run(player: Player) -> Run:
     player.arrive()
     return player.run.copy()
@@ -95,5 +102,6 @@ ROUTES = [
     WebSocketRoute("/api/socket", converse),
     Route("/api/worlds/{world}/open", open_file, methods=["POST"]),
     Route("/api/worlds/{world}/export", export_file),
+    Route("/api/worlds/{world}/rule", rule_text),
     *stored_routes.ROUTES,
 ]

@@ -8,7 +8,7 @@ from pondlife.automata.life.bytewise import lookup
 from pondlife.automata.life.bytewise.field import ByteField
 from pondlife.automata.life.bytewise.programs import program_for
 from pondlife.automata.life.bytewise.tiles import CELLS
-from pondlife.kernels.lanes import shuffles_bytes
+from pondlife.kernels.byte_tables import shuffles_bytes
 from pondlife.rules.family import AnyRule
 from pondlife.rules.tables.diagram import Diagram, tabulate
 from pondlife.rules.tables.rule import TableRule

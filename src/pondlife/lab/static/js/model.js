@@ -54,7 +54,9 @@ export class Model {
 
   /** The colour of each legend entry as it is now shown. */
   get palette() {
-    return this.automaton.legend.map((kind, index) => (this.choices.colour || !index ? kind.colour : OCCUPIED));
+    return this.automaton.legend.map((kind, index) =>
+      this.choices.colour ? kind.colour : index ? OCCUPIED : [0, 0, 0],
+    );
   }
 
   /** The colours of each tally's kinds. */

@@ -32,6 +32,7 @@ uniform int block;
 uniform float height, zoom, glow, lines;
 uniform bool rounded;
 uniform vec2 origin;
+uniform vec3 paper;
 uniform vec4 world;
 
 /** A cubic B-spline through the haze, from four bilinear samples. */
@@ -48,7 +49,7 @@ void main() {
   vec2 screen = vec2(gl_FragCoord.x, height - gl_FragCoord.y), at = origin + screen / zoom;
   vec2 beyond = max(world.xy - screen, screen - world.zw);
   float outside = max(beyond.x, beyond.y);
-  vec3 colour = outside < 0.0 ? vec3(0.035, 0.06, 0.068) : outside < 1.0 ? vec3(0.12, 0.18, 0.19) : VOID;
+  vec3 colour = outside < 0.0 ? max(paper, vec3(0.035, 0.06, 0.068)) : outside < 1.0 ? vec3(0.12, 0.18, 0.19) : VOID;
   if (outside > 1.0) { pixel = vec4(colour, 1); return; }
 
   vec4 cell;
@@ -128,7 +129,8 @@ export class FlatPainter {
       this.#hazeOf = hazeOf;
     }
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.#show.use({ ...UNITS, ...view, block, height: gl.drawingBufferHeight });
+    const paper = palette[0].map((channel) => channel / 255);
+    this.#show.use({ ...UNITS, ...view, paper, block, height: gl.drawingBufferHeight });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 }

@@ -63,7 +63,7 @@ export function openDialog(model) {
     h(
       "p",
       { class: "about" },
-      "A replay, a pattern from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page.",
+      "A replay, a pattern or rule file from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page.",
     ),
     choose,
     picker,

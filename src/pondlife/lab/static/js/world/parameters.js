@@ -8,7 +8,7 @@ import { choices, field, slider, textBox, toggle } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
 import { ruleControl } from "./rule-control.js";
 
-/** @typedef {Setting & { randomise: (scope: string) => unknown }} Wiring */
+/** @typedef {Setting & { randomise: (scope: string) => unknown, editFile: (pasted?: string) => unknown }} Wiring */
 /** @typedef {(parameter: ParameterInfo, wiring: Wiring) => Control<boolean | string>} Builder */
 
 /** @type {Record<ParameterInfo["kind"], Builder>} */

@@ -3,15 +3,27 @@
 /** @import { ConditionInfo, NeighbourhoodInfo } from "../wire.js" */
 /** @import { Builder } from "./parameters.js" */
 import { fill, h } from "../ui/dom.js";
-import { field, iconButton, menu, textBox, toggle } from "../ui/widgets.js";
+import { button, field, iconButton, menu, textBox, toggle } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
+import { isRuleFile } from "./rule-file.js";
 
 const PARTS = /** @type {const} */ (["birth", "survival"]);
 const LISTED = /^B([^/]*)\/S([\d,a-z-]*)(?:\/(\d+))?([A-Z]?)(History)?( .*)?$/;
 
 /** @type {Builder} */
-export function ruleControl({ label, help, neighbourhoods, any_family }, { pick, type, randomise, complaint }) {
-  const box = textBox(type, { class: "wide" });
+export function ruleControl(
+  { label, help, neighbourhoods, any_family },
+  { pick, type, randomise, complaint, editFile },
+) {
+  const takesFiles = any_family && neighbourhoods[0].conditions.length > 0;
+  // A text box would join a rule file's lines.
+  const paste = (/** @type {ClipboardEvent} */ event) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (!takesFiles || !isRuleFile(text)) return;
+    event.preventDefault();
+    editFile(text);
+  };
+  const box = textBox(type, { class: "wide", paste });
   const packed = neighbourhoods[0].neighbours < 10; // single digits are written without commas
   /** `birth` and `survival` hold conditions, such as "2a", or "8" where a count has only one. */
   const rule = {
@@ -105,7 +117,13 @@ export function ruleControl({ label, help, neighbourhoods, any_family }, { pick,
   };
 
   return {
-    element: h("div", { class: "stack" }, field(label, { beside: box.element, below: [complaint], help }), toggles),
+    element: h(
+      "div",
+      { class: "stack" },
+      field(label, { beside: box.element, below: [complaint], help }),
+      toggles,
+      takesFiles && button("Edit a rule table", () => editFile()),
+    ),
     show(value) {
       box.show(String(value));
       const found = LISTED.exec(String(value).replace(/^Life(?=History)/, "B3/S23"));

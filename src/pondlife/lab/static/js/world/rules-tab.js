@@ -2,20 +2,23 @@
 
 /** @import { Model } from "../model.js" */
 import { fill, h, setText } from "../ui/dom.js";
+import { complain } from "../ui/toasts.js";
 import { button, group, iconButton } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
 import { BUILDERS } from "./parameters.js";
+import { ruleFileDialog } from "./rule-file.js";
 import { setting } from "./setting.js";
 
 /** @param {Model} model */
 export function rulesTab(model) {
   const { parameters, presets, summary, credit } = model.automaton;
   const randomise = (/** @type {string} */ scope) => model.run({ type: "randomise", scope });
+  const editFile = (/** @type {string | undefined} */ pasted) => ruleFileDialog(model, pasted).catch(complain);
   const [everything, ...scopes] = model.state.scopes;
 
   const controls = parameters.map((parameter) => ({
     parameter,
-    ...BUILDERS[parameter.kind](parameter, { ...setting(model, parameter.name), randomise }),
+    ...BUILDERS[parameter.kind](parameter, { ...setting(model, parameter.name), randomise, editFile }),
   }));
   const groups = [...new Set(parameters.map((parameter) => parameter.group))].map((name) => {
     const members = controls.filter(({ parameter }) => parameter.group === name);

@@ -8,6 +8,7 @@ import { titled } from "../ui/words.js";
 import { setting } from "./setting.js";
 
 const ZOOMS = [1, 2, 4, 8, 16];
+const TOPOLOGIES_IN_A_ROW = 3;
 
 /**
  * @param {Model} model
@@ -44,11 +45,15 @@ export function viewTab(model, stage) {
     resize.pick,
   );
   const size = textBox(resize.type, { class: "wide" });
-  const edges = choices(
-    "Topology",
-    topologies.map((name) => [name, titled(name)]),
-    rejoin.pick,
-  );
+  const edges = [topologies.slice(0, TOPOLOGIES_IN_A_ROW), topologies.slice(TOPOLOGIES_IN_A_ROW)]
+    .filter((names) => names.length)
+    .map((names, row) =>
+      choices(
+        row ? "Twisted topologies" : "Topology",
+        names.map((name) => [name, titled(name)]),
+        rejoin.pick,
+      ),
+    );
   const world = group(
     "World",
     [],
@@ -58,7 +63,7 @@ export function viewTab(model, stage) {
       help: "A new size starts again from the opening.",
     }),
     field("Topology", {
-      below: [edges.element, rejoin.complaint],
+      below: [...edges.map(({ element }) => element), rejoin.complaint],
       help: "A torus joins opposite edges. Changing it keeps the cells.",
     }),
   );
@@ -81,7 +86,7 @@ export function viewTab(model, stage) {
       looks[0].hidden = model.solid && state.legend.length > 2; // cells then have their states' colours
       size.show(state.size.join(" × "));
       sides.show(new Set(state.size).size === 1 ? state.size[0] : undefined);
-      edges.show(new Set(state.edges).size === 1 ? state.edges[0] : undefined);
+      for (const row of edges) row.show(new Set(state.edges).size === 1 ? state.edges[0] : undefined);
     },
   };
 }
