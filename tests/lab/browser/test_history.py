@@ -84,6 +84,8 @@ def test_a_pattern_opens_when_dropped_or_pasted_on_the_page(visit):
     }"""
     for event, text, cells in (("drop", GLIDER, 5), ("paste", "x = 3, y = 1\n3o!", 3)):
         tab.page.evaluate(hand_over, [event, text])
+        if event == "paste":  # over a world, it floats first
+            tab.press("Open as a new world")
         tab.counts("Live cell", cells)
 
 

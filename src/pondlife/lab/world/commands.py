@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
 
 from pondlife.core.space import COORDINATE_LIMIT
 from pondlife.lab.limits import BRUSH_SIDE
@@ -10,6 +10,9 @@ from pondlife.lab.limits import BRUSH_SIDE
 Coordinate = Annotated[int, Field(ge=-COORDINATE_LIMIT, le=COORDINATE_LIMIT)]
 Site = Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)]
 Side = Annotated[int, Field(ge=1, le=COORDINATE_LIMIT)]
+Vector = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+#: Golly's three: add the cells, replace all that is in their box, or add them but erase those that were there already.
+PasteMode = Literal["or", "copy", "xor"]
 
 
 class Request(BaseModel):
@@ -108,6 +111,73 @@ class Walk(Request):
     phase: Annotated[int, Field(ge=0)] | None
 
 
+class Sites(BaseModel):
+    start: Site
+    size: Annotated[tuple[Side, ...], Field(min_length=2, max_length=3)]
+
+
+class Outline(Request):
+    """Select a rectangle or a box, or nothing."""
+
+    type: Literal["outline"]
+    region: Sites | None
+
+
+class Enclose(Request):
+    """Select the box around the cells that a camera in 3D sees within some planes through its eye."""
+
+    type: Literal["enclose"]
+    eye: Vector
+    normals: Annotated[list[Vector], Field(max_length=4)]  # pointing inward
+
+
+class UseSelection(Request):
+    """`lift` floats the selection, to be moved. `let_go` and `open_floating` are about whatever floats."""
+
+    type: Literal[
+        "select_all",
+        "shrink",
+        "copy",
+        "cut",
+        "clear_inside",
+        "clear_outside",
+        "share_selection",
+        "lift",
+        "let_go",
+        "open_floating",
+    ]
+
+
+class Fill(Request):
+    type: Literal["fill"]
+    density: Annotated[str, Field(max_length=100)]  # such as "30%"
+
+
+class Reorient(Request):
+    """Turn or flip what floats, or else the selection."""
+
+    type: Literal["reorient"]
+    axis: Literal[0, 1, 2]
+    quarters: Literal[-1, 0, 1]  # 0 flips the axis
+
+
+class Place(Request):
+    """Put down what floats, with its middle cell at `centre`."""
+
+    type: Literal["place"]
+    centre: Site
+    mode: PasteMode = "or"
+
+
+class Stamp(Request):
+    """Float a preset of `automaton`, or else an object of the catalogue."""
+
+    type: Literal["stamp"]
+    name: Annotated[str, Field(max_length=4096)]
+    automaton: str | None = None
+
+
+OnSelection = Outline | Enclose | UseSelection | Fill | Reorient | Place
 Command = (
     Acknowledge
     | Look
@@ -124,5 +194,7 @@ Command = (
     | Recall
     | Select
     | Walk
+    | OnSelection
+    | Stamp
 )
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

@@ -2,7 +2,7 @@
 
 from pondlife.core.run import Run
 from pondlife.core.space import Point
-from pondlife.discovery.objects.identity import NONE, STILL
+from pondlife.discovery.objects.identity import NONE, STILL, Identity
 from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at
 from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
@@ -10,10 +10,13 @@ from pondlife.system.words import counted, listed
 
 
 def name_object(run: Run, site: Point | None) -> Reply:
-    """A heading as `text`, and the details as `notes`."""
     if site is None or len(site) != run.space.dimensions:
         raise PondlifeError("Select a cell of the object first.")
-    found, _ = identify_at(run, site)
+    return describe(identify_at(run, site)[0])
+
+
+def describe(found: Identity) -> Reply:
+    """A heading as `text`, and the details as `notes`."""
     if found.note.startswith(PART_OF_MORE):
         return Reply(text="Part of something larger", notes=[f"{found.note[0].upper()}{found.note[1:]}."])
     if found.kind == NONE:

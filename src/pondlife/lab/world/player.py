@@ -2,6 +2,7 @@
 
 import secrets
 import time
+import weakref
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -24,9 +25,22 @@ from pondlife.lab.world.exports import export_choices
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.pacing import Pacer
+from pondlife.lab.world.selection import incoming
+from pondlife.lab.world.selection.selector import Selector
 from pondlife.lab.world.strokes import stroke_cells
 from pondlife.lab.world.tallies import tallied, tallies
-from pondlife.lab.world.updates import Evidence, Frame, Inspection, OpeningInfo, PhaseInfo, Region, Reply, State, Trend
+from pondlife.lab.world.updates import (
+    Evidence,
+    Frame,
+    Inspection,
+    OpeningInfo,
+    PhaseInfo,
+    Region,
+    Reply,
+    Selection,
+    State,
+    Trend,
+)
 from pondlife.system.errors import PondlifeError
 
 _MOST_ARROWS = 20_000
@@ -73,6 +87,7 @@ class Player:
         self._selected: Point | None = None
         self._phases: list[Phase] = []
         self._phase = 0
+        self.selector = Selector(weakref.proxy(self))  # a circle would keep a closed world in memory
         self._frame_afresh()
 
     @property
@@ -145,11 +160,11 @@ class Player:
             case commands.Seek():
                 self._seek(min(command.steps, self.timeline.end))
             case commands.Stroke():
-                self._perform(partial(_paint, command), command.stroke)
+                self.perform(partial(_paint, command), command.stroke)
             case commands.Update():
                 self._update(command.keywords)
             case commands.Randomise():
-                self._perform(partial(_randomise, command))
+                self.perform(partial(_randomise, command))
                 self.playing = False
             case commands.Create():
                 self.open(_preset_record(command.automaton, command.preset))
@@ -161,6 +176,10 @@ class Player:
                 self._walk(command.phase)
             case commands.Act():
                 return self._act(command)
+            case commands.Stamp():
+                return incoming.stamp(command, self._catalogue, self)
+            case _ if isinstance(command, commands.OnSelection):
+                return self.selector.handle(command)
         return Reply()
 
     def _act(self, command: commands.Act) -> Reply:
@@ -172,15 +191,17 @@ class Player:
             case "identify":
                 return naming.name_object(self.run, self._selected)
             case "clear":
-                self._perform(Run.clear)
+                self.perform(Run.clear)
             case "reset":
-                self._perform(Run.reset, work=False)
+                self.perform(Run.reset, work=False)
             case "make_opening":
-                self._perform(Run.make_opening)
-            case "undo":
+                self.perform(Run.make_opening)
+            case "undo" if self.timeline.can_undo:
+                self.selector.follow_history(undoing=True)
                 self.timeline.undo()
-            case "redo":
+            case "redo" if self.timeline.can_redo:
                 self.timeline.redo()
+                self.selector.follow_history(undoing=False)
         self.playing, self.pacer.slice = False, 1
         self._changed()
         return Reply()
@@ -190,7 +211,7 @@ class Player:
         self.timeline.seek(steps)
         self._changed()
 
-    def _perform(self, action: Callable[[Run], object], gesture: str | None = None, *, work: bool = True) -> None:
+    def perform(self, action: Callable[[Run], object], gesture: str | None = None, *, work: bool = True) -> None:
         """One gesture, or part of one. It is `work` if it makes the world its user's own."""
         self.arrive()
         recipe = self.run.recipe
@@ -203,7 +224,7 @@ class Player:
     def _update(self, keywords: Keywords) -> None:
         self.arrive()
         recipe, bounds = self.run.recipe, self.run.bounds
-        self._perform(lambda run: run.update(**keywords))
+        self.perform(lambda run: run.update(**keywords))
         self.playing = False
         if self.run.recipe is recipe and self.run.bounds != bounds:  # a new space has moved the cells
             self._frame_afresh()
@@ -211,6 +232,7 @@ class Player:
     def _frame_afresh(self) -> None:
         self._framing, self._framed = (secrets.token_hex(4), self._region()), (self.run.automaton, self.run.size)
         self._view = self._selected = None
+        self.selector.forget()
 
     def _region(self) -> Region:
         box, _ = frames.whole_view(self.run, 1)
@@ -292,6 +314,9 @@ class Player:
 
     def trend(self) -> Trend:
         return self.timeline.chart.trend(self.timeline.end)
+
+    def selection(self) -> Selection:
+        return self.selector.notice(None if self.playing or self.seeking else self.revision)
 
     def inspection(self) -> Inspection:
         """Evidence exists only while the world stands still."""

@@ -18,6 +18,8 @@ from pondlife.lab.world import commands
 from pondlife.lab.world.exports import export
 from pondlife.lab.world.outbox import Outbox
 from pondlife.lab.world.player import Player
+from pondlife.lab.world.selection import clipboard
+from pondlife.lab.world.selection import routes as selection_routes
 from pondlife.lab.world.session import Session
 from pondlife.lab.world.stored import routes as stored_routes
 from pondlife.lab.world.updates import Reply
@@ -74,6 +76,7 @@ async def open_file(request: Request) -> Response:
     session: Session = request.app.state.worlds[request.path_params["world"]]
     data, name = await read_body(request, UPLOAD_BYTES), request.query_params.get("name", "")
     notes: list[str] = []
+    data = await run_in_threadpool(clipboard.as_world, data, notes.append)
     await asyncio.wrap_future(session.call(lambda player: player.open(formats.read(data, name, note=notes.append))))
     return answer(Reply(notes=notes))
 
@@ -81,7 +84,7 @@ async def open_file(request: Request) -> Response:
 async def export_file(request: Request) -> Response:
     """Made from a copy, so the world plays on meanwhile."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
-    run = await asyncio.wrap_future(session.call(_copy_run))
+    run = await asyncio.wrap_future(session.call(_copy_selection if "selection" in request.query_params else _copy_run))
     format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
     return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
 
@@ -98,10 +101,15 @@ def _copy_run(player: Player) -> Run:
     return player.run.copy()
 
 
+def _copy_selection(player: Player) -> Run:
+    return Run(player.selector.alone())
+
+
 ROUTES = [
     WebSocketRoute("/api/socket", converse),
     Route("/api/worlds/{world}/open", open_file, methods=["POST"]),
     Route("/api/worlds/{world}/export", export_file),
     Route("/api/worlds/{world}/rule", rule_text),
+    *selection_routes.ROUTES,
     *stored_routes.ROUTES,
 ]

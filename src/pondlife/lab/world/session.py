@@ -177,6 +177,7 @@ class Session:
             if not isinstance(command, commands.Look | commands.LookWhole):
                 self._save()
                 self._tell(self._player.state())
+                self._tell_selection()
                 self._inspection_stale = True
         except Exception as error:
             reply = Reply(error=refusal(error))
@@ -222,6 +223,11 @@ class Session:
         if self._inspection_stale:
             self._inspection_stale = False
             self._tell(player.inspection())
+            self._tell_selection()
+
+    def _tell_selection(self) -> None:
+        self._tell(self._player.selection())
+        self._tell(self._player.selector.floating)
 
     def _save(self, again: bool = False) -> None:
         """Hand the history to the store, which costs little whatever the world's size."""

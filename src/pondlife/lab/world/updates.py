@@ -136,6 +136,34 @@ class Frame(BaseModel):
     figures: dict[str, int]
 
 
+class Selection(BaseModel):
+    type: Literal["selection"] = "selection"
+    region: Region | None = None  # on a torus it may reach across a seam
+    population: int | None = None  # None while the world plays, and where counting would be slow
+
+
+class Preview(BaseModel):
+    picture: Picture  # counted from the corner of what floats; a grid holds states
+    data: str  # in base64
+
+
+class FloatingInfo(BaseModel):
+    name: str  # stays the same as it is turned
+    title: str
+    size: Point
+    population: int
+    centre: Point | None  # of where it was lifted from, if it is being moved
+    stamp: bool  # whether it floats on once placed
+    preview: Preview
+
+
+class Floating(BaseModel):
+    """What is waiting to be placed. The page alone knows where it is."""
+
+    type: Literal["floating"] = "floating"
+    pattern: FloatingInfo | None = None
+
+
 class StoredWorld(BaseModel):
     world: str  # as in Welcome
     label: str
@@ -153,4 +181,4 @@ class StoredWorlds(BaseModel):
     label_length: int
 
 
-Notice = Welcome | Reply | Busy | State | Trend | Inspection
+Notice = Welcome | Reply | Busy | State | Trend | Inspection | Selection | Floating

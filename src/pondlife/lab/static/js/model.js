@@ -1,13 +1,13 @@
 /** What the page knows about its world, and how the user has chosen to see it. Parts subscribe by topic. */
 
-/** @import { AutomatonInfo, Command, Declarations, Inspection, Notice, State, Trend } from "./wire.js" */
+/** @import { AutomatonInfo, Command, Declarations, Floating, Inspection, Notice, Selection, State, Trend } from "./wire.js" */
 /** @import { Shot } from "./link.js" */
 import { Link } from "./link.js";
 import { complain, note, withdrawComplaint } from "./ui/toasts.js";
 
-/** @typedef {"welcome" | "automaton" | "legend" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices"} Topic */
-/** @typedef {"move" | "draw" | "inspect"} Tool */
-/** @typedef {"rules" | "draw" | "inspect" | "view"} Tab */
+/** @typedef {"welcome" | "automaton" | "legend" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices" | "selection" | "floating"} Topic */
+/** @typedef {"move" | "draw" | "select" | "inspect"} Tool */
+/** @typedef {"rules" | "draw" | "select" | "inspect" | "view"} Tab */
 
 const FIRST_CHOICES = {
   tool: /** @type {Tool} */ ("draw"),
@@ -38,6 +38,10 @@ export class Model {
   trend = { type: "trend", steps: [], counts: [], gaps: [] };
   /** @type {Inspection} */
   inspection = { type: "inspection", evidence: null, phase: null };
+  /** @type {Selection} */
+  selection = { type: "selection", region: null, population: null };
+  /** @type {Floating} */
+  floating = { type: "floating", pattern: null };
   online = true;
   compiling = false;
   fresh = false;
@@ -156,7 +160,8 @@ export class Model {
     const { legend, brushes, exports } = state;
     this.automaton = { ...declared, legend, brushes, exports };
     if (state.automaton !== former?.automaton) {
-      const tool = this.choices.tab === "inspect" ? "inspect" : this.solid ? "move" : "draw";
+      const { tab } = this.choices;
+      const tool = tab === "inspect" || tab === "select" ? tab : this.solid ? "move" : "draw";
       Object.assign(this.choices, { tool, brush: brushes[0].name, selected: null, slicing: false });
       this.#emit("automaton");
     } else if (JSON.stringify(legend) !== JSON.stringify(former.legend)) {

@@ -17,6 +17,19 @@ export interface Create {
   preset?: string | null;
 }
 
+export interface Enclose {
+  id?: number | null;
+  type: "enclose";
+  eye: number[];
+  normals: number[][];
+}
+
+export interface Fill {
+  id?: number | null;
+  type: "fill";
+  density: string;
+}
+
 export interface Look {
   id?: number | null;
   type: "look";
@@ -30,10 +43,23 @@ export interface LookWhole {
   type: "look_whole";
 }
 
+export interface Outline {
+  id?: number | null;
+  type: "outline";
+  region: Sites | null;
+}
+
 export interface Pace {
   id?: number | null;
   type: "pace";
   rate: number | null;
+}
+
+export interface Place {
+  id?: number | null;
+  type: "place";
+  centre: number[];
+  mode?: "or" | "copy" | "xor";
 }
 
 export interface Play {
@@ -55,6 +81,13 @@ export interface Recall {
   name: string;
 }
 
+export interface Reorient {
+  id?: number | null;
+  type: "reorient";
+  axis: 0 | 1 | 2;
+  quarters: -1 | 0 | 1;
+}
+
 export interface Seek {
   id?: number | null;
   type: "seek";
@@ -65,6 +98,18 @@ export interface Select {
   id?: number | null;
   type: "select";
   site: number[] | null;
+}
+
+export interface Sites {
+  start: number[];
+  size: number[];
+}
+
+export interface Stamp {
+  id?: number | null;
+  type: "stamp";
+  name: string;
+  automaton?: string | null;
 }
 
 export interface Step {
@@ -87,6 +132,11 @@ export interface Update {
   id?: number | null;
   type: "update";
   keywords: Record<string, boolean | number | string>;
+}
+
+export interface UseSelection {
+  id?: number | null;
+  type: "select_all" | "shrink" | "copy" | "cut" | "clear_inside" | "clear_outside" | "share_selection" | "lift" | "let_go" | "open_floating";
 }
 
 export interface Walk {
@@ -181,6 +231,21 @@ export interface ExportInfo {
 export interface FlatAnimation {
   size: number[];
   frames: string[];
+}
+
+export interface Floating {
+  type: "floating";
+  pattern: FloatingInfo | null;
+}
+
+export interface FloatingInfo {
+  name: string;
+  title: string;
+  size: number[];
+  population: number;
+  centre: number[] | null;
+  stamp: boolean;
+  preview: Preview;
 }
 
 export interface FormField {
@@ -317,6 +382,11 @@ export interface PresetInfo {
   summary: string;
 }
 
+export interface Preview {
+  picture: Picture;
+  data: string;
+}
+
 export interface Profile {
   rule: string;
   summary: string;
@@ -366,6 +436,12 @@ export interface SearchStatus {
   rate: number;
   seconds_left: number | null;
   gliders: number;
+}
+
+export interface Selection {
+  type: "selection";
+  region: Region | null;
+  population: number | null;
 }
 
 export interface Square {
@@ -441,6 +517,6 @@ export interface Welcome {
   fresh: boolean;
 }
 
-export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk;
+export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
 
-export type Notice = Welcome | Reply | Busy | State | Trend | Inspection;
+export type Notice = Welcome | Reply | Busy | State | Trend | Inspection | Selection | Floating;

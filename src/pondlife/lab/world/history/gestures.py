@@ -9,7 +9,9 @@ from pondlife.core.patterns import bounding_box
 from pondlife.core.recipe import Recipe
 from pondlife.core.run import Run
 from pondlife.formats.replays.recipes import describe
-from pondlife.lab.limits import check_size
+from pondlife.lab.limits import BRUSH_SIDE, STROKE_SPAN, check_size
+
+_LARGEST_COMPARED = (STROKE_SPAN + BRUSH_SIDE) ** 2
 
 
 class Draft(Run):
@@ -33,6 +35,8 @@ class Draft(Run):
             case Paint():
                 if (box := bounding_box(edit.points)) is None:
                     return False
+                if box.volume > _LARGEST_COMPARED:  # cells far apart, whose box is not worth reading
+                    return True
                 return not np.array_equal(
                     self.engine.states(box)[tuple((edit.points - box.start).T[::-1])], edit.states
                 )

@@ -3,6 +3,7 @@
 /** @import { Model } from "../model.js" */
 /** @import { ObjectCard } from "../wire.js" */
 import { download } from "../api.js";
+import { go } from "../router.js";
 import { h } from "../ui/dom.js";
 import { complain } from "../ui/toasts.js";
 import { button, iconButton } from "../ui/widgets.js";
@@ -40,6 +41,11 @@ export function objectCard(model, object, show) {
     button(object.animation.displacement.some(Boolean) ? "Fly" : "Open", () => picture.click(), { icon: "play" }),
     soup &&
       button("Soup", () => visit(model, { type: "recall", name: soup }), { look: "quiet", name: "Replay its soup" }),
+    iconButton(
+      "stamp",
+      "Stamp it into the open world",
+      async () => (await model.run({ type: "stamp", name })) && go("world"),
+    ),
     iconButton("save", "Download", () => download(`catalogue/file?${new URLSearchParams({ name })}`).catch(complain)),
   );
   const title = rule_min && `It works in every rule from ${rule_min} to ${rule_max}.`;

@@ -3,6 +3,7 @@
 /** @import { Model } from "../model.js" */
 /** @import { Command } from "../wire.js" */
 import { go } from "../router.js";
+import { selectionBar } from "../selection/bar.js";
 import { Stage } from "../stage/stage.js";
 import { fill, find, h, reducedMotion } from "../ui/dom.js";
 import { complain } from "../ui/toasts.js";
@@ -16,7 +17,14 @@ import { transport } from "../world/transport.js";
 /** @param {Model} model */
 export function worldScreen(model) {
   const stage = new Stage(model);
-  const over = [heading(model), stage.element, legend(model), stageTools(model, stage), waiting(model)];
+  const over = [
+    heading(model),
+    stage.element,
+    legend(model),
+    stageTools(model, stage),
+    selectionBar(model, stage),
+    waiting(model),
+  ];
   const element = h(
     "div",
     { class: "world" },
@@ -25,7 +33,7 @@ export function worldScreen(model) {
     panel(model, stage),
   );
   listenToKeys(model, stage);
-  listenForFiles(model);
+  listenForFiles(model, (text) => stage.editor.paste(text));
   fill(
     find(".files"),
     button("Open", () => openDialog(model), { icon: "open", look: "quiet", name: "Open" }),

@@ -3,6 +3,8 @@
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "./stage.js" */
 /** @import { Brush } from "./brush.js" */
+/** @import { Grip } from "../selection/grips.js" */
+import { gripAt, hoverOver } from "../selection/grips.js";
 import { add, clamp, subtract } from "./vectors.js";
 
 const TAP_PIXELS = 6;
@@ -16,7 +18,7 @@ export function listenToPointers(model, stage) {
   const surface = stage.element;
   /** @type {Map<number, number[]>} */
   const pointers = new Map();
-  /** @type {{ action: "draw" | "drag" | "pan", origin: number[], tap: boolean, brush?: Brush } | null} */
+  /** @type {{ action: "draw" | "drag" | "pan", origin: number[], tap: boolean, brush?: Brush, grip?: Grip | null } | null} */
   let gesture = null;
 
   const pixelOf = (/** @type {MouseEvent} */ event) => {
@@ -37,9 +39,12 @@ export function listenToPointers(model, stage) {
     const drawing = model.choices.tool === "draw";
     pointers.set(event.pointerId, origin);
     surface.setPointerCapture(event.pointerId);
-    // While drawing in 3D the right button turns the camera, since the left one cannot.
-    const action = plain ? (drawing ? "draw" : "drag") : drawing && event.button === 2 ? "drag" : "pan";
-    gesture = { action, origin, tap: plain };
+    gesture?.grip?.abandon?.();
+    const grip = plain ? gripAt(model, stage, origin, event.pointerType !== "mouse") : null;
+    // While drawing or selecting in 3D the right button turns the camera, since the left one cannot.
+    const turning = event.button === 2 && (drawing || model.choices.tool === "select");
+    const action = plain ? (drawing && !grip ? "draw" : "drag") : turning ? "drag" : "pan";
+    gesture = { action, origin, tap: plain, grip };
     // A finger may be the first of two, so it paints only once it moves or lifts.
     if (action === "draw" && event.pointerType !== "touch") paint(origin);
   });
@@ -47,6 +52,7 @@ export function listenToPointers(model, stage) {
   surface.addEventListener("pointermove", (event) => {
     const [pixel, before, view] = [pixelOf(event), pointers.get(event.pointerId), stage.view];
     stage.hover(event.pointerType === "touch" ? null : pixel);
+    if (!before && event.pointerType !== "touch") hoverOver(model, stage, pixel);
     if (!before || !gesture || !view) return;
     gesture.tap &&= Math.hypot(...subtract(pixel, gesture.origin)) < TAP_PIXELS;
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
@@ -56,6 +62,9 @@ export function listenToPointers(model, stage) {
       view.zoom(is / was, add(other, subtract(pixel, other), 0.5));
     } else if (gesture.tap && !gesture.brush) {
       return;
+    } else if (gesture.grip?.drag) {
+      gesture.grip.drag(pixel);
+      return void pointers.set(event.pointerId, pixel);
     } else if (gesture.action === "draw") {
       if (!gesture.brush) paint(gesture.origin);
       paint(pixel);
@@ -67,7 +76,10 @@ export function listenToPointers(model, stage) {
   });
 
   const release = (/** @type {PointerEvent} */ event) => {
-    if (gesture?.tap && event.type === "pointerup") {
+    if (gesture?.grip) {
+      const { tap, finish, abandon } = gesture.grip;
+      (event.type !== "pointerup" ? abandon : gesture.tap ? tap : finish)?.();
+    } else if (gesture?.tap && event.type === "pointerup") {
       if (gesture.action === "draw") paint(gesture.origin);
       else if (model.choices.tool === "inspect") stage.inspect(stage.view?.siteAt(gesture.origin) ?? null);
     }
@@ -93,6 +105,7 @@ export function listenToPointers(model, stage) {
       const turn = clamp(event.deltaY * unit * (event.ctrlKey ? 0.01 : 0.002), -0.5, 0.5);
       stage.view?.zoom(Math.exp(-turn), pixelOf(event));
     }
+    if (!gesture) hoverOver(model, stage, pixelOf(event));
     stage.redraw();
   };
   surface.addEventListener("wheel", wheel, { passive: false });

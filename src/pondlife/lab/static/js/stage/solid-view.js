@@ -111,9 +111,24 @@ export class SolidView {
 
   /** The site on the slicing plane, or else the first cell, under a pixel. @param {Vector} pixel */
   siteAt(pixel) {
-    const [eye, ray] = [this.#orbit.eye, this.#orbit.ray(pixel)];
+    const { eye, ray } = this.sight(pixel);
     if (!this.#model.sliced) return this.#cells && firstHit(this.#cells, eye, ray);
-    const { normal, level } = this.#model.choices;
+    return this.siteInLayer(pixel, this.#model.choices.normal, this.#model.choices.level);
+  }
+
+  /** The line of sight through a pixel. @param {Vector} pixel */
+  sight(pixel) {
+    return { eye: this.#orbit.eye, ray: this.#orbit.ray(pixel) };
+  }
+
+  /**
+   * The site under a pixel in one layer, unless that is seen edge on or from behind.
+   * @param {Vector} pixel
+   * @param {number} normal
+   * @param {number} level
+   */
+  siteInLayer(pixel, normal, level) {
+    const { eye, ray } = this.sight(pixel);
     const distance = (level + 0.5 - eye[normal]) / ray[normal];
     const visible = distance > 0 && distance < 8 * this.#orbit.distance;
     return visible ? add(eye, ray, distance).map(Math.floor).with(normal, level) : null;

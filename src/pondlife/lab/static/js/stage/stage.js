@@ -1,6 +1,8 @@
 /** The canvases on which a world is shown. It draws only when something has changed, and then acknowledges frames. */
 
 /** @import { Model } from "../model.js" */
+import { Editor } from "../selection/editor.js";
+import { drawSelection } from "../selection/overlay.js";
 import { freshPen, h } from "../ui/dom.js";
 import { focusIsLost } from "../ui/focus.js";
 import { complain } from "../ui/toasts.js";
@@ -59,12 +61,19 @@ export class Stage {
     new ResizeObserver(() => this.#resized()).observe(this.element);
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.#canvas.addEventListener("webglcontextrestored", () => ((this.#views = {}), this.#begin()));
+    this.editor = new Editor(model, this);
+    this.editor.watch(() => this.#schedule());
     listenToPointers(model, this);
   }
 
   redraw() {
     this.#cellsStale = true;
     this.#schedule();
+  }
+
+  /** Where the mouse is, while it is over the stage. */
+  get pointer() {
+    return this.#pointer;
   }
 
   /** @param {number[] | null} pixel */
@@ -129,8 +138,11 @@ export class Stage {
     this.#scheduled = false;
     if (!this.view || !this.element.clientWidth || !this.element.clientHeight) return;
     if (this.#cellsStale) this.#drawCells(this.#model.solid ? this.#sharpness : 1);
-    const hovered = this.#pointer && this.#model.choices.tool !== "move" ? this.view.siteAt(this.#pointer) : null;
-    drawOverlay(freshPen(this.#overlay), this.#model, this.view, hovered && this.holds(hovered) ? hovered : null);
+    const aiming = ["draw", "inspect"].includes(this.#model.choices.tool) && !this.editor.floating;
+    const hovered = this.#pointer && aiming ? this.view.siteAt(this.#pointer) : null;
+    const pen = freshPen(this.#overlay);
+    drawSelection(pen, this.#model, this.editor, this.view);
+    drawOverlay(pen, this.#model, this.view, hovered && this.holds(hovered) ? hovered : null);
     for (; this.#unacknowledged; this.#unacknowledged--) this.#model.link.send({ type: "acknowledge" });
   }
 

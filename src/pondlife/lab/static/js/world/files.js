@@ -14,25 +14,41 @@ import { button, complaint, dialog, field, group } from "../ui/widgets.js";
  */
 export async function open(model, source) {
   const file = typeof source === "string" ? new File([source], "") : source;
-  const limit = model.declarations.upload_bytes;
-  if (file.size > limit)
-    throw new Error(`The lab opens files of up to ${limit / 2 ** 20} MB. Larger ones open from the command line.`);
-  /** @type {Reply} */
-  const { notes } = await json(`worlds/${model.link.world}/open?${new URLSearchParams({ name: file.name })}`, file);
-  withdrawComplaint();
-  notes.forEach(note);
+  await upload(model, `open?${new URLSearchParams({ name: file.name })}`, file);
   model.interrupted = false;
   go("world");
 }
 
-/** @param {Model} model */
-export function listenForFiles(model) {
+/**
+ * Hand a file to the world, and show its notes.
+ * @param {Model} model
+ * @param {string} path
+ * @param {Blob} file
+ */
+export async function upload(model, path, file) {
+  const limit = model.declarations.upload_bytes;
+  if (file.size > limit)
+    throw new Error(`The lab opens files of up to ${limit / 2 ** 20} MB. Larger ones open from the command line.`);
+  /** @type {Reply} */
+  const { notes } = await json(`worlds/${model.link.world}/${path}`, file);
+  withdrawComplaint();
+  notes.forEach(note);
+}
+
+/**
+ * @param {Model} model
+ * @param {(text: string) => unknown} paste takes text that is pasted over a world, where it may float
+ */
+export function listenForFiles(model, paste) {
   const take = (/** @type {DataTransfer | null} */ data) => {
     const source = data?.files[0] ?? data?.getData("text/plain");
     if (source) open(model, source).then(() => document.querySelector("dialog")?.close(), complain);
   };
   document.addEventListener("paste", (event) => {
-    if (!(/** @type {Element} */ (event.target).matches("input[type=text], textarea"))) take(event.clipboardData);
+    if (/** @type {Element} */ (event.target).matches("input[type=text], textarea")) return;
+    const overWorld = model.state && document.body.dataset.screen === "world" && !document.querySelector("dialog");
+    if (overWorld && !event.clipboardData?.files.length) paste(event.clipboardData?.getData("text/plain") ?? "");
+    else take(event.clipboardData);
   });
   document.addEventListener("dragover", (event) => (event.preventDefault(), document.body.classList.add("dropping")));
   document.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
@@ -63,7 +79,7 @@ export function openDialog(model) {
     h(
       "p",
       { class: "about" },
-      "A replay, a pattern or rule file from Golly or LifeWiki, or a stage. You can also drop or paste one anywhere on the page.",
+      "A replay, a pattern or rule file from Golly or LifeWiki, or a stage. You can also drop one anywhere on the page.",
     ),
     choose,
     picker,
@@ -74,12 +90,15 @@ export function openDialog(model) {
   choose.focus();
 }
 
-/** @param {Model} model */
-export function saveDialog(model) {
+/**
+ * @param {Model} model
+ * @param {boolean} [selection] whether to save just the selected cells, as a world of their own
+ */
+export function saveDialog(model, selection = false) {
   const refusal = complaint();
   const steps = h("input", { type: "text", class: "figure", inputmode: "numeric", value: 100 });
   const save = async (/** @type {string} */ format, /** @type {HTMLElement} */ pressed) => {
-    const query = new URLSearchParams({ format, steps: steps.value });
+    const query = new URLSearchParams({ format, steps: steps.value, ...(selection && { selection: "" }) });
     pressed.ariaBusy = "true";
     const saved = await refusal.watch(
       download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)),
@@ -110,13 +129,17 @@ export function saveDialog(model) {
       length,
     );
   });
-  const box = dialog("Save", ...groups, refusal.element);
+  const about = selection && h("p", { class: "about" }, "The selected cells alone, as step 0 of a world of their own.");
+  const box = dialog(selection ? "Save the selection" : "Save", about, ...groups, refusal.element);
   box.querySelector("section")?.querySelector("button")?.focus();
 }
 
-/** @param {Model} model */
-export async function shareDialog(model) {
-  const reply = await model.link.ask({ type: "share" }).catch(complain);
+/**
+ * @param {Model} model
+ * @param {boolean} [selection] whether to share just the selected cells
+ */
+export async function shareDialog(model, selection = false) {
+  const reply = await model.link.ask({ type: selection ? "share_selection" : "share" }).catch(complain);
   if (!reply) return;
   const link = h("input", {
     type: "text",
@@ -134,9 +157,10 @@ export async function shareDialog(model) {
       setText(outcome, "The browser did not allow copying. The link is selected, for you to copy.");
     }
   };
+  const held = selection ? "the selected cells as they are now" : "step 0, with what you drew there";
   dialog(
-    "Share",
-    h("p", { class: "about" }, "The link holds step 0, with what you drew there, and the present rules."),
+    selection ? "Share the selection" : "Share",
+    h("p", { class: "about" }, `The link holds ${held}, and the present rules.`),
     ...reply.notes.map((line) => h("div", { class: "remarks" }, h("p", {}, line))),
     h("div", { class: "row" }, link, button("Copy", copy, { icon: "link", look: "primary" })),
     outcome,

@@ -81,6 +81,7 @@ export function stageTools(model, stage) {
   const names = [
     ["move", "Move tool"],
     ["draw", "Draw tool"],
+    ["select", "Select tool"],
     ["inspect", "Inspect tool"],
   ];
   const tools = choices(

@@ -2,15 +2,17 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
+import { selectionBindings } from "../selection/keys.js";
 import { h } from "../ui/dom.js";
-import { dialog } from "../ui/widgets.js";
+import { dialog, group } from "../ui/widgets.js";
+import { ARROWS, direction, moveCursor, changeLayer } from "./cursor.js";
 import { openDialog, saveDialog, shareDialog } from "./files.js";
 import { changeSpeed, playOrPause, randomiseAndPlay } from "./transport.js";
 
-/** @type {Record<string, number[]>} */
-const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
-
-/** @typedef {{ keys: string[], shown: string[], does: string, act: (key: string) => unknown }} Binding */
+/**
+ * One without `does` is not listed. One whose `applies` says no leaves its keys to those after it.
+ * @typedef {{ keys: string[], shown?: string[], does?: string, act: (key: string) => unknown, applies?: () => unknown }} Binding
+ */
 
 /**
  * @param {Model} model
@@ -18,8 +20,6 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
  * @returns {Binding[]}
  */
 function bindings(model, stage) {
-  const arrows = Object.keys(ARROWS);
-  const direction = (/** @type {string} */ key) => ARROWS[key.replace(/.*\+/, "")];
   /** @type {[string[], string, string, Binding["act"]][]} */
   const rows = [
     [["p", " "], "P Space", "Play or pause", () => playOrPause(model)],
@@ -28,7 +28,7 @@ function bindings(model, stage) {
     [["r"], "R", "Reset", () => model.run({ type: "reset" })],
     [["-", "+", "="], "− +", "Slower, faster", (key) => changeSpeed(model, key === "-" ? -1 : 1)],
     [["x"], "X", "Randomise and play", () => randomiseAndPlay(model)],
-    [arrows, "← ↑ ↓ →", "Select a cell", (key) => moveSelection(model, stage, direction(key))],
+    [ARROWS, "← ↑ ↓ →", "Select a cell", (key) => moveCursor(model, stage, direction(key))],
     [
       ["pageup", "pagedown"],
       "PgUp PgDn",
@@ -46,7 +46,7 @@ function bindings(model, stage) {
     [["z", "ctrl+z"], "Z", "Undo", () => model.run({ type: "undo" })],
     [["y", "ctrl+y", "ctrl+shift+z"], "Y", "Redo", () => model.run({ type: "redo" })],
     [
-      arrows.map((key) => `shift+${key}`),
+      ARROWS.map((key) => `shift+${key}`),
       "Shift ←↑↓→",
       "Pan, or turn in 3D",
       (key) => stage.steer((view) => view.drag(direction(key).map((by) => -48 * by))),
@@ -68,20 +68,24 @@ function bindings(model, stage) {
  * @param {Stage} stage
  */
 export function listenToKeys(model, stage) {
-  const table = bindings(model, stage);
+  const table = [...selectionBindings(model, stage), ...bindings(model, stage)];
   document.addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     if (event.defaultPrevented || !model.state || !stage.element.clientWidth || target.closest("dialog")) return;
     const control = (event.ctrlKey || event.metaKey) && !event.altKey;
-    const shift = event.shiftKey && (control || event.key.startsWith("Arrow"));
-    const key = `${control ? "ctrl+" : ""}${shift ? "shift+" : ""}${event.key.toLowerCase()}`;
+    const key = `${control ? "ctrl+" : ""}${event.key.toLowerCase()}`;
+    const shifted = key.replace(/^(ctrl\+)?/, "$1shift+");
     if (belongsTo(target, key)) return;
     // A closed menu would take any letter as a choice, and open another world.
     if (target.matches("select") && key.length === 1) event.preventDefault();
-    const binding = table.find(({ keys }) => keys.includes(key));
+    const bound = (/** @type {string} */ name) =>
+      table.find(({ keys, applies }) => keys.includes(name) && (!applies || applies()));
+    // Shift may only be how a sign is typed. With Ctrl, an unknown chord is the browser's.
+    const name = event.shiftKey && (control || bound(shifted)) ? shifted : key;
+    const binding = bound(name);
     if (!binding || (event.altKey && !/^[[\]]$/.test(key))) return;
     event.preventDefault();
-    binding.act(key);
+    binding.act(name);
   });
 }
 
@@ -114,45 +118,15 @@ function useTool(model, stage) {
  * @param {Stage} stage
  */
 export function keysDialog(model, stage) {
-  const rows = bindings(model, stage).map(({ shown, does }) =>
-    h("div", {}, h("dt", {}, does), h("dd", {}, ...shown.map((key) => h("kbd", {}, key)))),
-  );
+  const list = (/** @type {Binding[]} */ table) => {
+    const rows = table.map(
+      ({ shown = [], does }) =>
+        does && h("div", {}, h("dt", {}, does), h("dd", {}, ...shown.map((key) => h("kbd", {}, key)))),
+    );
+    return h("dl", { class: "keys" }, ...rows.filter(Boolean));
+  };
   const pointer =
     "Scroll or pinch to zoom. Drag with Shift, the right button or two fingers to pan. Drop or paste a file or a link to open it.";
-  dialog("Keys", h("dl", { class: "keys" }, ...rows), h("p", { class: "help" }, pointer)).classList.add("broad");
-}
-
-/**
- * The first press selects the middle of the view. In 3D the arrows move within the slicing plane.
- * @param {Model} model
- * @param {Stage} stage
- * @param {number[]} by
- */
-function moveSelection(model, stage, by) {
-  const { selected, normal } = model.choices;
-  const offset = model.solid ? by.toSpliced(normal, 0, 0) : by;
-  select(model, stage, selected ? selected.map((at, axis) => at + offset[axis]) : stage.view?.centreSite);
-}
-
-/**
- * @param {Model} model
- * @param {Stage} stage
- * @param {number} by
- */
-function changeLayer(model, stage, by) {
-  const { selected, normal, level } = model.choices;
-  if (model.solid && selected) select(model, stage, selected.with(normal, selected[normal] + by));
-  else if (model.solid && stage.holds([0, 0, 0].with(normal, level + by))) model.choose({ level: level + by });
-}
-
-/**
- * @param {Model} model
- * @param {Stage} stage
- * @param {number[] | undefined} site
- */
-function select(model, stage, site) {
-  stage.element.focus();
-  if (!site || !stage.holds(site)) return;
-  stage.view?.reveal(site);
-  model.choose(model.solid ? { selected: site, level: site[model.choices.normal] } : { selected: site });
+  const selecting = group("Selecting and pasting", [], list(selectionBindings(model, stage)));
+  dialog("Keys", list(bindings(model, stage)), h("p", { class: "help" }, pointer), selecting).classList.add("broad");
 }

@@ -2,6 +2,7 @@
 
 /** @import { Model, Tab } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
+import { selectTab } from "../selection/select-tab.js";
 import { fill, h, phone } from "../ui/dom.js";
 import { keepingFocus } from "../ui/focus.js";
 import { clearComplaints } from "../ui/widgets.js";
@@ -12,7 +13,7 @@ import { rulesTab } from "./rules-tab.js";
 import { viewTab } from "./view-tab.js";
 
 /** @type {Record<Tab, (model: Model, stage: Stage) => { element: HTMLElement, show: () => void }>} */
-const BUILDERS = { rules: rulesTab, draw: drawTab, inspect: inspectTab, view: viewTab };
+const BUILDERS = { rules: rulesTab, draw: drawTab, select: selectTab, inspect: inspectTab, view: viewTab };
 const TABS = /** @type {Tab[]} */ (Object.keys(BUILDERS));
 
 /**
@@ -26,7 +27,7 @@ export function panel(model, stage) {
 
   const open = (/** @type {Tab} */ tab) => {
     model.choose({ tab, sheet: !(phone.matches && model.choices.sheet && model.choices.tab === tab) });
-    if (tab === "draw" || tab === "inspect") model.pickUp(tab);
+    if (tab === "draw" || tab === "select" || tab === "inspect") model.pickUp(tab);
   };
   const buttons = TABS.map((tab) =>
     h("button", { type: "button", role: "tab", id: `tab-${tab}`, click: () => open(tab) }, titled(tab)),
@@ -61,13 +62,13 @@ export function panel(model, stage) {
   };
   let shown = "";
   const showIfChanged = () => {
-    const showing = JSON.stringify([model.state, model.choices, model.inspection, cellsShown(model)]);
+    const showing = JSON.stringify([model.state, model.choices, model.inspection, model.selection, cellsShown(model)]);
     if (showing !== shown) keepingFocus(element, show);
     shown = showing;
   };
   model.on(["automaton"], () => ((built = {}), (element.inert = false)));
   model.on(["legend"], () => delete built.draw);
-  model.on(["state", "choices", "inspection"], showIfChanged);
+  model.on(["state", "choices", "inspection", "selection"], showIfChanged);
   model.on(["frame"], () => model.state.playing || showIfChanged());
   element.addEventListener("settled", () => keepingFocus(element, show));
   return element;

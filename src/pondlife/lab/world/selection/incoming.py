@@ -1,0 +1,84 @@
+"""Pastes and stamps: whether they can float over a world, and what the user should know if they do."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from pondlife import formats
+from pondlife.automata import find_automaton
+from pondlife.core import patterns
+from pondlife.core.edits import Record
+from pondlife.core.keywords import read_settings
+from pondlife.core.recipe import make_recipe
+from pondlife.core.run import Run
+from pondlife.core.space import UNBOUNDED, times
+from pondlife.discovery.catalogue.names import recipe_for
+from pondlife.formats.patterns.drawing import Note
+from pondlife.lab.limits import SELECTED_CELLS, check_size
+from pondlife.lab.world import commands
+from pondlife.lab.world.selection.clipboard import Pasted
+from pondlife.lab.world.selection.selector import Host, Selector
+from pondlife.lab.world.updates import Reply
+from pondlife.system.errors import PondlifeError
+
+
+class SelectingHost(Host, Protocol):
+    selector: Selector
+
+
+def paste(data: bytes, pasted: Pasted | None, note: Note, host: SelectingHost) -> None:
+    """A pattern floats. A whole world is opened, and so is a pattern that could not be part of this one."""
+    run, world = host.timeline.run, pasted.world if pasted else data
+    if pasted is None or (obstacle := _obstacle(pasted.cells, run)):
+        host.open(formats.read(world, note=note))
+        if pasted:
+            note(f"It {obstacle}, so it was opened as a new world. Undo goes back.")
+        return
+    host.selector.lift(pasted.cells, pasted.title or "Pasted pattern", lambda: formats.read(world))
+    for line in _remarks(pasted.cells, pasted.rule, run):
+        note(line)
+
+
+def stamp(command: commands.Stamp, catalogue: Path | None, host: SelectingHost) -> Reply:
+    if command.automaton is None:
+        recipe = recipe_for(command.name, catalogue)
+    else:
+        recipe = make_recipe(find_automaton(command.automaton), {"preset": command.name})
+    check_size(recipe.space)
+    run, cells = host.timeline.run, Run(recipe).engine.capture()
+    if obstacle := _obstacle(cells, run):
+        raise PondlifeError(f"That cannot be stamped here: it {obstacle}.")
+    host.selector.lift(cells, recipe.title, lambda: Record(recipe), stamp=True)
+    return Reply(notes=_remarks(cells, str(recipe.settings.get("rule", "")), run))
+
+
+def _obstacle(cells: patterns.Pattern, run: Run) -> str:
+    if cells.dimensions != run.space.dimensions:
+        return f"is {cells.dimensions}D"
+    if cells.highest_state >= run.automaton.states:
+        return "has states that this world lacks"
+    if cells.population > SELECTED_CELLS:
+        return f"has more than {SELECTED_CELLS:,} cells"
+    return "" if cells.population else "has no cells"
+
+
+def _remarks(cells: patterns.Pattern, rule: str, run: Run) -> list[str]:
+    remarks = []
+    if rule and not _runs(rule, run):
+        remarks.append(f"Its own rule is {rule[:80]}. Placed here, it follows this world's.")
+    size = cells.bounds.size if cells.bounds else run.size
+    if any(
+        edge != UNBOUNDED and length > side for length, side, edge in zip(size, run.size, run.space.edges, strict=True)
+    ):
+        remarks.append(f"At {times(size)}, it is larger than this world. Only the part inside can be placed.")
+    return remarks
+
+
+def _runs(rule: str, run: Run) -> bool:
+    """Whether the world has this rule, however it is spelt."""
+    settings = run.engine.settings
+    if "rule" not in settings:
+        return rule.lower() == run.automaton.name
+    with suppress(PondlifeError):
+        return read_settings(run.automaton, settings, {"rule": rule}) == settings
+    return False
