@@ -121,7 +121,7 @@ def test_the_keyboard_alone_does_it_all(visit):
     bar(tab, "1 × 3")
     tab.keys("a", "Delete", "Shift+V")
     holds(tab, GLIDER - GLIDER)
-    tab.page.get_by_role("button", name=re.compile("^R-pentomino")).press("Enter")
+    tab.page.get_by_role("button", name=re.compile("^R-pentomino Five")).press("Enter")
     bar(tab, "R-pentomino")
     tab.keys("Enter", "Shift+ArrowLeft", "Enter", "Escape", "k")
     tab.counts("Live cell", 10)

@@ -41,6 +41,14 @@ def test_a_forum_post_floats_and_can_be_opened_instead(lab, join):
     assert paste(lab, client, GLIDER.replace("B3/S23", "23/3"))["notes"] == []
 
 
+def test_a_pattern_with_a_history_is_pasted_as_its_live_cells(lab, join):
+    client = join()
+    show(lab, client, pondlife.create("life", density=0))
+    paste(lab, client, "x = 3, y = 3, rule = LifeHistory\nBAB$2BC$3A!")
+    client.do("place", centre=[1, 1])
+    assert cells(lab, client) == pondlife.pattern(GLIDER)
+
+
 def test_what_cannot_float_opens_and_what_is_no_pattern_changes_nothing(lab, join):
     client, world = join(), pondlife.create("drift", size=16)
     assert paste(lab, client, f"http://localhost:1/#{world.share()}")["notes"] == []

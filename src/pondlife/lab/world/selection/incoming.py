@@ -9,6 +9,7 @@ from pondlife.automata import find_automaton
 from pondlife.core import patterns
 from pondlife.core.edits import Record
 from pondlife.core.keywords import read_settings
+from pondlife.core.parameters import Settings
 from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
@@ -29,13 +30,13 @@ class SelectingHost(Host, Protocol):
 def paste(data: bytes, pasted: Pasted | None, note: Note, host: SelectingHost) -> None:
     """A pattern floats. A whole world is opened, and so is a pattern that could not be part of this one."""
     run, world = host.timeline.run, pasted.world if pasted else data
-    if pasted is None or (obstacle := _obstacle(pasted.cells, run)):
+    if pasted is None or (obstacle := _obstacle(cells := _suited(pasted.cells, pasted.rule, run), run)):
         host.open(formats.read(world, note=note))
         if pasted:
             note(f"It {obstacle}, so it was opened as a new world. Undo goes back.")
         return
-    host.selector.lift(pasted.cells, pasted.title or "Pasted pattern", lambda: formats.read(world))
-    for line in _remarks(pasted.cells, pasted.rule, run):
+    host.selector.lift(cells, pasted.title or "Pasted pattern", lambda: formats.read(world))
+    for line in _remarks(cells, pasted.rule, run):
         note(line)
 
 
@@ -45,11 +46,20 @@ def stamp(command: commands.Stamp, catalogue: Path | None, host: SelectingHost) 
     else:
         recipe = make_recipe(find_automaton(command.automaton), {"preset": command.name})
     check_size(recipe.space)
-    run, cells = host.timeline.run, Run(recipe).engine.capture()
+    run, rule = host.timeline.run, str(recipe.settings.get("rule", ""))
+    cells = _suited(Run(recipe).engine.capture(), rule, run)
     if obstacle := _obstacle(cells, run):
         raise PondlifeError(f"That cannot be stamped here: it {obstacle}.")
     host.selector.lift(cells, recipe.title, lambda: Record(recipe), stamp=True)
-    return Reply(notes=_remarks(cells, str(recipe.settings.get("rule", "")), run))
+    return Reply(notes=_remarks(cells, rule, run))
+
+
+def _suited(cells: patterns.Pattern, rule: str, run: Run) -> patterns.Pattern:
+    """Cells of another rule family as a change of rule would leave them. So History's trails go, for instance."""
+    if (settings := _settings_with(rule, run)) is None:
+        return cells
+    own = run.automaton.under(settings)
+    return cells.carried(own, run.automaton) if cells.highest_state < own.states else cells
 
 
 def _obstacle(cells: patterns.Pattern, run: Run) -> str:
@@ -64,7 +74,7 @@ def _obstacle(cells: patterns.Pattern, run: Run) -> str:
 
 def _remarks(cells: patterns.Pattern, rule: str, run: Run) -> list[str]:
     remarks = []
-    if rule and not _runs(rule, run):
+    if rule and rule.lower() != run.automaton.name and _settings_with(rule, run) != run.engine.settings:
         remarks.append(f"Its own rule is {rule[:80]}. Placed here, it follows this world's.")
     size = cells.bounds.size if cells.bounds else run.size
     if any(
@@ -74,11 +84,9 @@ def _remarks(cells: patterns.Pattern, rule: str, run: Run) -> list[str]:
     return remarks
 
 
-def _runs(rule: str, run: Run) -> bool:
-    """Whether the world has this rule, however it is spelt."""
-    settings = run.engine.settings
-    if "rule" not in settings:
-        return rule.lower() == run.automaton.name
+def _settings_with(rule: str, run: Run) -> Settings | None:
+    """The world's settings under a rule in any spelling; None if its automaton cannot run that."""
     with suppress(PondlifeError):
-        return read_settings(run.automaton, settings, {"rule": rule}) == settings
-    return False
+        if rule and "rule" in run.engine.settings:
+            return read_settings(run.automaton, run.engine.settings, {"rule": rule})
+    return None
