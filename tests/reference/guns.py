@@ -58,14 +58,15 @@ def is_confirmed_gun(gun):
     def distance(cells):
         return np.maximum(low - cells, cells - high).max(axis=-1)
 
-    first = advance(gun.cells, gun.rule, 2 * gun.period + int(2 * _NEAR * slowest))
-    second = advance(first, gun.rule, lap)
-    third = advance(second, gun.rule, lap)
-    gain = round(gun.growth * lap / gun.period)
-    if not 0 < gain == len(second) - len(first) == len(third) - len(second):
+    frames = [advance(gun.cells, gun.rule, 2 * gun.period + int(2 * _NEAR * slowest))]
+    for _ in range(2 * lap):
+        frames.append(advance(frames[-1], gun.rule, 1))
+    first, second, third = frames[::lap]
+    gains = [len(later) - len(earlier) for earlier, later in zip(frames, frames[lap:], strict=False)]
+    if not (0 < gains[0] == gains[lap] and np.isclose(np.mean(gains[:lap]) * gun.period / lap, gun.growth)):
         return False
     # Gliders that are under way may be in other phases after one period, but the core may not.
-    for later, reach in ((advance(first, gun.rule, gun.period), -1), (second, _NEAR), (third, _NEAR)):
+    for later, reach in ((frames[gun.period], -1), (second, _NEAR), (third, _NEAR)):
         if _as_set(first[distance(first) <= reach]) != _as_set(later[distance(later) <= reach]):
             return False
     moves, after = _moves_by_shape(gun.emits, lap), _as_set(third)

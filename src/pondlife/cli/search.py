@@ -17,7 +17,8 @@ from pondlife.discovery.strategies.registry import DEFAULT_STRATEGY, STRATEGIES,
 from pondlife.system.words import counted
 
 if TYPE_CHECKING:
-    from pondlife.discovery.catalogue.entries import Report
+    from pondlife.discovery.catalogue.entries import Entry, Report
+    from pondlife.discovery.objects.identity import Identity
     from pondlife.discovery.runner.search import Progress, Search
 
 _FINDS_PER_REPORT = 3
@@ -57,7 +58,7 @@ def search(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Search 3D Life for gliders. Stop at any time; the same command resumes."""
+    """Search 3D Life for gliders, guns and more. Stop at any time; the same command resumes."""
     from pondlife.discovery.runner.search import Search
 
     given: dict[str, Any] = {name: value for name, value in options.items() if value not in ((), [])}
@@ -84,18 +85,21 @@ def _run(job: "Search", interruption: Interruption) -> None:
         def show(progress: "Progress") -> None:
             if interruption:
                 job.stop()
-            lightest = sorted(progress.new_gliders, key=lambda glider: glider.population)
-            for glider in lightest[:_FINDS_PER_REPORT]:
-                note(f"Found {glider.code}: {glider.population} cells, {glider.speed}, in {glider.rule}")
+            lightest = sorted(progress.new_objects, key=lambda found: found.population)
+            for found in lightest[:_FINDS_PER_REPORT]:
+                note(f"Found {found.code}: {counted(found.population, 'cell')}, {_doings(found)}, in {found.rule}")
             if len(lightest) > _FINDS_PER_REPORT:
                 note(f"  and {len(lightest) - _FINDS_PER_REPORT:,} more")
             stage = f"stage {progress.stage} of {job.plan.stages}, " * (job.plan.stages > 1)
-            bar.update(
-                1000 * progress.fraction,
-                f"{stage}{counted(progress.trials, 'soup')}, {counted(progress.gliders, 'glider')}",
-            )
+            counts = [counted(progress.kinds[kind], kind) for kind in job.plan.sought]
+            bar.update(1000 * progress.fraction, ", ".join([stage + counted(progress.trials, "soup"), *counts]))
 
         job.run(show)
+
+
+def _doings(found: "Identity") -> str:
+    fired = ", ".join(dict.fromkeys(each.speed for each in found.emits if each.speed))
+    return (found.speed or f"period {found.period}") + f", firing {fired}" * bool(fired)
 
 
 def _print_report(report: "Report") -> None:
@@ -137,10 +141,14 @@ def _print_results(report: "Report") -> None:
     print_table(["", *(f"stage {number + 1}" for number in range(len(stages)))], rows)
     if (stage := report.stages[0]).mean_population is not None:
         say(f"Mean final population {stage.mean_population:,.1f}, deviation {stage.population_deviation:,.1f}.")
-    gliders = sorted((entry for entry in report.objects if entry.kind == "glider"), key=lambda entry: entry.population)
-    others = [entry for entry in report.objects if entry.kind != "glider"]
-    for noun, entries, first in (("glider", gliders, "lightest"), ("other object", others, "commonest")):
-        if entries or noun == "glider":
-            say()
-            print_heading(counted(len(entries), noun) + f", the {first} shown" * (len(entries) > _OBJECTS_SHOWN))
-            print_objects(entries[:_OBJECTS_SHOWN])
+    lightest = sorted(report.objects, key=lambda entry: entry.population)
+    for kind in report.plan.sought:
+        _print_kind(kind, [entry for entry in lightest if entry.kind == kind], "lightest")
+    if others := [entry for entry in report.objects if entry.kind not in report.plan.sought]:
+        _print_kind("other object", others, "commonest")
+
+
+def _print_kind(noun: str, entries: list["Entry"], first: str) -> None:
+    say()
+    print_heading(counted(len(entries), noun) + f", the {first} shown" * (len(entries) > _OBJECTS_SHOWN))
+    print_objects(entries[:_OBJECTS_SHOWN])

@@ -2,9 +2,10 @@
 
 import math
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -38,9 +39,17 @@ class Progress:
     total: int | None = None  # None for a plan that runs by the clock
     fraction: float = 0.0  # of this stage, or of such a plan's time
     seconds_left: float | None = None
-    gliders: int = 0  # in the catalogue
-    new_gliders: tuple[Identity, ...] = ()  # since the last report
+    kinds: Counter[str] = field(default_factory=Counter)  # the catalogue's gliders, and each other kind that is sought
+    new_objects: tuple[Identity, ...] = ()  # of those kinds, since the last report
     earlier_trials: int = 0  # in the stages before this one
+
+    @property
+    def gliders(self) -> int:
+        return self.kinds[GLIDER]
+
+    @property
+    def new_gliders(self) -> tuple[Identity, ...]:
+        return tuple(found for found in self.new_objects if found.kind == GLIDER)
 
 
 class Search:
@@ -89,7 +98,7 @@ class Search:
         if not self._ledger.exists():
             return None
         left = self._ledger.seconds_left()
-        return replace(self._first_open_stage(self.catalogue.count(kind=GLIDER), left or 0), seconds_left=left)
+        return replace(self._first_open_stage(self._count_kinds(), left or 0), seconds_left=left)
 
     def run(self, on_progress: Callable[[Progress], object] = lambda progress: None) -> Catalogue:
         """Search, calling `on_progress` on this thread about twice a second."""
@@ -97,7 +106,7 @@ class Search:
         with self._open_workers() as workers:
             self._countdown = Countdown(self._clock, self._ledger.begin())
             self._countdown.run()
-            self.progress = Progress(gliders=self.catalogue.count(kind=GLIDER))
+            self.progress = Progress(kinds=self._count_kinds())
             with on_compile(self._countdown.hold):  # compiling is not searching; the next result starts the clock
                 self._run_stages(workers)
         self._stopping.clear()
@@ -106,6 +115,9 @@ class Search:
         if self.finished or out_of_time:
             self._ledger.end()
         return self.catalogue
+
+    def _count_kinds(self) -> Counter[str]:
+        return Counter({kind: self.catalogue.count(kind=kind) for kind in {GLIDER, *self.plan.sought}})
 
     def _open_workers(self) -> AbstractContextManager[Workers]:
         if self._scheduler is None:
@@ -117,12 +129,12 @@ class Search:
     def _run_stages(self, workers: Workers) -> None:
         """If another process overtakes this one, it goes on from where that is."""
         while True:
-            self.progress = at = self._first_open_stage(self.progress.gliders, self._countdown.left)
+            self.progress = at = self._first_open_stage(self.progress.kinds, self._countdown.left)
             if self._must_stop or (at.total is not None and at.trials >= at.total):
                 return
             self._work_through(workers, self.plan.work(at.stage, at.trials, self._ledger, self._device))
 
-    def _first_open_stage(self, gliders: int, seconds_left: float) -> Progress:
+    def _first_open_stage(self, kinds: Counter[str], seconds_left: float) -> Progress:
         """Or the last, if all are complete."""
         earlier = 0
         for stage in range(1, self.plan.stages + 1):
@@ -130,7 +142,7 @@ class Search:
             if total is None or done < total or stage == self.plan.stages:
                 break
             earlier += done
-        return Progress(stage, done, total, self._fraction(done, total, seconds_left), None, gliders, (), earlier)
+        return Progress(stage, done, total, self._fraction(done, total, seconds_left), None, kinds, (), earlier)
 
     def _fraction(self, trials: int, total: int | None, seconds_left: float) -> float:
         return 1 - seconds_left / self.seconds if total is None else trials / total if total else 1
@@ -169,7 +181,7 @@ class Search:
         new = self._ledger.commit(progress.stage, results, seconds, follows, left) if results.trials else []
         if new is None:
             return False
-        gliders = tuple(identity for identity in new if identity.kind == GLIDER)
+        found = tuple(identity for identity in new if identity.kind in {GLIDER, *self.plan.sought})
         trials = progress.trials + results.trials
         fraction = self._fraction(trials, progress.total, left)
         if progress.total is not None and trials > first:
@@ -179,8 +191,8 @@ class Search:
             trials=trials,
             fraction=fraction,
             seconds_left=left if left < math.inf else None,
-            gliders=progress.gliders + len(gliders),
-            new_gliders=gliders,
+            kinds=progress.kinds + Counter(identity.kind for identity in found),
+            new_objects=found,
         )
         self._on_progress(self.progress)
         return True

@@ -10,6 +10,7 @@ class Option(NamedTuple):
     help: str
     example: str = ""  # as typed; the default, where there is one
     repeatable: bool = False
+    choices: tuple[str, ...] = ()  # all that it may be, the default first; the lab offers a menu of them
 
 
 class Verdict(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.recipe import Recipe
-from pondlife.discovery.objects.identity import Identity
+from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.declaration import Strategy
 from pondlife.discovery.strategies.results import Results
 from pondlife.discovery.strategies.rule_space import RuleSpace
@@ -81,6 +81,11 @@ class Plan(ABC):
     @property
     def stages(self) -> int:
         return 1
+
+    @property
+    def sought(self) -> tuple[str, ...]:
+        """The kinds of object that it is after, and that its progress and report put first."""
+        return (GLIDER,)
 
     @property
     def verdicts(self) -> tuple[str, ...]:

@@ -17,7 +17,11 @@ def plan_forms() -> PlanForms:
 
 
 def _fields(strategy: Strategy) -> list[FormField]:
-    fields = [FormField(name=it.name, label=it.label, example=it.example) for it in strategy.options if it.label]
+    fields = [
+        FormField(name=it.name, label=it.label, example=it.example, choices=list(it.choices))
+        for it in strategy.options
+        if it.label
+    ]
     return [*fields, _MINUTES] if strategy.minutes else fields
 
 

@@ -17,6 +17,7 @@ class FormField(BaseModel):
     name: str
     label: str
     example: str
+    choices: list[str] = []  # if it is a menu; the first is the default
 
 
 class PlanForm(BaseModel):
@@ -40,7 +41,8 @@ class SearchStatus(BaseModel):
     share: float = 0  # of the stage, or of a timed search's time
     rate: float = 0  # trials a second
     seconds_left: float | None = None
-    gliders: int = 0
+    kind: str  # that the search is after
+    found: int = 0  # of that kind, in the catalogue
 
 
 class MapVerdict(BaseModel):

@@ -8,7 +8,6 @@ from starlette.routing import Route
 from pondlife.core.run import Run
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.exports import file_name, whole_format
-from pondlife.discovery.objects.identity import GLIDER
 from pondlife.lab.limits import MESSAGE_BYTES
 from pondlife.lab.search import profiles
 from pondlife.lab.search.forms import plan_forms
@@ -34,7 +33,8 @@ def _plans(request: Request) -> Response:
 
 
 def _status(request: Request) -> Response:
-    return answer(_searcher(request).status().model_copy(update={"gliders": _catalogue(request).count(kind=GLIDER)}))
+    status = _searcher(request).status()
+    return answer(status.model_copy(update={"found": _catalogue(request).count(kind=status.kind)}))
 
 
 async def _start(request: Request) -> Response:

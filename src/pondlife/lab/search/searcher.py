@@ -111,11 +111,13 @@ class Searcher:
 
 
 def _stored_status(options: SearchOptions, search: Search) -> SearchStatus:
-    progress = search.stored_progress()
+    progress, kind = search.stored_progress(), search.plan.sought[0]
     if progress is None:
-        return SearchStatus(state="idle", options=options)
+        return SearchStatus(state="idle", options=options, kind=kind)
     unfinished = progress.seconds_left if progress.total is None else progress.trials < progress.total
-    return SearchStatus(state="paused" if unfinished else "finished", options=options, **_figures(search, progress))
+    return SearchStatus(
+        state="paused" if unfinished else "finished", options=options, kind=kind, **_figures(search, progress)
+    )
 
 
 def _figures(search: Search, progress: Progress) -> dict[str, Any]:

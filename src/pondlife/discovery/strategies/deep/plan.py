@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from pondlife.discovery.objects.identity import GLIDER, KINDS
-from pondlife.discovery.strategies.deep import DEEP
+from pondlife.discovery.objects.identity import GLIDER
+from pondlife.discovery.strategies.deep import DEEP, HUNTED_KINDS
 from pondlife.discovery.strategies.deep.steering import Steering
 from pondlife.discovery.strategies.deep.stock import HEAVIEST_PARENT
 from pondlife.discovery.strategies.plan import Plan, Records, Work, read_seed
@@ -50,15 +50,19 @@ class DeepPlan(Plan):
         return _RELEASED_FIELDS | ({} if self.kinds == (GLIDER,) else {"kinds": self.kinds})
 
     @property
+    def sought(self) -> tuple[str, ...]:
+        return self.kinds
+
+    @property
     def title(self) -> str:
-        return f"{super().title} for {listed([f'{kind}s' for kind in self.kinds])}"
+        return super().title + f" for {listed([f'{kind}s' for kind in self.kinds])}" * (self.kinds != (GLIDER,))
 
     def work(self, stage: int, done: int, records: Records, device: str) -> Work:
         return Steering(self.rules, self.kinds, f"{self.first_seed(stage)} {done}", records.gliders(HEAVIEST_PARENT))
 
 
 def _read_kinds(value: Any) -> tuple[str, ...]:
-    names = {str(name).lower() for name in several(value, r"\s*[,;\s]\s*(?:and\s+)?")} - {""}
-    for name in names.difference(KINDS):
-        raise unknown("kind", name, KINDS)
+    names = {str(name).lower().removesuffix("s") for name in several(value, r"\s*[,;\s]\s*(?:and\s+)?")} - {""}
+    for name in names.difference(HUNTED_KINDS):
+        raise unknown("kind", name, HUNTED_KINDS)
     return tuple(sorted(names)) or (GLIDER,)

@@ -50,7 +50,7 @@ class Regions:
 
     def home(self, found: Identity) -> Region | None:
         """The rules in which an object works; of listed rules, one of them. None if there are none."""
-        smallest, largest = _packed(found.rule_min), _packed(found.rule_max)
+        smallest, largest = _packed(found.rule_min or found.rule), _packed(found.rule_max or found.rule)
         if self._listed:
             fitting = [
                 region

@@ -7,7 +7,7 @@ from itertools import product
 from random import Random
 from typing import TypeVar
 
-from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, STILL, Identity
+from pondlife.discovery.objects.identity import GLIDER, GUN, OSCILLATOR, STILL, STRETCHER, Identity
 from pondlife.discovery.strategies.deep.box import SIDE
 from pondlife.discovery.strategies.deep.branching import ALONE, STAYING, TRAILING, Aim
 from pondlife.discovery.strategies.deep.groups import Group, all_groups, distinct, groups_fixing, mirrors_of
@@ -20,8 +20,8 @@ from pondlife.discovery.strategies.rule_space import RuleSpace
 
 Option = TypeVar("Option")
 
-GUN, STRETCHER = "gun", "stretcher"
 _WORK = 2_500_000  # planes stepped in a task: some 25 ms
+_TASKS_PER_PROOF = 4
 _RIVALS = 4  # each choice is the best of this many drawn at random, so it costs the same however much is known
 _HEAVIEST_AT_LIGHT_SPEED = 40  # such ships come in endless variety
 _HEADINGS = (1, 0, 0), (1, 1, 0), (1, 1, 1)
@@ -38,6 +38,7 @@ class Steering:
         self._tasks: defaultdict[Hashable, float] = defaultdict(float)  # spent on each choice
         self._rewards: defaultdict[Hashable, float] = defaultdict(float)
         self._choices: list[Hashable] = []
+        self._proofs = 0.0  # lately, in each task that takes growers of any speed
         self._flying = distinct([group for heading in _HEADINGS for group in groups_fixing(heading)])
         # Most gliders have one mirror, or four or eight symmetries about the axis that they fly along.
         self._usual = [group for group in self._flying if any(mirrors_of(group)) or len(group) == 4]
@@ -57,6 +58,8 @@ class Steering:
         reward = sum(self._stock.admit(find.identity) for find in results.finds.values())
         for lead in results.leads:
             self._stock.admit(lead)
+        if task.aim.walls != ALONE and task.aim.heaviest_at_light_speed:
+            self._proofs += (results.proofs - self._proofs) / 8
         for choice in task.choices:
             self._tasks[choice] = _MEMORY * self._tasks[choice] + 1
             self._rewards[choice] = _MEMORY * self._rewards[choice] + reward
@@ -106,13 +109,12 @@ class Steering:
             unbroken=kind == STRETCHER,
             heaviest_at_light_speed=_HEAVIEST_AT_LIGHT_SPEED,
         )
-        if way < 0.1 and (parent := self._parent(kind)):
-            return self._varied(parent, aim)
-        if way < 0.55 or kind == STRETCHER:
+        # Proofs take most of the time where anything will do, so those tasks are the fewer the more they prove.
+        if kind == STRETCHER or way * (2 + _TASKS_PER_PROOF * self._proofs) < 1:
             return self._fresh(kind, self._region(kind), aim, groups)
         # What gives off slow gliders lives where they fly, so the hunt keeps a stock of those that come most easily.
         gliders = self._stock.slow_gliders
-        if way < 0.6 or not gliders:
+        if random.random() < 0.1 or not gliders:
             scouting = Aim(ALONE, 40, 50, _WORK // 2)
             return self._fresh(GLIDER, random.choice(self._regions.whole), scouting, self._trailing)
         glider = self._best(gliders, lambda one: (kind, one.code), lambda one: 1 / one.population, 2 * _RIVALS)

@@ -61,7 +61,7 @@ class Stock:
             del members[_PARENTS_PER_CLASS:]
         worth = float(self._finds[name] ** -0.5)
         if found.kind != GLIDER:
-            return worth * (5 if any(map(is_slow, getattr(found, "emits", ()))) else 1)
+            return worth * (5 if any(map(is_slow, found.emits)) else 1)
         if is_slow(found) and found.population <= _HEAVIEST_BAIT:
             self.slow_gliders.append(found)
         spare = FEW_COUNTS - _count_of_counts(found)

@@ -11,8 +11,9 @@ import numpy as np
 from pondlife.automata.life.objects.tracer import rule_tracer
 from pondlife.core.objects.orbits import TangledError
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.objects.identify import identify_cells
-from pondlife.discovery.objects.identity import NONE, Identity, describe
+from pondlife.discovery.objects.growth.growers import find_growers
+from pondlife.discovery.objects.identity import Identity, describe
+from pondlife.discovery.strategies.cancelling import cancel_flag
 from pondlife.discovery.strategies.deep import HUNTED
 from pondlife.discovery.strategies.deep.branching import (
     CANDIDATES,
@@ -28,7 +29,7 @@ from pondlife.discovery.strategies.deep.branching import (
 )
 from pondlife.discovery.strategies.deep.flotillas import MOST_CELLS
 from pondlife.discovery.strategies.deep.groups import Group
-from pondlife.discovery.strategies.deep.growth import grows_evenly
+from pondlife.discovery.strategies.deep.growth import seems_to_grow
 from pondlife.discovery.strategies.deep.regions import Region
 from pondlife.discovery.strategies.deep.soups import Ingredients, Size, fresh_ingredients, parent_ingredients
 from pondlife.discovery.strategies.deep.stepping import new_stepper
@@ -38,6 +39,7 @@ from pondlife.rules import Rule
 from pondlife.system.arrays import Ints
 
 _LARGEST_PHASE = 200  # of a parent
+_MOST_PROOFS = 6  # in a task, so that results keep coming. Where there are more, growers are not scarce.
 _MOST_REMEMBERED = 200_000
 
 _this_thread = threading.local()
@@ -62,6 +64,7 @@ class Candidate(NamedTuple):
 @dataclass
 class HuntResults(Results):
     leads: list[Identity] = field(default_factory=list)  # objects of other kinds, which are not catalogued
+    proofs: int = 0  # of growers, each of which takes as long as several tasks
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class HuntTask:
     choices: tuple[Hashable, ...] = ()  # those of the steering that led to it
 
     def __call__(self) -> HuntResults:
-        space, region = _workspace(), self.region
+        space, region, cancelled = _workspace(), self.region, cancel_flag()
         ingredients = self._ingredients()
         stepper = new_stepper(region.rule(0))
         run_soups(space, stepper, ingredients, self.aim, (region.live, region.undecided), self.seed)
@@ -89,10 +92,13 @@ class HuntTask:
         for candidate in map(Candidate._make, space.candidates[: space.totals[CANDIDATES]].tolist()):
             # One run stands for many rules, so an object is credited to the first. Listed rules each have their own.
             key = self.ranges or region, candidate.signature
+            if cancelled[0] or (results.proofs >= _MOST_PROOFS and key not in _finds):
+                continue
             try:
                 find = _finds[key]
             except KeyError:
                 find = _finds[key] = self._examine(candidate, space, ingredients)
+                results.proofs += bool(find and candidate.grows)
             if find and find.identity.kind in self.kinds:
                 results.sight(find, candidate.sightings)
             elif find:
@@ -111,7 +117,7 @@ class HuntTask:
 
     def _examine(self, candidate: Candidate, space: Workspace, ingredients: Ingredients) -> Find | None:
         rule, cells = self.region.rule(candidate.live), space.cells[candidate.start : candidate.stop].copy()
-        identity = _grower(cells, rule, candidate.period) if candidate.grows else _single_object(cells, rule)
+        identity = self._grower(cells, rule, candidate.period) if candidate.grows else _single_object(cells, rule)
         if identity is None:
             return None
         seed, soup = self.seed + candidate.soup, np.empty((MOST_CELLS, 3), np.int64)
@@ -119,6 +125,12 @@ class HuntTask:
         if candidate.generation >= 0 and (count := soup_cells(space, ingredients, seed, soup)):
             return Find(identity, Origin(candidate.generation, {"seed": seed}, soup[:count] - soup[:count].min(axis=0)))
         return Find(identity, Origin(0, {"seed": seed}, identity.cells))
+
+    def _grower(self, cells: Ints, rule: Rule, period: int) -> Identity | None:
+        if not seems_to_grow(cells, rule, period, self.aim.unbroken):
+            return None
+        found = find_growers(PointPattern.alive(cells), rule_tracer(rule), 200 + 8 * period, period=period)
+        return found[0] if found else None
 
 
 def _workspace() -> Workspace:
@@ -135,10 +147,3 @@ def _single_object(cells: Ints, rule: Rule) -> Identity | None:
         if fate.orbit and not fate.generation and (seen := tracer.examine(fate.orbit)).independent_part() is None:
             return describe(seen)
     return None
-
-
-def _grower(cells: Ints, rule: Rule, period: int) -> Identity | None:
-    if not grows_evenly(cells, rule, period):
-        return None
-    identity = identify_cells(PointPattern.alive(cells), rule_tracer(rule), 400 + 4 * period)
-    return None if identity.kind == NONE else identity

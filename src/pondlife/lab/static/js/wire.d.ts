@@ -252,6 +252,7 @@ export interface FormField {
   name: string;
   label: string;
   example: string;
+  choices: string[];
 }
 
 export interface Frame {
@@ -435,7 +436,8 @@ export interface SearchStatus {
   share: number;
   rate: number;
   seconds_left: number | null;
-  gliders: number;
+  kind: string;
+  found: number;
 }
 
 export interface Selection {

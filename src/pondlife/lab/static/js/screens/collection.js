@@ -7,7 +7,7 @@ import { go } from "../router.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 import { reason, several } from "../ui/words.js";
-import { recentGliders } from "./recent.js";
+import { recentFinds } from "./recent.js";
 import { storedWorlds } from "./stored-worlds.js";
 import { cellAnimation, flatAnimation, thumbnail } from "./thumbnails.js";
 import { visit } from "./world.js";
@@ -80,7 +80,7 @@ function card(model, { name, title, summary, presets, legend }) {
 
 /** @param {Model} model */
 function gliderCard(model) {
-  const recent = recentGliders(model, 6);
+  const recent = recentFinds(model, 6);
   const summary = h("p", { class: "about" });
   const browse = button("Catalogue", () => go("catalogue"), { icon: "catalogue" });
   const actions = h(

@@ -2,7 +2,7 @@
 
 /** @import { PlanForm } from "../wire.js" */
 import { fill, h, setText } from "../ui/dom.js";
-import { choices, field } from "../ui/widgets.js";
+import { choices, field, menu } from "../ui/widgets.js";
 import { asPercent } from "../ui/words.js";
 
 /** @typedef {Record<string, string>} Options */
@@ -17,17 +17,23 @@ export function searchForm(plans, changed) {
   const fields = new Map(
     plans
       .flatMap((each) => each.fields)
-      .map(({ name, label, example }) => {
+      .map(({ name, label, example, choices: names }) => {
         const tidy = example.endsWith("%") ? percentages : (/** @type {string} */ text) => text;
-        const box = h("input", {
-          type: "text",
-          class: "half",
-          spellcheck: "false",
-          autocapitalize: "off",
-          placeholder: example,
-          input: changed,
-          change: () => void (box.value = text()),
-        });
+        const box = names.length
+          ? menu(
+              label,
+              names.map((each, index) => [index ? each : "", each]),
+              changed,
+            )
+          : h("input", {
+              type: "text",
+              spellcheck: "false",
+              autocapitalize: "off",
+              placeholder: example,
+              input: changed,
+              change: () => void (box.value = text()),
+            });
+        box.className = "half";
         /** @type {() => string} */
         const text = () => tidy(box.value.trim());
         return [name, { box, text, element: field(label, { beside: box }) }];

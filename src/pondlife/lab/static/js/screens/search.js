@@ -8,7 +8,7 @@ import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { button, complaint, group } from "../ui/widgets.js";
 import { brief, clock, count, reason } from "../ui/words.js";
-import { recentGliders } from "./recent.js";
+import { recentFinds } from "./recent.js";
 import { ruleMap } from "./rule-map.js";
 import { searchForm } from "./search-form.js";
 import { visit } from "./world.js";
@@ -24,8 +24,9 @@ export function searchScreen(model) {
   /** @type {ReturnType<typeof searchForm> | undefined} */
   let form;
   const map = ruleMap((name) => visit(model, { type: "recall", name }));
-  const recent = recentGliders(model, 8);
-  const figures = { trials: h("b"), rate: h("b"), left: h("b"), gliders: h("b") };
+  const recent = recentFinds(model, 8);
+  const figures = { trials: h("b"), rate: h("b"), left: h("b"), found: h("b") };
+  const sought = h("span");
   const [doing, stage, failure] = [
     h("h3", { role: "status" }),
     h("span", { class: "help" }),
@@ -36,14 +37,14 @@ export function searchScreen(model) {
   const click = (/** @type {MouseEvent} */ { detail }) => detail < 2 && !asking && refusal.watch(startOrPause());
   const main = h("button", { type: "button", class: "button primary", disabled: true, click }, icon("play"), "Start");
   const found = group(
-    "Newest gliders",
+    "Newest finds",
     [button("Open the catalogue", () => go("catalogue"), { look: "quiet" })],
     recent.element,
   );
   found.hidden = true;
   /** @type {SearchStatus | null} */
   let status = null;
-  let [timer, mapped, listed, listedAt] = [0, "", 0, 0];
+  let [timer, mapped, listed, listedKind, listedAt] = [0, "", 0, "glider", 0];
   let [asking, polls] = [false, 0];
   const running = () => status?.state === "running" || status?.state === "pausing";
 
@@ -72,7 +73,8 @@ export function searchScreen(model) {
     setText(figures.trials, count(status.trials));
     setText(figures.rate, running() && status.rate ? brief(status.rate) : "–");
     setText(figures.left, status.seconds_left === null ? "–" : clock(status.seconds_left));
-    setText(figures.gliders, count(status.gliders));
+    setText(figures.found, count(status.found));
+    setText(sought, `${status.kind}s in the catalogue`);
   };
 
   const refresh = async (/** @type {number} */ ticket) => {
@@ -83,7 +85,7 @@ export function searchScreen(model) {
     if (forms) form?.write(latest.options);
     status = latest;
     show();
-    const progressed = JSON.stringify([latest.options, latest.trials, latest.state, latest.gliders]);
+    const progressed = JSON.stringify([latest.options, latest.trials, latest.state, latest.found]);
     if (progressed !== mapped) {
       const squares = await json("search/map");
       if (ticket !== polls) return;
@@ -91,8 +93,8 @@ export function searchScreen(model) {
       mapped = progressed;
     }
     // Slowly, or the thumbnails would be gone before anyone could pick one.
-    if (latest.gliders !== listed && (!listed || Date.now() - listedAt > NEWEST_MS)) {
-      [listed, listedAt] = [await recent.refresh(), Date.now()];
+    if (latest.kind !== listedKind || (latest.found !== listed && (!listed || Date.now() - listedAt > NEWEST_MS))) {
+      [listed, listedKind, listedAt] = [await recent.refresh(latest.kind), latest.kind, Date.now()];
     }
     found.hidden = !listed;
   };
@@ -112,16 +114,16 @@ export function searchScreen(model) {
   const tallies = h(
     "ul",
     { class: "tallies" },
-    tally(figures.gliders, "gliders in the catalogue"),
+    h("li", {}, figures.found, sought),
     tally(figures.trials, "soups tried"),
     tally(figures.rate, "soups a second"),
     tally(figures.left, "time left"),
   );
-  const about = "Run soups across thousands of 3D Life rules, and keep every shape that travels.";
+  const about = "Run soups across thousands of 3D Life rules, and keep every shape that travels or fires.";
   const element = h(
     "div",
     { class: "page" },
-    h("header", {}, h("h1", {}, "Hunt for gliders"), h("p", { class: "about" }, about)),
+    h("header", {}, h("h1", {}, "Hunt for gliders and guns"), h("p", { class: "about" }, about)),
     h(
       "div",
       { class: "search-layout" },
