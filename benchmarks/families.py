@@ -19,7 +19,7 @@ def cases(plan: Plan) -> Iterator[Case]:
         ("Generations", "345/2/256", 100, ("Generations",), None),
         ("Isotropic", "B2-a/S12", 1000, ("QuickLife",), 3),
         ("Isotropic", "B3/S2-i34q", 1000, ("QuickLife",), 3),
-        ("Isotropic, and never settling", "B2ce3-an4k/S1e23-q4i", 1000, ("QuickLife",), 3),
+        ("Isotropic, and never settling", "B2-a3/S23", 1000, ("QuickLife",), 3),
         ("History", "LifeHistory", 100, ("RuleLoader", "-s", f"{GOLLY_RULES}/"), 20),
     ):
         steps, keywords = plan.pick(steps, 8), {"size": side, "density": 0.5, "soup_seed": plan.seed}

@@ -72,8 +72,10 @@ class Explanation(Forecast):
         """The text form, since an explanation exists to be read."""
         layers = self.neighbourhood if len(self.position) == 3 else [self.neighbourhood]
         glyphs = {-1: " ", 0: "·", 1: "O"}
+        width = max(len(glyphs.get(kind, str(kind))) for layer in layers for row in layer for kind in row)
         diagram = [
-            "  " + "    ".join(" ".join(glyphs.get(kind, str(kind)) for kind in layer[row]) for layer in layers)
+            "  "
+            + "    ".join(" ".join(glyphs.get(kind, str(kind)).rjust(width) for kind in layer[row]) for layer in layers)
             for row in range(3)
         ]
         heading = f"{self.kind} at {self.position}, step {self.generation} → {self.generation + 1}"
