@@ -78,7 +78,7 @@ _HASH, _CORNER, _TOUCHED, _CELLS, _EXTENT = range(5)
 # A candidate's numbers. `SOUP` counts from the task's seed, `GENERATION` is -1 if the soup lost cells on the way.
 SIGNATURE, SOUP, GENERATION, PERIOD, GROWS, LIVE, SIGHTINGS, START, STOP = range(9)
 # The task's totals.
-CANDIDATES, RUNS, GENERATIONS, LAST_RULE, _WORK, _DEPTH, _CALM_RUNS, _SOUPS = range(8)
+CANDIDATES, RUNS, GENERATIONS, LAST_RULE, CALM_RUNS, _WORK, _DEPTH, _SOUPS = range(8)
 _GOING, _ENDED, _EXPLODED = range(3)
 _UNWANTED = -1
 
@@ -147,7 +147,7 @@ def _pop(space: Workspace) -> bool:
     """Take up the latest fork that is still worth running."""
     while space.totals[_DEPTH]:
         space.totals[_DEPTH] = depth = space.totals[_DEPTH] - 1
-        if space.forks[depth, _CALM] != space.totals[_CALM_RUNS]:
+        if space.forks[depth, _CALM] != space.totals[CALM_RUNS]:
             for at in (0, LANES):
                 store(space.run, at, load(space.forks, depth * _RUN_WORDS + at))
             copy(space.rows, (2 + depth) * BOX, space.run[_BOX], space.run[_SHADOW + 2])
@@ -273,7 +273,7 @@ def _advance(space: Workspace, stepper: Stepper, aim: Aim, preferred: int) -> No
             run[_UNDECIDED] = 0
             continue
         chosen = preferred & 1 << met
-        _push(space, run[_LIVE] | chosen ^ 1 << met, -1 if chosen or aim.thorough else space.totals[_CALM_RUNS])
+        _push(space, run[_LIVE] | chosen ^ 1 << met, -1 if chosen or aim.thorough else space.totals[CALM_RUNS])
         run[_LIVE] |= chosen
     clear(rows, box, shadow[2])
     _note(run, population, after)
@@ -405,8 +405,9 @@ def _judge(space: Workspace, stepper: Stepper, aim: Aim, most: int) -> int:
 def _place_soup(space: Workspace, ingredients: Ingredients, seed: int) -> None:
     run = space.run
     run[:] = 0
-    run[_FOLDS], run[_FOLDS + 1], run[_FOLDS + 2] = write_soup(space.rows, ingredients, space.random, seed)
-    population, shadow = measure(space.rows, 0, EVERYWHERE)
+    folds, planes = write_soup(space.rows, ingredients, space.random, seed)
+    run[_FOLDS], run[_FOLDS + 1], run[_FOLDS + 2] = folds
+    population, shadow = measure(space.rows, 0, planes)
     _note(run, population, shadow)
 
 
@@ -443,6 +444,6 @@ def run_soups(
                     break
                 _advance(space, stepper, aim, preferred)
             clear(space.rows, run[_BOX], run[_SHADOW + 2])
-            totals[RUNS], totals[_CALM_RUNS] = totals[RUNS] + 1, totals[_CALM_RUNS] + (verdict != _EXPLODED)
+            totals[RUNS], totals[CALM_RUNS] = totals[RUNS] + 1, totals[CALM_RUNS] + (verdict != _EXPLODED)
             going = totals[RUNS] < last_run and _pop(space)
         totals[_SOUPS], totals[LAST_RULE] = totals[_SOUPS] + 1, run[_LIVE]

@@ -10,6 +10,7 @@ from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import MOORE, counts_of
 
+FEW_COUNTS = 4
 _BIRTHS = pack_counts((1 << 27) - 1, 0)
 
 
@@ -48,6 +49,12 @@ class Regions:
             Region(1 << 2 * count, self._counts & ~(_BIRTHS & (2 << 2 * count) - 1)) for count in counts_of(rules.birth)
         ]
 
+    def plain(self) -> list[Region]:
+        """Single rules with few counts, whose births and survivals are each one range. Or all that are listed."""
+        births, survivals = map(_ranges_in, unpack_counts(self._counts))
+        pairs = (pack_counts(birth, survival) for birth in births for survival in survivals)
+        return self._listed or [Region(counts) for counts in pairs if counts.bit_count() <= FEW_COUNTS]
+
     def home(self, found: Identity) -> Region | None:
         """The rules in which an object works; of listed rules, one of them. None if there are none."""
         smallest, largest = _packed(found.rule_min or found.rule), _packed(found.rule_max or found.rule)
@@ -77,6 +84,11 @@ class Regions:
         decided = [] if self._listed else counts_of(self._counts & ~region.undecided & ~(births & -births))
         freed = sum({1 << count for count in self._random.choices(decided, k=2)}) if decided else 0
         return region._replace(live=region.live & ~freed, undecided=region.undecided | freed)
+
+
+def _ranges_in(mask: int) -> list[int]:
+    ranges = ((1 << length) - 1 << first for first in counts_of(mask) for length in range(1, FEW_COUNTS))
+    return [counts for counts in ranges if counts & mask == counts]
 
 
 @lru_cache(maxsize=20_000)

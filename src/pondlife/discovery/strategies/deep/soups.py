@@ -11,7 +11,7 @@ import numpy as np
 
 from pondlife.core.space import Point
 from pondlife.core.streams import GOLDEN, mix
-from pondlife.discovery.strategies.deep.box import MIDDLE, PLANE, SIDE, Triple
+from pondlife.discovery.strategies.deep.box import EVERYWHERE, MIDDLE, PLANE, SIDE, Triple
 from pondlife.discovery.strategies.deep.groups import TURNS, Group, groups_fixing, mirrors_of
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.native import peek, poke
@@ -136,7 +136,7 @@ def _any_cell(ingredients: Ingredients, random: Words, phase: int, offset: Tripl
 
 
 @inline_kernel
-def _write_fresh(rows: Array, ingredients: Ingredients, random: Words) -> Triple:
+def _write_fresh(rows: Array, ingredients: Ingredients, random: Words) -> tuple[Triple, int]:
     group, turns, size = ingredients.own_groups[0], ingredients.turns, ingredients.size
     x, y, z = _within(random, size.length), _within(random, size.width), _within(random, size.width)
     for index in range(_MEMBERS, _MEMBERS + group[_SIZE]):  # axes that a turn exchanges need the same side
@@ -144,9 +144,11 @@ def _write_fresh(rows: Array, ingredients: Ingredients, random: Words) -> Triple
         y = x if turn[0, 1] else y
         z = x if turn[0, 2] else y if turn[1, 2] else z
     for _ in range(2 + x * y * z * _within(random, size.percent) // (100 * group[_SIZE])):
-        at = 2 * _below(random, x) + 1 - x, 2 * _below(random, y) + 1 - y, 2 * _below(random, z) + 1 - z
-        _write(rows, turns, group, group[_SIZE], at, 1)
-    return _folds(group, (x + 1, y + 1, z + 1))
+        word = random_word(random)
+        i, j, k = (word & 0xFFFF) * x >> 16, (word >> 16 & 0xFFFF) * y >> 16, (word >> 32 & 0xFFFF) * z >> 16
+        _write(rows, turns, group, group[_SIZE], (2 * i + 1 - x, 2 * j + 1 - y, 2 * k + 1 - z), 1)
+    planes = (2 << max(x, y, z)) - 1 << (1 if group[_MIRRORS + 2] else MIDDLE - max(x, y, z) // 2)
+    return _folds(group, (x + 1, y + 1, z + 1)), planes
 
 
 @inline_kernel
@@ -181,9 +183,9 @@ def _write_varied(rows: Array, ingredients: Ingredients, random: Words) -> Tripl
 
 
 @kernel
-def write_soup(rows: Array, ingredients: Ingredients, random: Words, seed: int) -> Triple:
-    """Write the soup for a seed into the first box, which is empty, and return its folds."""
+def write_soup(rows: Array, ingredients: Ingredients, random: Words, seed: int) -> tuple[Triple, int]:
+    """Write the soup for a seed into the first box, which is empty, and return its folds and planes that hold it."""
     random[0] = mix(np.uint64(seed))
     if ingredients.own_phases:
-        return _write_varied(rows, ingredients, random)
+        return _write_varied(rows, ingredients, random), EVERYWHERE
     return _write_fresh(rows, ingredients, random)

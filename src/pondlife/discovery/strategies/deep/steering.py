@@ -5,15 +5,18 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from pondlife.discovery.objects.identity import GLIDER, GUN, OSCILLATOR, STILL, STRETCHER, Identity
 from pondlife.discovery.strategies.deep.box import SIDE
 from pondlife.discovery.strategies.deep.branching import ALONE, STAYING, TRAILING, Aim
-from pondlife.discovery.strategies.deep.groups import Group, all_groups, distinct, groups_fixing, mirrors_of
-from pondlife.discovery.strategies.deep.regions import Region, Regions
+from pondlife.discovery.strategies.deep.groups import TURNS, Group, all_groups, distinct, groups_fixing, mirrors_of
+from pondlife.discovery.strategies.deep.lively import LivelyRules
+from pondlife.discovery.strategies.deep.regions import FEW_COUNTS, Region, Regions
 from pondlife.discovery.strategies.deep.soups import Size
-from pondlife.discovery.strategies.deep.stock import FEW_COUNTS, Stock
+from pondlife.discovery.strategies.deep.stock import Stock
 from pondlife.discovery.strategies.deep.tasks import HuntResults, HuntTask
 from pondlife.discovery.strategies.results import Results
 from pondlife.discovery.strategies.rule_space import RuleSpace
@@ -26,6 +29,8 @@ _RIVALS = 4  # each choice is the best of this many drawn at random, so it costs
 _HEAVIEST_AT_LIGHT_SPEED = 40  # such ships come in endless variety
 _HEADINGS = (1, 0, 0), (1, 1, 0), (1, 1, 1)
 _SIZES = [Size(*ends) for ends in product([(2, 4), (2, 6)], [(2, 5), (4, 7), (4, 7), (6, 9)], [(10, 40), (30, 70)])]
+_WIDE_SIZES = [Size((2, 3), (6, 9), (30, 70)), Size((2, 4), (5, 8), (30, 70)), Size((3, 6), (4, 7), (30, 70))]
+_MEASURING = Aim(ALONE, 90, 1, _WORK // 8, partings=0)
 _MEMORY = 0.97  # each task leaves this much of what a choice earned before, since every source runs dry
 
 
@@ -42,6 +47,8 @@ class Steering:
         self._flying = distinct([group for heading in _HEADINGS for group in groups_fixing(heading)])
         # Most gliders have one mirror, or four or eight symmetries about the axis that they fly along.
         self._usual = [group for group in self._flying if any(mirrors_of(group)) or len(group) == 4]
+        self._pinwheel = next(group for group in self._usual if all(np.linalg.det(TURNS[list(group)]) > 0))
+        self._lively = LivelyRules(self._regions.plain(), self._random)
         self._resting = distinct(all_groups())
         # Emissions along the axes stay apart and in view, and these groups cost a quarter or an eighth.
         self._firing = [group for group in self._resting if sum(mirrors_of(group)) > 1]
@@ -58,6 +65,8 @@ class Steering:
         reward = sum(self._stock.admit(find.identity) for find in results.finds.values())
         for lead in results.leads:
             self._stock.admit(lead)
+        if task.aim == _MEASURING:
+            self._lively.measured(task.region, results.trials, results.explosions, results.generations)
         if task.aim.walls != ALONE and task.aim.heaviest_at_light_speed:
             self._proofs += (results.proofs - self._proofs) / 8
         for choice in task.choices:
@@ -72,21 +81,35 @@ class Steering:
     def _for_gliders(self, kind: str) -> HuntTask:
         random, way = self._random, self._random.random()
         aim = Aim(ALONE, random.choice((25, 35, 70)), 60, _WORK, heaviest_at_light_speed=_HEAVIEST_AT_LIGHT_SPEED)
-        if way < 0.3 and (parent := self._parent(GLIDER)):
+        if way < 0.25 and (parent := self._parent(GLIDER)):
             return self._varied(parent, aim)
-        if way < 0.6 or not self._stock.simplest:
-            return self._fresh(kind, self._region(kind), aim, self._flying)
         # Rules with few counts are the most like Life, and the most studied. They get far more than their share.
+        if way > 0.62 and (task := self._for_lively_rules()):
+            return task
+        if way < 0.47 or not self._stock.simplest:
+            return self._fresh(kind, self._region(kind), aim, self._flying)
         simple, aim = (
             random.choice(self._stock.simplest),
             aim._replace(most_counts=FEW_COUNTS, runs=1000, thorough=True),
         )
-        if way < 0.68:
+        if way < 0.52:
             return self._varied(simple, aim)
-        if way < 0.85:
-            return self._fresh("one rule", self._home(simple)._replace(undecided=0), aim, self._usual, rivals=1)
         region = self._regions.around(self._home(simple))
-        return self._fresh("few counts", region, aim._replace(most_counts=FEW_COUNTS - (way > 0.96)), self._usual, 1)
+        return self._fresh("few counts", region, aim._replace(most_counts=FEW_COUNTS - (way > 0.57)), self._usual, 1)
+
+    def _for_lively_rules(self) -> HuntTask | None:
+        random, aim = self._random, Aim(ALONE, 90, 60, _WORK, heaviest_at_light_speed=_HEAVIEST_AT_LIGHT_SPEED)
+        if rule := self._lively.untried():
+            return self._task(rule, _MEASURING, group=self._pinwheel, size=_WIDE_SIZES[0])
+        if not (rule := self._lively.choice()):
+            return None
+        if random.random() < 0.15:
+            natives = [one for one in self._stock.simplest if rule.overlaps(self._home(one))]
+            if natives:
+                return self._task(rule, aim, parents=tuple(random.choices(natives, k=2)))
+        # The largest gliders are mostly pinwheels.
+        group = self._pinwheel if random.random() < 0.4 else random.choice(self._usual)
+        return self._task(rule, aim, group=group, size=random.choice(_WIDE_SIZES))
 
     def _for_resting(self, kind: str) -> HuntTask:
         # The shortest periods would crowd out all others.
@@ -123,16 +146,17 @@ class Steering:
     def _fresh(self, way: str, region: Region, aim: Aim, groups: Sequence[Group], rivals: int = 2) -> HuntTask:
         group = self._best(groups, lambda group: (way, group), rivals=rivals)
         size = self._best(_SIZES, lambda size: (way, size), rivals=rivals)
-        return HuntTask(self._ranges, frozenset(self._kinds), region, aim, self._random.getrandbits(61), group, size)
+        return self._task(region, aim, group=group, size=size)
 
     def _varied(self, parent: Identity, aim: Aim) -> HuntTask:
         region, random = self._home(parent), self._random
         relatives = random.choices(self._stock.like(parent), k=2 * _RIVALS)
         mates = [one for one in relatives if (home := self._regions.home(one)) and region.overlaps(home)][:2]
         region = self._regions.loosened(region) if random.random() < 0.3 else region
-        return HuntTask(
-            self._ranges, frozenset(self._kinds), region, aim, random.getrandbits(61), parents=(parent, *mates)
-        )
+        return self._task(region, aim, parents=(parent, *mates))
+
+    def _task(self, region: Region, aim: Aim, **soups: Any) -> HuntTask:
+        return HuntTask(self._ranges, frozenset(self._kinds), region, aim, self._random.getrandbits(61), **soups)
 
     def _parent(self, kind: str) -> Identity | None:
         if not (classes := self._stock.classes[kind]):

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
 
-from pondlife.discovery.objects.identity import GLIDER, Identity
+from pondlife.discovery.objects.identity import GLIDER, OSCILLATOR, Identity
+from pondlife.discovery.strategies.deep.regions import FEW_COUNTS
 from pondlife.rules import parse_rule
 
 HEAVIEST_PARENT = 64
-FEW_COUNTS = 4
 _PARENTS_PER_CLASS = 60
 _HEAVIEST_BAIT = 28  # heavier gliders are too rare to be fired
 
@@ -29,8 +29,9 @@ def _count_of_counts(found: Identity) -> int:
 
 
 def _class_of(found: Identity) -> Hashable:
-    """Gliders are alike if they have one velocity, and other objects if they have one period too."""
-    return found.kind, velocity_of(found), found.period * (found.kind != GLIDER)
+    """Objects are alike if they have one velocity and give off things that do; oscillators, if they have one period."""
+    emitted = frozenset(map(velocity_of, found.emits))
+    return found.kind, velocity_of(found), emitted, found.period * (found.kind == OSCILLATOR)
 
 
 class Stock:
@@ -61,7 +62,7 @@ class Stock:
             del members[_PARENTS_PER_CLASS:]
         worth = float(self._finds[name] ** -0.5)
         if found.kind != GLIDER:
-            return worth * (5 if any(map(is_slow, found.emits)) else 1)
+            return worth**2 * (20 if any(map(is_slow, found.emits)) else 5)
         if is_slow(found) and found.population <= _HEAVIEST_BAIT:
             self.slow_gliders.append(found)
         spare = FEW_COUNTS - _count_of_counts(found)

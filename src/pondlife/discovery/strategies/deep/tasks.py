@@ -16,6 +16,7 @@ from pondlife.discovery.objects.identity import Identity, describe
 from pondlife.discovery.strategies.cancelling import cancel_flag
 from pondlife.discovery.strategies.deep import HUNTED
 from pondlife.discovery.strategies.deep.branching import (
+    CALM_RUNS,
     CANDIDATES,
     GENERATIONS,
     LAST_RULE,
@@ -64,6 +65,8 @@ class Candidate(NamedTuple):
 @dataclass
 class HuntResults(Results):
     leads: list[Identity] = field(default_factory=list)  # objects of other kinds, which are not catalogued
+    explosions: int = 0
+    generations: int = 0
     proofs: int = 0  # of growers, each of which takes as long as several tasks
 
 
@@ -84,8 +87,8 @@ class HuntTask:
         ingredients = self._ingredients()
         stepper = new_stepper(region.rule(0))
         run_soups(space, stepper, ingredients, self.aim, (region.live, region.undecided), self.seed)
-        runs, generations, last_rule = space.totals[[RUNS, GENERATIONS, LAST_RULE]].tolist()
-        results = HuntResults(runs)
+        runs, calm_runs, generations, last_rule = space.totals[[RUNS, CALM_RUNS, GENERATIONS, LAST_RULE]].tolist()
+        results = HuntResults(runs, explosions=runs - calm_runs, generations=generations)
         results.count((str(region.rule(last_rule)), 0.0, HUNTED.name), Tally(runs, generations, 0, 0, self.seed))
         if len(_finds) > _MOST_REMEMBERED:
             _finds.clear()
