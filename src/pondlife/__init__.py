@@ -8,7 +8,7 @@ from pondlife.system.errors import PondlifeError, PondlifeWarning
 if TYPE_CHECKING:
     from pondlife.api.pattern import Pattern
     from pondlife.api.rules import profile_rule, rank_rules
-    from pondlife.api.science import census, identify, lift
+    from pondlife.api.science import census, collide, identify, lift
     from pondlife.api.searches import Catalogue, search
     from pondlife.api.sources import create, load, pattern
     from pondlife.api.world import World
@@ -21,6 +21,7 @@ __all__ = [
     "PondlifeWarning",
     "World",
     "census",
+    "collide",
     "create",
     "identify",
     "lift",
@@ -36,7 +37,7 @@ _MODULES = {
     "world": ("World",),
     "sources": ("create", "load", "pattern"),
     "pattern": ("Pattern",),
-    "science": ("census", "identify", "lift"),
+    "science": ("census", "collide", "identify", "lift"),
     "rules": ("profile_rule", "rank_rules"),
     "searches": ("Catalogue", "search"),
 }

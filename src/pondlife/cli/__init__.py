@@ -10,6 +10,7 @@ import typer
 
 from pondlife import __version__
 from pondlife.cli.catalog import catalog
+from pondlife.cli.collide import collide
 from pondlife.cli.explain import explain
 from pondlife.cli.identify import identify
 from pondlife.cli.lab import lab
@@ -51,6 +52,7 @@ app.command("list")(list_automata)
 app.command()(run)
 app.command(context_settings={"ignore_unknown_options": True})(explain)  # or -3 would be an option
 app.command()(identify)
+app.command()(collide)
 app.command()(lift)
 app.command()(search)
 app.command()(catalog)

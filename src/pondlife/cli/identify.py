@@ -18,7 +18,7 @@ def identify(
     db: Catalogue = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether a pattern is a still life, an oscillator or a glider."""
+    """Say whether a pattern is a still life, oscillator, glider, gun, rake, puffer or stretcher."""
     first = read_steps(steps)
     world = open_source(source, [*(assignments or ()), *([f"rule={rule}"] if rule else ())], db).step(first)
     from pondlife.api import science
@@ -33,8 +33,16 @@ def identify(
         print_json(identity.to_dict())
         return
     say(identity)
-    if identity.rule_min:
-        say(
-            f"Rule:           {identity.rule}, alone in empty space\n"
-            f"Smallest rule:  {identity.rule_min}\nLargest rule:   {identity.rule_max}"
-        )
+    if identity.census and identity.census.counts:
+        say(identity.census)
+    facts = {
+        "Note": identity.note if identity.code else "",
+        "Credit": identity.credit,
+        "Gives off": "; ".join(each.summary(direction=False) for each in identity.emits),
+        "Rule": identity.rule_min and f"{identity.rule}, alone in empty space",
+        "Smallest rule": identity.rule_min,
+        "Largest rule": identity.rule_max,
+    }
+    for label, fact in facts.items():
+        if fact:
+            say(f"{label + ':':<16}{fact}")

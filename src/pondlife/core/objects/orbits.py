@@ -64,6 +64,7 @@ class Fate:
     generation: int  # when the orbit was entered, or when the trace ended
     orbit: Orbit | None
     reason: str = ""  # why there is none, to follow "it"
+    by_luck: bool = False  # whether it did repeat, but only as its draws from the seed happened to
 
     @classmethod
     def died(cls, generation: int) -> "Fate":

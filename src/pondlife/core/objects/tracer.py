@@ -89,7 +89,8 @@ class Tracer:
                 return Fate.grew(generation, largest) if len(shape) else Fate.died(generation)
             first = seen.setdefault((shape, generation % self.cycle), generation)
             if first < generation and trail[first][2] < draws:
-                return Fate(generation, None, "repeats only while its new cells happen to draw alike from the seed")
+                reason = "repeats only while its new cells happen to draw alike from the seed"
+                return Fate(generation, None, reason, by_luck=True)
             if first < generation:
                 phases = [earlier.at(place) for earlier, place, _ in trail[first:]]
                 return Fate(first, Orbit.through(phases, tuple(map(sub, corner, trail[first][1]))))

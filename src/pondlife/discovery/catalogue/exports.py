@@ -13,7 +13,6 @@ from pondlife import formats
 from pondlife.core.run import Run
 from pondlife.discovery.catalogue.database import Location, is_catalogue
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
-from pondlife.discovery.catalogue.openings import lone_recipe
 from pondlife.formats.writing import Format, formats_for
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing, user_path
@@ -57,7 +56,7 @@ def file_name(code: str) -> str:
 
 def as_file(entry: Entry, suffix: str = "") -> tuple[str, bytes]:
     """The name and contents of a file that opens it."""
-    run, file = Run(lone_recipe(entry)), io.BytesIO()
+    run, file = Run(entry.recipe()), io.BytesIO()
     suffix = suffix or whole_format(run).suffix
     formats.write(run, file, suffix)
     return file_name(entry.code) + suffix, file.getvalue()

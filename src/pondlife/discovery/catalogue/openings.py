@@ -2,13 +2,9 @@
 
 import json
 import sqlite3
-from dataclasses import replace
 from pathlib import Path
 
-from pondlife.automata import find_automaton
-from pondlife.core.patterns import PointPattern
-from pondlife.core.recipe import Recipe, centre, make_recipe
-from pondlife.core.space import UNBOUNDED, Space
+from pondlife.core.recipe import Recipe
 from pondlife.discovery.catalogue.database import transaction
 from pondlife.discovery.catalogue.ranges import rule_mask
 from pondlife.discovery.catalogue.rows import fields_in, soup_cells
@@ -16,19 +12,6 @@ from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.registry import stored_plan
 from pondlife.rules import read_rule
 from pondlife.system.errors import PondlifeError, quote
-
-_FRAME_SIDE = 32
-
-
-def lone_recipe(it: Identity, cells: PointPattern | None = None, title: str = "") -> Recipe:
-    """An object, or other `cells` under its settings: in empty space, or else in a world with room to spare."""
-    automaton, drawing = find_automaton(it.automaton), cells or it.drawing
-    endless = UNBOUNDED in automaton.topologies
-    extent = drawing.bounds.size if drawing.bounds else automaton.default_size
-    size = (_FRAME_SIDE,) * len(extent) if endless else automaton.room_for(extent)
-    space = Space(size, (UNBOUNDED if endless else automaton.topologies[0],) * len(size))
-    keywords = {**it.parameters, "topology": space.edges, "size": size, "cells": centre(drawing, space)}
-    return replace(make_recipe(automaton, keywords), title=title or it.code)
 
 
 def _matches(database: sqlite3.Connection, code: str) -> list[sqlite3.Row]:
@@ -72,7 +55,7 @@ def open_object(path: Path, code: str, rule: str | None) -> Recipe:
         mask = rule_mask(read_rule(it.rule, row["dimensions"])) or 0
         if row["needs"] & ~mask or mask & ~row["allows"]:
             raise PondlifeError(f"{it.code} works from {it.rule_min} to {it.rule_max}, not in {it.rule}.")
-    return lone_recipe(it)
+    return it.recipe()
 
 
 def open_soup(path: Path, code: str, rule: str | None) -> Recipe:
@@ -81,7 +64,7 @@ def open_soup(path: Path, code: str, rule: str | None) -> Recipe:
     if origin is None:
         raise PondlifeError(f"The catalogue {path} has no soup that gave {it.code} in {it.rule}.")
     if origin["soup"] is not None:
-        return lone_recipe(it, soup_cells(origin, it), f"The soup of {it.code}")
+        return it.recipe(soup_cells(origin, it), f"The soup of {it.code}")
     return stored_plan(origin["plan"]).soup(it.rule, json.loads(origin["details"]))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pondlife.core.objects.open_space import open_space
+from pondlife.core.objects.orbits import Fate
 from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import times
@@ -43,7 +44,7 @@ def identify_cells(cells: PointPattern, tracer: Tracer, generations: int = DEFAU
         )
     fate = tracer.follow(cells, generations, largest_phase(cells.population))
     if fate.orbit is None:
-        return _outcome(cells, tracer, generations) or no_object(cells, tracer, f"it {fate.reason}")
+        return no_object(cells, tracer, f"it {fate.reason}") if fate.by_luck else _outcome(cells, tracer, generations)
     if fate.generation:
         ash = fate.orbit.at(-fate.generation % tracer.cycle)
         return _settled(cells, tracer, fate.generation, sort_objects(ash, tracer, open_space(cells.dimensions)))
@@ -53,7 +54,7 @@ def identify_cells(cells: PointPattern, tracer: Tracer, generations: int = DEFAU
     return describe(examination)
 
 
-def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity | None:
+def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity:
     """For cells that do not come back to one shape."""
     origin, space = tuple(cells.points[0]), open_space(cells.dimensions)
     centred = cells.moved(tuple(-at for at in origin))
@@ -63,7 +64,9 @@ def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity 
         dead = no_object(cells, tracer, f"it dies out at generation {watch.age:,}")
         return replace(dead, lifespan=watch.age, census=Census(space))
     if regime is None:
-        return None
+        grew = watch.populations[-1] > watch.largest
+        fate = Fate.grew(watch.age, watch.largest) if grew else Fate.unfinished(watch.age)
+        return no_object(cells, tracer, f"it {fate.reason}")
     if not regime.streams:
         lifespan = _lifespan(centred, tracer, regime, watch.populations)
         ash = Frame(tracer.after(centred, lifespan + -lifespan % tracer.cycle)).cells.moved(origin)

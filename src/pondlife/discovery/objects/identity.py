@@ -1,6 +1,6 @@
 """What a pattern is: an object that repeats, one that grows, or neither."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
@@ -14,8 +14,11 @@ from pondlife.core.cells.symmetry import turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import PointPattern
-from pondlife.core.space import Point
+from pondlife.core.recipe import Recipe, centre, make_recipe
+from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.discovery.objects.codes import code_of
+from pondlife.discovery.objects.names import published
+from pondlife.formats.replays.share import encode
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.words import counted
 
@@ -30,6 +33,8 @@ DEFAULT_GENERATIONS = 2000
 MOST_GENERATIONS = 20_000
 MOST_CELLS = 50_000
 LONGEST_SIDE = 4096
+
+_FRAME_SIDE = 32
 
 
 def speed_of(period: int, displacement: Point) -> str:
@@ -100,6 +105,30 @@ class Identity:
 
         return tracer_for(find_automaton(self.automaton), self.parameters)
 
+    @property
+    def name(self) -> str | None:
+        """None unless it is a published object."""
+        return found.name if (found := published(self.code, self.rule, self.rule_min)) else None
+
+    @property
+    def credit(self) -> str | None:
+        return found.credit if (found := published(self.code, self.rule, self.rule_min)) else None
+
+    @property
+    def share(self) -> str:
+        """A share code that opens it alone, with its settings."""
+        return encode(self.recipe())
+
+    def recipe(self, cells: PointPattern | None = None, title: str = "") -> Recipe:
+        """It, or other `cells` under its settings: in empty space, or else in a world with room to spare."""
+        automaton, drawing = find_automaton(self.automaton), cells or self.drawing
+        endless = UNBOUNDED in automaton.topologies
+        extent = drawing.bounds.size if drawing.bounds else automaton.default_size
+        size = (_FRAME_SIDE,) * len(extent) if endless else automaton.room_for(extent)
+        space = Space(size, (UNBOUNDED if endless else automaton.topologies[0],) * len(size))
+        keywords = {**self.parameters, "topology": space.edges, "size": size, "cells": centre(drawing, space)}
+        return replace(make_recipe(automaton, keywords), title=title or self.code)
+
     def phases(self) -> list[Ints]:
         """The cells of each generation of one period."""
         if self.kind in GROWERS:
@@ -112,6 +141,7 @@ class Identity:
         facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("states", "details")}
         states = {} if self.states is None else {"states": self.states.tolist()}
         parts = {"emits": [each.to_dict() for each in self.emits], "census": self.census and self.census.to_dict()}
+        facts |= {"name": self.name, "credit": self.credit, "share": self.share}
         return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states, **parts}
 
     def summary(self, *, direction: bool = True) -> str:
@@ -119,15 +149,16 @@ class Identity:
             automaton = find_automaton(self.automaton)
             laws = automaton.shown(self.parameters).get("rule", automaton.title)
             return f"Not one object: alone in empty space under {laws}, {self.note}."
+        known_as = f"{self.code} ({self.name})" if self.name else self.code
         if self.kind == STILL:
-            return f"Still life of {counted(self.population, 'cell')}: {self.code}"
+            return f"Still life of {counted(self.population, 'cell')}: {known_as}"
         facts = [f"{self.kind.capitalize()} of period {self.period}"]
         facts += [f"{counted(self.population, 'cell')} at its lightest"]
         if any(self.displacement):
             facts += [f"moving {self.displacement} ({self.speed})" if direction else self.speed]
         if self.growth:
             facts += [f"gaining {self.growth:,.6g} a period"]
-        return f"{', '.join(facts)}: {self.code}"
+        return f"{', '.join(facts)}: {known_as}"
 
     def __str__(self) -> str:
         return self.summary()

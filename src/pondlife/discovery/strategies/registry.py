@@ -4,6 +4,7 @@ import json
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from pondlife.discovery.strategies.colliding import COLLIDING
 from pondlife.discovery.strategies.declaration import Option, Strategy, Verdict
 from pondlife.discovery.strategies.deep import DEEP
 from pondlife.discovery.strategies.funnel import FUNNEL
@@ -43,7 +44,8 @@ def make_plan(plan: str | None = None, **options: Any) -> "Plan":
 
 def stored_plan(key: str) -> "Plan":
     fields = json.loads(key)
-    return _plan_class(find_strategy(fields["name"])).restore(fields)
+    strategy = COLLIDING if fields["name"] == COLLIDING.name else find_strategy(fields["name"])
+    return _plan_class(strategy).restore(fields)
 
 
 def _plan_class(strategy: Strategy) -> "type[Plan]":

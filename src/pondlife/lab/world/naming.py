@@ -30,4 +30,5 @@ def describe(found: Identity) -> Reply:
         emitted = listed([each.code for each in found.emits] or ["one connected trail"])
         facts = f"This cell is part of it. {facts} It gains {found.growth:,.6g} cells a period, as {emitted}."
     rules = [f"It works in every rule from {found.rule_min} to {found.rule_max}."] if found.rule_min else []
-    return Reply(text=heading, notes=[facts, *rules, found.code])
+    known_as = [f"Known as: {found.name}. Credit: {found.credit}."] if found.name else []
+    return Reply(text=heading, notes=[facts, *rules, *known_as, found.code])

@@ -24,10 +24,15 @@ from pondlife.discovery.objects.growth.frames import Frame, shift_key, shift_key
 from pondlife.discovery.objects.growth.regimes import Regime, laps_to_part
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Array, Ints
+from pondlife.system.memory import reserving
 
-_MOST_CELLS_IN_ALL_PHASES = 12_000_000
-_STEPS_KEPT = 3  # of each stream, beyond the core
+_MOST_CELLS_IN_ALL_PHASES = 20_000_000
+_BYTES_PER_CELL = 100
 _FAR = 1 << 40  # the depth of cells that are too far out to matter
+# How much of the streams to keep: cells to this depth, with all that touches them (0) or lies within some reach.
+_CUTS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 3), (1, 3), (0, 8), (1, 8), (2, 0), (_FAR, 1))
+_MOST_TRIES_OF_A_CUT = 60
+_STEPS_KEPT = 3  # of each stream, beyond the core
 
 
 class Phase(NamedTuple):
@@ -38,6 +43,14 @@ class Phase(NamedTuple):
     @property
     def defining(self) -> PointPattern:
         return self.frame.only(self.own)
+
+    def up_to(self, depth: int) -> Array:
+        return (self.depths <= depth) & (self.own | (self.depths > 1))
+
+    def within_core(self) -> Array:
+        """A mask of the cells in the box around its own, since a core may need what flies through it."""
+        points = self.frame.cells.points[self.own]
+        return self.up_to(_FAR) & (_inward(self.frame, points.min(axis=0), points.max(axis=0)) >= 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +66,7 @@ class Core:
     def near(self, generation: int, depth: int = _FAR - 1) -> PointPattern:
         """Its cells at any generation, as if it had always run, with those of its streams up to `depth`."""
         periods, index = divmod(generation - self.start, len(self.phases))
-        frame, depths, own = self.phases[index]
-        cells = frame.only((depths <= depth) & (own | (depths > 1)))
+        cells = self.phases[index].frame.only(self.phases[index].up_to(depth))
         return cells.moved(tuple(periods * step for step in self.displacement))
 
     def parts(self, tracer: Tracer) -> list[list[Array]]:
@@ -93,18 +105,21 @@ class Core:
 
     def cuttings(self, tracer: Tracer) -> Iterator[tuple[int, PointPattern]]:
         """Phases with their streams cut off between objects, the barest first. Each might run by itself."""
-        for depth, loosely in product(range(3), (False, True)):
-            seeds = [(depths <= depth) & (own | (depths > 1)) for _, depths, own in self.phases]
+        for depth, reach in _CUTS:
+            seeds = [phase.up_to(depth) if depth < _FAR else phase.within_core() for phase in self.phases]
             # A phase is queued by its seeds, which are no more than it will keep, and again once that is known.
             queue = [(int(seeds[index].sum()), False, index) for index in range(0, len(seeds), tracer.cycle)]
             heapq.heapify(queue)
-            while queue:
+            tries = 0
+            while queue and tries < _MOST_TRIES_OF_A_CUT:
                 _, is_whole, index = heapq.heappop(queue)
                 frame, depths, _ = self.phases[index]
                 if is_whole:
+                    tries += 1
                     yield index, frame.only(seeds[index])
                     continue
-                groups = clusters(frame.cells.points, tracer.reach) if loosely else islands(frame.cells.points)
+                points = frame.cells.points
+                groups = clusters(points, reach * tracer.reach) if reach else islands(points)
                 seeds[index] = kept = np.bincount(groups, seeds[index])[groups] > 0
                 if kept.any() and depths[kept].max() < _FAR:
                     heapq.heappush(queue, (int(kept.sum()), True, index))
@@ -142,7 +157,8 @@ def core_of(regime: Regime, tracer: Tracer, longest_period: int) -> Core | None:
         if Frame(phases[0].defining).matches(Frame(phase(run).defining), shift):
             break
     run = tracer.start(whole)
-    phases += [phase(run) for _ in range(period - 1) if run.populations(1, _FAR)]
+    with reserving(_BYTES_PER_CELL * period * len(phases[0].frame), "Naming this grower"):
+        phases += [phase(run) for _ in range(period - 1) if run.populations(1, _FAR)]
     return Core(regime.start + laps * regime.lap, phases, shift) if all(each.own.any() for each in phases) else None
 
 

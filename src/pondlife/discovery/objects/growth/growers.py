@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +30,6 @@ from pondlife.discovery.objects.identity import (
     particulars,
     separate,
 )
-
-_MOST_CUTTINGS = 400
 
 
 class Grower(NamedTuple):
@@ -86,12 +84,15 @@ def growers_in(regime: Regime, tracer: Tracer, longest_period: int) -> list[Grow
             found += [grower for bare in apart for grower in growers_in(bare.regime, tracer, longest_period)]
             continue
         core = core.narrowed(parts, tracer)
+        if not all(phase.own.any() for phase in core.phases):
+            return []
         whole_cores.append((core, end))
         if bare := _bare(core, end, tracer):
             found.append(_grower(core, bare, tracer))
     if found:
         return found
     # Either end of a trail could be said to make it: take the quicker.
+    whole_cores = [(core, end) for core, end in whole_cores if not _is_plain_head(end)] or whole_cores
     quickest = max(_speed(end) for _, end in whole_cores)
     options = [_with_trail(core, end, tracer) for core, end in whole_cores if _speed(end) == quickest]
     return [min(options, key=lambda grower: grower.identity.code)]
@@ -110,12 +111,14 @@ def _is_plain_head(regime: Regime) -> bool:
 def _bare(core: Core, regime: Regime, tracer: Tracer) -> _Bare | None:
     """The lightest form of the core that runs by itself, and gives off only whole objects."""
     shift = shift_key(core.displacement)
-    for index, cells in islice(core.cuttings(tracer), _MOST_CUTTINGS):
+    # Debris at rest may have been taken for a stream that moves, if a fuse burns along it.
+    velocities = list({*regime.streams, (0,) * len(regime.velocity)} - {regime.velocity})
+    for index, cells in core.cuttings(tracer):
         before, after = Frame(cells), Frame(tracer.after(cells, len(core.phases)))
         again = before.has(after.keys - shift)
         if not again.sum() == len(before) < len(after) or not core.phases[index].frame.has(after.keys - shift).all():
             continue
-        if not (emits := _objects(after.only(~again), list(regime.streams), regime.lap, tracer)):
+        if not (emits := _objects(after.only(~again), velocities, regime.lap, tracer)):
             continue
         patience = regime.laps_to_see().stop * regime.lap
         own = Watch(cells, tracer, patience, MOST_CELLS + cells.population, core.start + index).prove(regime.lap)

@@ -13,6 +13,7 @@ from pondlife.discovery.objects.growth.regimes import Regime
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Array, Ints
 
+_LONGEST_CALM = 500  # generations of even population that are reason enough to try a proof
 _FIRST_LOOK = 32
 _LAPS_PER_RHYTHM = (1, 2, 4, 12, 60)  # a shape may take several rounds of its population to come back
 _MOST_VELOCITIES = 64
@@ -103,7 +104,7 @@ def _rhythm(populations: Ints) -> int:
     """The fewest generations in which the population has lately always gained as it did in those before; or 0."""
     count = len(populations)
     for lag in range(1, count // 3):
-        at, first = count - 1, count - max(lag, count // 6)
+        at, first = count - 1, count - max(lag, min(count // 6, _LONGEST_CALM))
         while at >= max(first, 2 * lag) and populations[at] + populations[at - 2 * lag] == 2 * populations[at - lag]:
             at -= 1
         if at < first:

@@ -1,0 +1,1 @@
+"""What two objects make when they meet."""
