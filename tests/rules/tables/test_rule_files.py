@@ -1,5 +1,7 @@
 """Reading rule files, finding them, and carrying them along with a world."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -75,6 +77,13 @@ def test_stored_worlds_open_without_the_file(folder, tmp_path):
     for name in ("world.pond", "world.rle"):
         world.save(tmp_path / name)
         assert pondlife.load(tmp_path / name).step(3).digest() == world.copy().step(3).digest()
+
+
+def test_a_stored_code_with_a_table_on_a_twisted_grid_opens_as_it_did():
+    assert (
+        pondlife.load((Path(__file__).with_name("stored_code.txt")).read_text()).step(5).digest()[:16]
+        == "0bf555ddbff1ce53"
+    )
 
 
 def test_names_and_colours_make_the_legend():

@@ -13,9 +13,9 @@ from pondlife.system.errors import PondlifeError
 
 CENTRE = (0, 0)
 UNDECIDED = -1
-MOST_BRANCHES = 20_000_000  # made on the way to one diagram, which takes a second or two
+MOST_BRANCHES = 64_000_000  # made on the way to one diagram, which takes a few seconds
 
-_COST_OF_A_NODE = 16  # beside that of its branches, in the same unit
+_COST_OF_A_NODE = 40  # beside that of its branches, in the same unit
 
 
 @dataclass(frozen=True, eq=False)

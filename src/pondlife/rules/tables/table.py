@@ -98,14 +98,15 @@ class Table:
             if () in ways:
                 return result
             builder.spend(len(ways))
-            rests: dict[int, list[Wanted]] = {}
-            for allowed, rest in self._steps(ways):
-                for state in members(allowed):
-                    rests.setdefault(state, []).append(rest)
+            steps, alike = list(self._steps(ways)), [(1 << self.states) - 1]
+            for allowed in {allowed for allowed, _ in steps}:
+                alike = [part for group in alike for part in (group & allowed, group & ~allowed) if part]
             branches = [UNDECIDED] * self.states
-            for state, following in rests.items():
-                branches[state] = matching(frozenset(following), result)
-            builder.spend(len(rests) // 4)
+            for group in alike:
+                if following := frozenset(rest for allowed, rest in steps if allowed & group):
+                    node = matching(following, result)
+                    for state in members(group):
+                        branches[state] = node
             return builder.node(tuple(branches))
 
         candidates: list[list[int]] = [[] for _ in states]
