@@ -9,6 +9,7 @@ import pytest
 import pondlife
 from pondlife.automata.life import engine
 from pondlife.automata.life.backend import Backend
+from pondlife.core.patterns import PointPattern
 from pondlife.core.space import TORUS, Box
 from tests.reference.life import step_grid
 
@@ -60,6 +61,12 @@ class PlainBackend:
     def points(self):
         return np.argwhere(self._cells)[:, ::-1]
 
+    def listed(self):
+        return PointPattern.alive(self.points())
+
+    def state_counts(self):
+        return [self.population]
+
     def grid(self, box, shrink=1):
         points = self.points()
         inside = points[((points >= box.start) & (points < box.stop)).all(axis=1)]
@@ -109,7 +116,7 @@ def story(name, size, rule, seed):
 @pytest.mark.parametrize(("name", "size", "rule"), [("life", (70, 66), "B36/S23"), ("life3d", (66, 9, 10), "B4/S4,5")])
 def test_nothing_can_tell_backends_apart(monkeypatch, name, size, rule, seed):
     _, tiled = story(name, size, rule, seed)
-    monkeypatch.setitem(engine._BACKENDS, "cpu", PlainBackend)
+    monkeypatch.setattr(engine, "backend_for", lambda rule, space, device: PlainBackend)
     assert story(name, size, rule, seed) == (PlainBackend, tiled)
 
 

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pondlife
+from pondlife.lab.world.tallies import tallied
 from tests.lab.harness import wait_until
 
 KEYS = [*"psbrzymdiftc[]+-", "Enter", "Escape", "ArrowLeft", "ArrowDown", "PageUp", "Shift+ArrowUp"]
@@ -54,7 +55,7 @@ def check(tab):
     def agrees():
         run = tab.run
         status, figures = tab.page.locator(".status").inner_text(), tab.page.locator(".legend b").all_inner_texts()
-        counts = [*run.engine.kind_counts(), *run.engine.extra_stats().values()]
+        counts = [*tallied(run.automaton.legend, run.engine.kind_counts()), *run.engine.extra_stats().values()]
         return (
             re.match(f"Paused · {run.space.edges[0].title()}.* · Step {run.generation:,}$", status)
             and figures == [f"{count:,}" for count in counts]

@@ -165,8 +165,8 @@ def test_bad_input_shows_in_place_and_a_files_words_stay_text(visit):
     digest = tab.run.digest()
     tab.type_into("Rule", "B3/S239")
     tab.says(".field .complaint", "9")
-    tab.paste("x = 3, y = 3, rule = WireWorld\nbo!")
-    tab.says("dialog .complaint", "rule table")
+    tab.paste("x = 3, y = 3, rule = LifeSuper\nbo!")
+    tab.says("dialog .complaint", "a Super rule")
     assert tab.run.digest() == digest
 
 
