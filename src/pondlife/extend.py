@@ -10,7 +10,7 @@ from pondlife.automata import register
 from pondlife.core.automaton import Automaton, Preset
 from pondlife.core.engine import Engine, GridEngine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Mark, Phase
-from pondlife.core.palette import Brush, Kind
+from pondlife.core.palette import Brush, Kind, Palette
 from pondlife.core.parameters import Choice, Integer, Seed, Settings, Switch
 from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.core.recipe import Recipe
@@ -41,6 +41,7 @@ __all__ = [
     "Ints",
     "Kind",
     "Mark",
+    "Palette",
     "Phase",
     "Point",
     "PointPattern",

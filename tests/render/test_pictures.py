@@ -145,3 +145,10 @@ def test_all_256_states_have_their_colours(options):
     pixels = np.asarray(world.picture(**options))
     stride = len(pixels) // 16
     assert pixels[::stride, ::stride].reshape(-1, 3).tolist() == [list(kind.colour) for kind in world.automaton.legend]
+
+
+def test_live_cells_show_above_their_traces_when_a_pixel_stands_for_many():
+    cells = np.full((48, 48), 2)
+    cells[0, 0] = 1
+    world = pondlife.create("life", rule="LifeHistory", cells=cells)
+    assert world.picture(side=16).getpixel((0, 0)) == world.automaton.legend[1].colour

@@ -50,7 +50,8 @@ def draw_world(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) 
     if scale.shrink == 1:
         return draw_cells(engine.view(shown), colours, scale.zoom).crop((0, 0, *pixels))
     samples = min(scale.shrink, _SAMPLES)
-    return _draw_crowd(engine.view(shown, scale.shrink // samples), colours, samples)
+    foremost = engine.automaton.live_states if engine.automaton.declared else ()  # or their traces would hide them
+    return _draw_crowd(engine.view(shown, scale.shrink // samples), colours, samples, foremost)
 
 
 def draw_cells(kinds: Bytes, colours: Sequence[Colour], zoom: int) -> Image.Image:
@@ -65,13 +66,16 @@ def draw_cells(kinds: Bytes, colours: Sequence[Colour], zoom: int) -> Image.Imag
     return _paletted(pixels, np.vstack([colours, rule]))
 
 
-def _draw_crowd(kinds: Bytes, colours: Sequence[Colour], samples: int) -> Image.Image:
+def _draw_crowd(kinds: Bytes, colours: Sequence[Colour], samples: int, foremost: Sequence[int]) -> Image.Image:
     """One pixel per square of `samples`, the brighter the fuller: a lone cell still shows, and a soup has texture."""
     parts = [kinds[y::samples, x::samples] for y in range(samples) for x in range(samples)]
     shown, filled = np.zeros((2, *parts[0].shape), np.uint8)
     for part in parts:
         np.maximum(shown, part, out=shown)
         filled += part != 0
+    for kind in foremost:
+        for part in parts:
+            shown[part == kind] = kind
     tones = np.array(_TONES[-(_PALETTE_ENTRIES // len(colours)) :])
     levels = (filled.clip(1) - 1) * np.uint8(len(tones)) // np.uint8(len(parts))
     paper = np.array(colours[0])

@@ -294,3 +294,10 @@ def test_a_dense_world_of_256_states_takes_under_two_bytes_a_cell():
         assert tracemalloc.get_traced_memory()[1] < 2 * world.space.frame.volume
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("rule", ["B2/S/9", "B2a/S", "LifeHistory"])
+def test_an_empty_world_steps_shows_and_saves(rule):
+    world = pondlife.create("life", rule=rule, topology="unbounded", density=0).step(10**9)
+    assert (world.to_numpy().size, world.bounds, world.population, len(world.cells())) == (0, None, 0, 0)
+    assert {pondlife.load(saved(world, format)).digest() for format in ("pond", "rle")} == {world.digest()}
