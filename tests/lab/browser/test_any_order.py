@@ -11,6 +11,7 @@ from pondlife.lab.world.tallies import tallied
 from tests.lab.harness import wait_until
 
 KEYS = [*"psbrzymdiftc[]+-", "Enter", "Escape", "ArrowLeft", "ArrowDown", "PageUp", "Shift+ArrowUp"]
+KEYS += [*"qqaagk5<>", "Delete", "Shift+X", "Shift+M", "Control+c", "Control+x", "Control+v", "Control+v"]
 TEXTS = ["", "x", "-1", "0.9", "24", "B9", "B36/S23"]
 
 
@@ -38,6 +39,7 @@ def act(tab, chance):
         (1, lambda: (page.mouse.move(x, y), page.mouse.wheel(0, chance.choice([-300, 300])))),
         (3, lambda: any_of("[role=tab]", "it.click()")),
         (5, lambda: any_of(".panel-body :is(button, [role=switch])", "it.click()")),
+        (2, lambda: any_of(".selection-bar button", "it.click()")),
         (2, lambda: any_of(".panel-body [type=text]", f"it.value = value; {change}; it.blur()", chance.choice(TEXTS))),
         (1, lambda: any_of(".presets", f"it.selectedIndex = it.length - 1 - value; {change}", chance.randrange(2))),
         (1, lambda: (tab.screen("Catalogue"), tab.screen("World"))),
@@ -45,6 +47,7 @@ def act(tab, chance):
     ]
     weights, deeds = zip(*actions, strict=True)
     chance.choices(deeds, weights)[0]()
+    page.evaluate("document.querySelector('dialog')?.close()")
 
 
 def check(tab):

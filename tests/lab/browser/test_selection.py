@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import pondlife
 from tests.lab.harness import wait_until
+from tests.lab.search.filling import add_gliders
 from tests.lab.tab import PHONE
 
 GLIDER = pondlife.pattern("bo$2bo$3o!")
@@ -163,3 +164,19 @@ def test_a_drag_in_space_takes_the_cells_that_it_surrounds(visit):
     bar(tab, "The selection")
     tab.keys("PageUp", "Shift+Z", "Enter")
     holds(tab, here.flipped("z").moved(2, 3, here.bounds.start[2] + here.bounds.stop[2]) | there)
+
+
+def test_the_catalogue_gives_stamps_in_a_dialog_and_from_its_cards(visit):
+    add_gliders([10])
+    tab = visit(pondlife.create("life3d", size=24, density=0))
+    tab.keys("Shift+V")
+    tab.page.get_by_label("Stamps from").select_option(label="Your catalogue")
+    tab.page.locator(".stamp:has(canvas)").click()
+    bar(tab, "10 cells")
+    tab.keys("Enter", "Escape")
+    tab.counts("Live cell", 10)
+    tab.screen("Catalogue")
+    tab.press("Stamp it into the open world")
+    bar(tab, "10 cells")
+    tab.keys("Shift+PageUp", "Enter")
+    tab.counts("Live cell", 20)

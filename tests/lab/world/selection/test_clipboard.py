@@ -6,6 +6,7 @@ import pondlife
 from pondlife import formats
 from pondlife.automata import all_automata
 from pondlife.formats.replays import share
+from tests.lab.search.filling import add_gliders
 from tests.lab.world.helpers import digest, restart, upload
 from tests.lab.world.selection.helpers import GLIDER, floating, nested_world, outline, paste, selected, show
 
@@ -106,6 +107,19 @@ def test_every_preset_is_a_stamp(lab, join, automaton):
         client.do("place", centre=middle)
         assert cells(lab, client) == wanted, preset.name
         assert floating(client)["stamp"]
+
+
+def test_an_object_of_the_catalogue_is_stamped_again_and_again(lab, join):
+    client, glider = join(), pondlife.identify("life3d/glider")
+    add_gliders([10])
+    show(lab, client, pondlife.create("life3d", size=32, density=0))
+    client.do("stamp", name=lab.http.get("/api/catalogue").json()["objects"][0]["name"])
+    client.do("place", centre=[5, 5, 5])
+    client.do("reorient", axis=0, quarters=1)
+    client.do("place", centre=[20, 20, 20])
+    found = pondlife.census(cells(lab, client))
+    assert found.counts == {glider.code: 2}
+    assert len({each.displacement for each in found.objects}) == 2
 
 
 def test_the_selection_is_named_saved_and_shared_alone(lab, join):

@@ -14,7 +14,7 @@ from pondlife.core.recipe import make_recipe
 from pondlife.core.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.discovery.catalogue.names import recipe_for
-from pondlife.formats.patterns.drawing import Note
+from pondlife.formats.patterns.drawing import Note, known_rule
 from pondlife.lab.limits import SELECTED_CELLS, check_size
 from pondlife.lab.world import commands
 from pondlife.lab.world.selection.clipboard import Pasted
@@ -75,7 +75,8 @@ def _obstacle(cells: patterns.Pattern, run: Run) -> str:
 def _remarks(cells: patterns.Pattern, rule: str, run: Run) -> list[str]:
     remarks = []
     if rule and rule.lower() != run.automaton.name and _settings_with(rule, run) != run.engine.settings:
-        remarks.append(f"Its own rule is {rule[:80]}. Placed here, it follows this world's.")
+        known = known_rule(rule, cells.dimensions)  # a table's text is no name for it
+        remarks.append(f"Its own rule is {(known.name if known else rule)[:80]}. Placed here, it follows this world's.")
     size = cells.bounds.size if cells.bounds else run.size
     if any(
         edge != UNBOUNDED and length > side for length, side, edge in zip(size, run.size, run.space.edges, strict=True)
