@@ -49,6 +49,8 @@ from pondlife.system.arrays import Array, Ints
 ALONG_ROW, FROM_NORTH_WEST, FROM_NORTH_EAST = range(3)  # the tables
 MARGIN = 32  # before and after each row of a table
 
+Range = tuple[int, int, int, int]  # a row of `Sums.ranges`
+
 
 class Sums(NamedTuple):
     reach: int
@@ -187,39 +189,56 @@ def _extend_tables(sums: Sums, part: int, words: int, rows: int, row: int, slot:
 
 
 @inline_kernel
-def _apply_rule(tiles: Tiles, sums: Sums, tile: int, row: int, counts: Lanes, ranges: int) -> None:
-    born = kept = 0
-    for at in range(0, 4 * ranges, 4):
-        born |= at_most(counts - peek(sums.ranges, at), peek(sums.ranges, at + 1))
-        kept |= at_most(counts - peek(sums.ranges, at + 2), peek(sums.ranges, at + 3))
-    at = tile * CELLS + row * SIDE
-    cells = load_lanes(tiles.cells, at)
-    empty = equal(cells, 0)
-    changed = (born & empty & first_bits(extent(tiles, tile, 0))) | ~(empty | (kept & equal(cells, 1)))
-    cells = where(changed, cells + 1, cells)
-    store_lanes(tiles.cells, at, where(equal(cells, sums.states), 0, cells))
-    poke(tiles.marks, 4 * tile + CHANGED_ROWS, peek(tiles.marks, 4 * tile + CHANGED_ROWS) | (changed != 0) << row)
-    poke(tiles.marks, 4 * tile + CHANGED_COLUMNS, peek(tiles.marks, 4 * tile + CHANGED_COLUMNS) | changed)
+def _range(sums: Sums, index: int) -> Range:
+    at = 4 * index
+    return peek(sums.ranges, at), peek(sums.ranges, at + 1), peek(sums.ranges, at + 2), peek(sums.ranges, at + 3)
 
 
 @inline_kernel
-def _step_row(tiles: Tiles, sums: Sums, part: int, counts: Array, across: int, y: int, taps: int, ranges: int) -> None:
+def _within(counts: Lanes, limits: Range) -> tuple[int, int]:
+    """Masks of the counts that give birth, and of those that give survival."""
+    return at_most(counts - limits[0], limits[1]), at_most(counts - limits[2], limits[3])
+
+
+@inline_kernel
+def _apply_rule(tiles: Tiles, tile: int, row: int, born: int, kept: int, states: int) -> None:
+    at, marks = tile * CELLS + row * SIDE, 4 * tile
+    cells = load_lanes(tiles.cells, at)
+    empty = equal(cells, 0)
+    changed = (born & empty) | ~(empty | (kept & equal(cells, 1)))
+    cells = where(changed, cells + 1, cells)
+    store_lanes(tiles.cells, at, where(equal(cells, states), 0, cells))
+    poke(tiles.marks, marks + CHANGED_ROWS, peek(tiles.marks, marks + CHANGED_ROWS) | (changed != 0) << row)
+    poke(tiles.marks, marks + CHANGED_COLUMNS, peek(tiles.marks, marks + CHANGED_COLUMNS) | changed)
+
+
+@inline_kernel
+def _step_row(
+    tiles: Tiles, sums: Sums, part: int, counts: Array, across: int, y: int, taps: int, ranges: int, last_inside: int
+) -> None:
     """Carry the counts down to a row of the tiles in hand, and step it where it is awake."""
     running, offsets, row = sums.running[part], sums.offsets[part], y & SIDE - 1
+    # Read once, since the compiler must assume that any store may change them.
+    first_range, first_taps = _range(sums, 0), (peek(offsets, 0), peek(offsets, 1), peek(offsets, 2), peek(offsets, 3))
     for column in range(across):
         at = column * SIDE
         if taps:
-            change = load_lanes(running, peek(offsets, 0) + at) - load_lanes(running, peek(offsets, 1) + at)
+            change = load_lanes(running, first_taps[0] + at) - load_lanes(running, first_taps[1] + at)
+            change = change + load_lanes(running, first_taps[2] + at) - load_lanes(running, first_taps[3] + at)
         else:
             change = outline_change(sums.planes[part], column, y & LANES - 1, sums.digits, len(sums.outline), running)
-        for tap in range(2, taps, 2):
+        for tap in range(4, taps, 2):
             change = change + load_lanes(running, peek(offsets, tap) + at)
             change = change - load_lanes(running, peek(offsets, tap + 1) + at)
         total = load_lanes(counts, at) + widened(change, counts)
         store_lanes(counts, at, total)
         tile = peek(offsets, taps + column)
         if peek(tiles.marks, 4 * tile + AWAKE) >> row & 1:
-            _apply_rule(tiles, sums, tile, row, total, ranges)
+            born, kept = _within(total, first_range)
+            for index in range(1, ranges):
+                more = _within(total, _range(sums, index))
+                born, kept = born | more[0], kept | more[1]
+            _apply_rule(tiles, tile, row, born & (last_inside if column == across - 1 else -1), kept, sums.states)
 
 
 @inline_kernel
@@ -245,6 +264,7 @@ def _step_band(tiles: Tiles, sums: Sums, part: int, job: int, first: int, last: 
     words, rows, slot = across + (2 * reach + SIDE + 1) // SIDE, bottom + 1 - top + 2 * reach, 0
     bitmap, blank = sums.bitmap[part], 0 if taps else 2 * reach + 1 + LANES
     _fill_bitmap(tiles, bitmap, tiles.jobs[job, 0] * SIDE - reach - 1, top - reach, words, rows, blank)
+    inside = first_bits(stretch(tiles.state, 0, (tiles.jobs[job, 0] + across - 1) * SIDE)[1])  # of the last column
     offsets[taps:], narrow[: across * SIDE], wide[: across * SIDE] = ABSENT, 0, 0
     for row in range(rows):
         y = top + row - 2 * reach
@@ -259,11 +279,11 @@ def _step_band(tiles: Tiles, sums: Sums, part: int, job: int, first: int, last: 
             start = _row_start(sums, words * SIDE + 2 * MARGIN, sums.taps[tap, 0], slot, row, sums.taps[tap, 2])
             offsets[tap] = start + sums.taps[tap, 1]
         if sums.is_wide:
-            _step_row(tiles, sums, part, wide, across, y, taps, ranges)
+            _step_row(tiles, sums, part, wide, across, y, taps, ranges, inside)
         elif taps == 4 and ranges == 1:  # the usual case gets a loop of its own
-            _step_row(tiles, sums, part, narrow, across, y, 4, 1)
+            _step_row(tiles, sums, part, narrow, across, y, 4, 1, inside)
         else:
-            _step_row(tiles, sums, part, narrow, across, y, taps, ranges)
+            _step_row(tiles, sums, part, narrow, across, y, taps, ranges, inside)
         slot = slot + 1 if slot < 2 * reach + 2 else 0
 
 
