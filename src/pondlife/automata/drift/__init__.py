@@ -170,6 +170,7 @@ DRIFT = Automaton(
     details=TREES,
     traits=(HEADINGS, SENSES),
     events=EVENTS,
+    tracer=lambda settings: "pondlife.automata.drift.tracer:DriftTracer",
     layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",
 )

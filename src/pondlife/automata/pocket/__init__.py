@@ -122,5 +122,6 @@ POCKET = Automaton(
     details=TREES,
     traits=(HEADINGS,),
     events=EVENTS,
+    tracer=lambda settings: "pondlife.automata.pocket.tracer:PocketTracer",
     hidden_state="stored cells, identities, headings and timers",
 )

@@ -9,7 +9,7 @@ import numpy as np
 from pondlife.core.cells.details import Details
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
-from pondlife.system.arrays import Ints
+from pondlife.system.arrays import Array, Ints
 from pondlife.system.errors import PondlifeError
 
 
@@ -24,6 +24,8 @@ class Orbit:
     trail: PointPattern  # the cells of all phases, each phase in row-major order
     times: Ints  # the phase of each cell, ascending
     displacement: Point
+    #: A mask over the records of the trail's details: what the rule never reads, and is therefore no part of the object.
+    unread: Array | None = None
 
     @classmethod
     def through(cls, phases: Sequence[PointPattern], displacement: Point) -> "Orbit":
@@ -64,7 +66,11 @@ class Fate:
     generation: int  # when the orbit was entered, or when the trace ended
     orbit: Orbit | None
     reason: str = ""  # why there is none, to follow "it"
-    by_luck: bool = False  # whether it did repeat, but only as its draws from the seed happened to
+    by_luck: bool = False  # whether the seed decides what happens
+
+    @classmethod
+    def left_to_luck(cls, generation: int) -> "Fate":
+        return cls(generation, None, "depends on what its new cells draw from the seed", by_luck=True)
 
     @classmethod
     def died(cls, generation: int) -> "Fate":

@@ -97,6 +97,10 @@ class Tracer:
             trail.append((shape, corner, draws))
         return Fate.unfinished(generations)
 
+    def glance(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+        """As `follow`, for a search: it may give up on cells that fly apart."""
+        return self.follow(cells, generations, largest)
+
     def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
         """After how many generations the very shape of `cells` is back; 0 if it is not, within the limits."""
         fate = self.follow(cells, generations, largest)

@@ -1,0 +1,1 @@
+"""How nesting cells fare alone: a tracer that keeps to kernels."""
