@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 _FINDS_PER_REPORT = 3
 _OBJECTS_SHOWN = 20
 _RULES_IN_FULL = 8  # a survey of more gets one line for each
-_PLANS = " ".join(f"{name}: {it.summary}" for name, it in STRATEGIES.items()) + f" Default: {DEFAULT_STRATEGY}."
+_PLANS = " ".join(f"{name}: {it.summary}" for name, it in STRATEGIES.items())
+_PLANS += f" Default: {DEFAULT_STRATEGY}, or else the one that takes the options given."
 _DEFAULT_MINUTES = " ".join(f"Default for {name}: {it.minutes:g}." for name, it in STRATEGIES.items() if it.minutes)
 
 
@@ -48,7 +49,7 @@ def _with_strategies_options(command: Callable[..., None]) -> Callable[..., None
 
 @_with_strategies_options
 def search(
-    plan: Annotated[str, _option("NAME", _PLANS)] = DEFAULT_STRATEGY,
+    plan: Annotated[str | None, _option("NAME", _PLANS)] = None,
     *,
     minutes: Annotated[str | None, _option("M", f"Stop after this much work. {_DEFAULT_MINUTES}")] = None,
     db: Catalogue = None,
@@ -58,7 +59,7 @@ def search(
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
-    """Search 3D Life for gliders, guns and more. Stop at any time; the same command resumes."""
+    """Search 3D Life for gliders and guns, or any automaton's soups. Stop at any time; the same command resumes."""
     from pondlife.discovery.runner.search import Search
 
     given: dict[str, Any] = {name: value for name, value in options.items() if value not in ((), [])}
@@ -87,7 +88,8 @@ def _run(job: "Search", interruption: Interruption) -> None:
                 job.stop()
             lightest = sorted(progress.new_objects, key=lambda found: found.population)
             for found in lightest[:_FINDS_PER_REPORT]:
-                note(f"Found {found.code}: {counted(found.population, 'cell')}, {_doings(found)}, in {found.rule}")
+                where = f", in {found.rule}" * (found.rule != "" and "\n" not in found.rule)
+                note(f"Found {found.code}: {counted(found.population, 'cell')}, {_doings(found)}{where}")
             if len(lightest) > _FINDS_PER_REPORT:
                 note(f"  and {len(lightest) - _FINDS_PER_REPORT:,} more")
             stage = f"stage {progress.stage} of {job.plan.stages}, " * (job.plan.stages > 1)

@@ -5,15 +5,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from pondlife.core.cells.details import DetailLayout
+from pondlife.core.cells.details import DetailLayout, Details
 from pondlife.core.cells.symmetry import Group, grid_symmetries
 from pondlife.core.palette import Brush, Colour, Kind, Palette
 from pondlife.core.parameters import Parameter, Settings, Value
 from pondlife.core.space import BOUNDED, TORUS, Point, Space
 from pondlife.core.surfaces import SURFACES, surface_named
 from pondlife.core.traits import Trait
+from pondlife.system.arrays import Bytes
 from pondlife.system.errors import PondlifeError, quote, unknown
 
 Keywords = Mapping[str, Any]
@@ -29,6 +30,16 @@ class Preset:
     summary: str
     keywords: Keywords  # as `create` takes them; a Pattern given as `cells` is centred
     credit: str = ""
+
+
+class Soups(NamedTuple):
+    """What a soup search runs unless it is told otherwise."""
+
+    side: int = 16
+    density: float = 0.5
+    margin: int = 24  # of empty sites on each side, in a finite world
+    generations: int = 256  # for which it runs in a finite world, and at most in an unbounded one
+    preset: str = ""  # whose settings it takes if no parameter is given
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,6 +73,11 @@ class Automaton:
     review: Callable[[Settings, Space], list[str]] = field(default=lambda settings, space: [])
     #: The turns and mirrors that commute with a step, or how settings decide them. By default there are none.
     symmetric_under: Group | Callable[[Settings], Group] = ()
+    #: Other exchanges of states that commute with a step, such as of two teams: each lists what every state becomes.
+    recolourings: tuple[tuple[int, ...], ...] = ()
+    #: What is worth saying of an object with these states and details, such as how many of its cells are hidden.
+    facts: Callable[[Bytes, Details | None], dict[str, int | str]] = field(default=lambda states, details: {})
+    soups: Soups = field(default=Soups())
     #: How far along an axis a cell can act in one step; None where that has no bound, or is not known.
     reach: Callable[[Settings], int | None] = field(default=lambda settings: None)
     #: "module:Class" of a Tracer that is quicker than the plain one under these settings, if there is any.

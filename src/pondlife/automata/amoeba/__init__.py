@@ -3,12 +3,14 @@
 import pkgutil
 
 from pondlife.automata.amoeba.presets import CREDIT, PRESETS
-from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, RULE, STATES
-from pondlife.core.automaton import Automaton
+from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, RULE, STATES, VIRUS, WALL
+from pondlife.core.automaton import Automaton, Soups
+from pondlife.core.cells.details import Details
 from pondlife.core.cells.symmetry import grid_symmetries
 from pondlife.core.palette import Brush, Kind
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, Space
+from pondlife.system.arrays import Bytes
 
 #: In order of state, with the colours of the original's stage files.
 _LEGEND = (
@@ -22,6 +24,7 @@ _LEGEND = (
     Kind("virus", "Virus", (255, 0, 255)),
     Kind("wall", "Wall", (255, 255, 255)),
 )
+_BLUE, _RED = range(BLUE_PLASM, RED_PLASM), range(RED_PLASM, VIRUS)
 
 #: In the order in which the kernel counts them.
 _EVENTS = (
@@ -54,6 +57,12 @@ def _composition(settings: Settings, space: Space) -> list[str]:
     ]
 
 
+def _facts(states: Bytes, details: Details | None) -> dict[str, int | str]:
+    present = set(states.tolist())
+    teams = [name for name, members in (("blue", _BLUE), ("red", _RED)) if present.intersection(members)]
+    return {"team": " and ".join(teams) or "none"}
+
+
 AMOEBA = Automaton(
     name="amoeba",
     title="Game of Amoeba",
@@ -67,6 +76,9 @@ AMOEBA = Automaton(
     states=STATES,
     events=_EVENTS,
     symmetric_under=grid_symmetries(2),
+    recolourings=((EMPTY, *_RED, *_BLUE, VIRUS, WALL),),
+    facts=_facts,
+    soups=Soups(side=8, margin=28, generations=64),
     reach=lambda settings: 1,
     default_side=128,
     offered_sides=(128, 256, 512, 1024),

@@ -7,7 +7,7 @@ from pondlife.automata.drift.presets import PINWHEEL, PRESETS
 from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, EVENTS, HEADINGS, SEED, SENSES, legend
 from pondlife.automata.nesting.trees import TreeLayout
-from pondlife.core.automaton import Automaton
+from pondlife.core.automaton import Automaton, Soups
 from pondlife.core.cells.symmetry import grid_rotations
 from pondlife.core.parameters import Choice, Integer, Randomiser, Switch
 
@@ -170,6 +170,8 @@ DRIFT = Automaton(
     details=TREES,
     traits=(HEADINGS, SENSES),
     events=EVENTS,
+    facts=TREES.facts,
+    soups=Soups(side=5, margin=29, generations=96, preset="kaleidoscope"),  # under the defaults, nothing travels
     tracer=lambda settings: "pondlife.automata.drift.tracer:DriftTracer",
     layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",

@@ -12,7 +12,7 @@ import numpy as np
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, HEADING, OFFSETS
 from pondlife.core.cells.details import DetailLayout, Details
 from pondlife.core.cells.symmetry import Matrix, is_mirror, turn_point
-from pondlife.system.arrays import Array, Ints
+from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
 COMPASS, CHILDREN = 0, 1  # the first two fields
@@ -52,6 +52,11 @@ class TreeLayout(DetailLayout):
         require(held + 1 == details.counts, "the hidden cells are not those that the hosts hold")
         hosts = self.hosts(details)
         require(hosts < np.arange(len(hosts)), "some cells hold each other, with no visible host")
+
+    def facts(self, states: Bytes, details: Details | None) -> dict[str, int | str]:
+        """How many cells are hidden, and how deep they nest."""
+        depths = ancestry(self.hosts(details))[1] if details else np.zeros(0, np.int64)
+        return {"hidden": int(np.count_nonzero(depths)), "depth": int(depths.max(initial=0))}
 
     def children(self, details: Details) -> Ints:
         return self.count_children(details.records[:, CHILDREN]).astype(np.int64)

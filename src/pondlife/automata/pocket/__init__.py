@@ -122,6 +122,7 @@ POCKET = Automaton(
     details=TREES,
     traits=(HEADINGS,),
     events=EVENTS,
+    facts=TREES.facts,
     tracer=lambda settings: "pondlife.automata.pocket.tracer:PocketTracer",
     hidden_state="stored cells, identities, headings and timers",
 )

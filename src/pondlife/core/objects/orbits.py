@@ -24,7 +24,7 @@ class Orbit:
     trail: PointPattern  # the cells of all phases, each phase in row-major order
     times: Ints  # the phase of each cell, ascending
     displacement: Point
-    #: A mask over the records of the trail's details: what the rule never reads, and is therefore no part of the object.
+    #: A mask over the records of the trail's details: what the rule never reads, and so is no part of the object.
     unread: Array | None = None
 
     @classmethod

@@ -17,8 +17,10 @@ from pondlife.core.cells.shapes import Placed, Shape
 from pondlife.core.objects.clusters import islands
 from pondlife.core.objects.open_space import LoneRun, Running, open_space
 from pondlife.core.objects.orbits import Fate, Orbit
-from pondlife.core.parameters import Settings, Value
+from pondlife.core.objects.soups import SoupRun
+from pondlife.core.parameters import Seed, Settings, Value
 from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.recipe import Recipe
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.system.arrays import Array, Ints
 from pondlife.system.threads import importing
@@ -59,14 +61,19 @@ class Tracer:
 
     @property
     def lattice(self) -> str:
-        """Goes into hashed codes, to keep apart equal cells whose neighbours differ."""
-        return self.automaton.name
+        """Goes into hashed codes, to keep apart equal cells that fare differently. No object depends on a seed."""
+        names = sorted(each.name for each in self.automaton.parameters if not isinstance(each, Seed))
+        return " ".join([self.automaton.name, *(f"{name}={self.settings[name]}" for name in names if not self.bare)])
 
     def _alone(self, cells: Pattern, phase: int = 0, space: Space | None = None) -> LoneRun:
         return LoneRun(self.automaton, self.settings, cells, phase, space)
 
     def start(self, cells: PointPattern) -> Running:
         return self._alone(cells)
+
+    def open_soup(self, recipe: Recipe) -> SoupRun:
+        """A soup under these settings. It lasts until this thread opens the next."""
+        return SoupRun(recipe)
 
     def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
         run = self._alone(cells, phase)

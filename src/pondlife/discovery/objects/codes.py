@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ import numpy as np
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.cells.symmetry import Group
 from pondlife.core.objects.orbits import Orbit
+from pondlife.core.patterns import PointPattern
 from pondlife.system.arrays import Ints
 
 if TYPE_CHECKING:
@@ -44,11 +46,19 @@ def _hashed(description: bytes) -> str:
 
 
 def _least_phase(orbit: Orbit, tracer: "Tracer") -> bytes:
-    """The first key of any lightest phase in any orientation, with all that its cells hold."""
-    generations = range(0, orbit.period, tracer.cycle)
-    lightest = min(len(orbit.phases[generation]) for generation in generations)
-    shapes = (Shape.of(orbit.at(at))[0] for at in generations if len(orbit.phases[at]) == lightest)
-    return min(shape.turned(turn)[0].key for shape in shapes for turn in tracer.symmetries)
+    """The key of the phase, orientation and colouring with the least fingerprint, with all that its cells hold."""
+    from pondlife.core.objects.fingerprints import fingerprints  # with Numba, which listing a catalogue does without
+
+    trail, views = orbit.trail, []
+    colourings = [trail.states, *(np.array(each, np.uint8)[trail.states] for each in tracer.automaton.recolourings)]
+    for turn, matrix in zip(tracer.symmetries, _matrices(tracer.symmetries), strict=True):
+        details = trail.details and trail.details.turned(turn)
+        if details and orbit.unread is not None:
+            details = replace(details, records=details.records * ~orbit.unread)
+        views += [PointPattern(trail.points @ matrix, states, details) for states in colourings]
+    hashes = np.array([fingerprints(view, orbit.times, orbit.period)[0][:: tracer.cycle] for view in views])
+    view, phase = divmod(int(hashes.argmin()), hashes.shape[1])
+    return Shape.of(views[view].take(np.flatnonzero(orbit.times == phase * tracer.cycle)))[0].key
 
 
 def _prefix(orbit: Orbit) -> str:

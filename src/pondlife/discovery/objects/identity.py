@@ -100,6 +100,11 @@ class Identity:
         return PointPattern(self.cells, self.states, self.details)
 
     @property
+    def facts(self) -> dict[str, int | str]:
+        """What `cells` are in their automaton's own terms, such as how many more are hidden in them, or their team."""
+        return {} if self.states is None else find_automaton(self.automaton).facts(self.states, self.details)
+
+    @property
     def tracer(self) -> "Tracer":
         from pondlife.core.objects.tracer import tracer_for  # with Numba, which listing a catalogue does without
 
@@ -141,7 +146,7 @@ class Identity:
         facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("states", "details")}
         states = {} if self.states is None else {"states": self.states.tolist()}
         parts = {"emits": [each.to_dict() for each in self.emits], "census": self.census and self.census.to_dict()}
-        facts |= {"name": self.name, "credit": self.credit, "share": self.share}
+        facts |= {"name": self.name, "credit": self.credit, "share": self.share, "facts": self.facts}
         return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states, **parts}
 
     def summary(self, *, direction: bool = True) -> str:
@@ -150,10 +155,12 @@ class Identity:
             laws = automaton.shown(self.parameters).get("rule", automaton.title)
             return f"Not one object: alone in empty space under {laws}, {self.note}."
         known_as = f"{self.code} ({self.name})" if self.name else self.code
+        own = ", ".join(f"{name}: {value}" for name, value in self.facts.items() if value)
+        cells = counted(self.population, "cell") + f" ({own})" * bool(own)
         if self.kind == STILL:
-            return f"Still life of {counted(self.population, 'cell')}: {known_as}"
+            return f"Still life of {cells}: {known_as}"
         facts = [f"{self.kind.capitalize()} of period {self.period}"]
-        facts += [f"{counted(self.population, 'cell')} at its lightest"]
+        facts += [f"{cells} at its lightest"]
         if any(self.displacement):
             facts += [f"moving {self.displacement} ({self.speed})" if direction else self.speed]
         if self.growth:

@@ -77,7 +77,7 @@ class Search:
         self.progress = Progress()
         self.finished = False
         strategy = self.plan.strategy
-        self.seconds = 60 * (strategy.minutes or math.inf) if minutes is None else 60 * _read_minutes(minutes)
+        self.seconds = 60 * (self.plan.minutes or math.inf) if minutes is None else 60 * _read_minutes(minutes)
         self._workers = None if workers is None else whole_number("workers", workers, 1, MOST_THREADS)
         self._scheduler, self._device, self._clock = scheduler, read_device(device), clock
         if scheduler is not None and workers is not None:

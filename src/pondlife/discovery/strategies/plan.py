@@ -12,8 +12,9 @@ from pondlife.core.recipe import Recipe
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.declaration import Strategy
 from pondlife.discovery.strategies.results import Results
+from pondlife.discovery.strategies.rule_lists import several
 from pondlife.discovery.strategies.rule_space import RuleSpace
-from pondlife.system.errors import PondlifeError
+from pondlife.system.errors import PondlifeError, unknown
 from pondlife.system.numbers import whole_number
 
 #: Some tens of milliseconds of work. It is pickled for a cluster, so it carries rules and seeds, never grids.
@@ -79,6 +80,11 @@ class Plan(ABC):
         raise PondlifeError(f"A {self.title} keeps only the soups that gave an object.")
 
     @property
+    def minutes(self) -> float | None:
+        """How long it runs unless told."""
+        return self.strategy.minutes
+
+    @property
     def stages(self) -> int:
         return 1
 
@@ -120,3 +126,12 @@ class Plan(ABC):
 
 def read_seed(options: Mapping[str, Any]) -> int:
     return whole_number("seed", options.get("seed", 0), 0, LARGEST_SEED)
+
+
+def read_kinds(options: Mapping[str, Any], kinds: Sequence[str]) -> tuple[str, ...]:
+    """Those of `kinds` that the option `kind` names."""
+    typed = several(options.get("kind", ()), r"\s*[,;\s]\s*(?:and\s+)?")
+    names = {str(name).lower().removesuffix("s") for name in typed} - {""}
+    for name in names.difference(kinds):
+        raise unknown("kind", name, kinds)
+    return tuple(sorted(names))

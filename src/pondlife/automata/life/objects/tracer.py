@@ -19,15 +19,19 @@ from pondlife.automata.life.objects.probe import (
     new_probe,
     trace,
 )
+from pondlife.automata.life.objects.soups import FieldSoupRun
 from pondlife.automata.life.tiled.field import ALONE, Field, solid_points
 from pondlife.automata.life.tiled.tiles import COUNT, LAST_WORK, TILE_BYTES, Tiles, new_tiles
 from pondlife.core.automaton import Automaton
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import Fate, Orbit
+from pondlife.core.objects.soups import SoupRun
 from pondlife.core.objects.tracer import Tracer, tracer_for
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
-from pondlife.core.space import Space
+from pondlife.core.recipe import Recipe
+from pondlife.core.space import UNBOUNDED, Space
+from pondlife.core.streams import opening_pattern
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import mask_of
 from pondlife.system.arrays import Ints
@@ -97,6 +101,14 @@ class LifeTracer(Tracer):
 
     def start(self, cells: PointPattern) -> _FieldRun:
         return _FieldRun(self._field_with(cells, None))
+
+    def open_soup(self, recipe: Recipe) -> SoupRun:
+        if recipe.space.topology != UNBOUNDED:
+            return super().open_soup(recipe)
+        if getattr(_scratch, "soup_tracer", None) is not self or len(_scratch.field.tiles.places) > 4 * _SMALL_ROOM:
+            _scratch.soup_tracer, _scratch.field = self, open_field(self.rule)
+            _scratch.field.grow(_SMALL_ROOM)
+        return FieldSoupRun(_scratch.field, opening_pattern(recipe).listed())
 
     def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
         if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:

@@ -126,7 +126,7 @@ def _share(trail: Trail, period: int, time: int, members: Bytes) -> Any:
 
 
 @inline_kernel
-def _next_division(chosen: int, islands: int) -> int:
+def _next_division(chosen: int, islands: int) -> Any:
     """The next set of up to half the islands, smaller sets first; 0 after the last."""
     raised = chosen + (chosen & -chosen)
     following = raised | (chosen ^ raised) >> 2 + lowest_bit(chosen)

@@ -96,8 +96,10 @@ class NestingTracer(Tracer, ABC):
                 side *= 2
             elif period > 0:
                 return Fate(generation, _orbit(trail, details, generation, period)), engine, trail
+            elif period == GREW:
+                return Fate.grew(generation, largest), engine, trail
             else:
-                fates = {DIED: Fate.died, BY_LUCK: Fate.left_to_luck, GREW: lambda at: Fate.grew(at, largest)}
+                fates = {DIED: Fate.died, BY_LUCK: Fate.left_to_luck}
                 return fates.get(period, Fate.unfinished)(generation), engine, trail
 
     def _workspace(self, side: int, rows: int, generations: int) -> tuple[NestingEngine, Trail]:

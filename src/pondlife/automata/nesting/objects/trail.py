@@ -61,8 +61,11 @@ def new_trail(generations: int, rows: int, fields: int, handles: int) -> Trail:
         np.zeros(rows, np.uint64),
         np.zeros(rows, np.int64),
         np.zeros((rows, fields), np.int32),
-        *(np.zeros(rows, np.int64) for _ in range(3)),
-        *(np.zeros(rows, np.uint8) for _ in range(2)),
+        np.zeros(rows, np.int64),
+        np.zeros(rows, np.int64),
+        np.zeros(rows, np.int64),
+        np.zeros(rows, np.uint8),
+        np.zeros(rows, np.uint8),
         np.zeros(handles, np.int64),
     )
 

@@ -8,10 +8,8 @@ from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.deep import DEEP, HUNTED_KINDS
 from pondlife.discovery.strategies.deep.steering import Steering
 from pondlife.discovery.strategies.deep.stock import HEAVIEST_PARENT
-from pondlife.discovery.strategies.plan import Plan, Records, Work, read_seed
-from pondlife.discovery.strategies.rule_lists import several
+from pondlife.discovery.strategies.plan import Plan, Records, Work, read_kinds, read_seed
 from pondlife.discovery.strategies.rule_space import RuleSpace
-from pondlife.system.errors import unknown
 from pondlife.system.words import listed
 
 # They mean nothing to a hunt, but stored hunts have them in their keys.
@@ -40,11 +38,11 @@ class DeepPlan(Plan):
 
     @classmethod
     def read(cls, options: Mapping[str, Any]) -> Self:
-        return cls(read_seed(options), RuleSpace.read(options), _read_kinds(options.get("kind", ())))
+        return cls(read_seed(options), RuleSpace.read(options), read_kinds(options, HUNTED_KINDS) or (GLIDER,))
 
     @classmethod
     def restore(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(fields["seed"], RuleSpace.restore(fields["rules"]), _read_kinds(fields.get("kinds", ())))
+        return cls(fields["seed"], RuleSpace.restore(fields["rules"]), tuple(fields.get("kinds", (GLIDER,))))
 
     def key_fields(self) -> dict[str, Any]:
         return _RELEASED_FIELDS | ({} if self.kinds == (GLIDER,) else {"kinds": self.kinds})
@@ -59,10 +57,3 @@ class DeepPlan(Plan):
 
     def work(self, stage: int, done: int, records: Records, device: str) -> Work:
         return Steering(self.rules, self.kinds, f"{self.first_seed(stage)} {done}", records.gliders(HEAVIEST_PARENT))
-
-
-def _read_kinds(value: Any) -> tuple[str, ...]:
-    names = {str(name).lower().removesuffix("s") for name in several(value, r"\s*[,;\s]\s*(?:and\s+)?")} - {""}
-    for name in names.difference(HUNTED_KINDS):
-        raise unknown("kind", name, HUNTED_KINDS)
-    return tuple(sorted(names)) or (GLIDER,)

@@ -1,0 +1,32 @@
+"""The soup search: a census of what small random soups leave, in any automaton."""
+
+from pondlife.discovery.strategies.declaration import SEED_OPTION, Option, Strategy
+
+SOUPS = Strategy(
+    name="soups",
+    title="Soup search",
+    summary="A census of what small soups leave, in any automaton.",
+    plan="pondlife.discovery.strategies.soups.plan:SoupPlan",
+    options=(
+        Option("automaton", "Automaton", "NAME", "Search the soups of this automaton.", "life"),
+        Option("preset", "Settings of the preset", "NAME", "Take the settings of this preset."),
+        Option(
+            "set",
+            "Other settings",
+            "NAME=VALUE",
+            "A parameter, or the soups' soup_size, density, size or topology. May be repeated.",
+            "density=0.4 soup_size=12",
+            repeatable=True,
+        ),
+        Option("rule", "Rule, if it has one", "RULES", "A soup search takes one.", "B3/S23", repeatable=True),
+        Option("density", "", "D", "A soup search takes one.", repeatable=True),
+        Option("soup_size", "", "N", "In a soup search, each automaton has its own default."),
+        Option("kind", "Keep only", "KIND", "A soup search keeps every kind by default.", "glider, oscillator", True),
+        Option("symmetry", "Symmetry", "NAME", "Of the soups, such as C2_4, D2_+1 or D8_1. Default: C1, none.", "C1"),
+        Option("soups", "", "N", "A soup search ends after this many, if given."),
+        Option("generations", "", "N", "In a soup search, each automaton has its own default."),
+        SEED_OPTION,
+    ),
+    verdicts=(),  # it has no place on the map of 3D rules
+    minutes=1,
+)
