@@ -63,7 +63,7 @@ def test_a_code_that_two_rules_share_keeps_what_it_is_in_each(tmp_path):
     gliders = [pondlife.identify("bo$2bo$3o!", rule=rule) for rule in ("B3/S23", "B3/S2-i34q")]
     catalogue = catalogue_of([blocks[0], gliders[0]], tmp_path / "a.db")
     catalogue.merge(catalogue_of([blocks[1], gliders[1]], tmp_path / "b.db"))
-    assert len(catalogue) == 2
+    assert len(catalogue) == 3  # an apgcode ignores the rule, but a hashed code has its settings
     for it in (*blocks, *gliders):
         (entry,) = catalogue.objects(rule=it.rule, automaton=it.automaton)
         assert (whole(entry), entry.rule_max) == (whole(it), it.rule_max)

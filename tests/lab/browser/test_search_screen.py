@@ -246,3 +246,23 @@ def test_speeds_are_offered_fastest_first_and_the_filtered_list_downloads(visit,
     tab.type_into("Period", "long")
     tab.says(".page:not([hidden]) .complaint", "period must be")
     shown_codes(tab, 0)
+
+
+def test_a_soup_search_of_another_automaton_finds_a_traveller_that_opens_with_its_settings(visit):
+    tab = visit(path="/search")
+    tab.page.get_by_text("Soup search").click()
+    expect(tab.page.locator(".rule-map")).to_be_hidden()
+    tab.page.get_by_label("Automaton", exact=True).locator("visible=true").select_option("drift")
+    tab.page.get_by_label("Settings of the preset").fill("plankton")
+    tab.page.get_by_label("Other settings").fill("distance=2 soup_size=4")
+    tab.press("Start")
+    expect(tab.page.locator(".recent button").first).to_be_visible(timeout=120_000)
+    tab.press("Pause")
+    expect(tab.button("Resume")).to_be_visible()
+    tab.page.screenshot(path="/tmp/sv-lab.png")
+    tab.page.reload()
+    expect(tab.button("Resume")).to_be_visible()
+    tab.page.locator(".recent button").first.click()
+    tab.says(".heading", "Nested Drift")
+    assert (tab.run.parameters["distance"], tab.run.parameters["capacity"]) == (2, 4)
+    assert pondlife.identify(pondlife.World(tab.run.recipe)).kind == "glider"

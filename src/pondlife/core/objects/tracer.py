@@ -102,6 +102,9 @@ class Tracer:
                 phases = [earlier.at(place) for earlier, place, _ in trail[first:]]
                 return Fate(first, Orbit.through(phases, tuple(map(sub, corner, trail[first][1]))))
             trail.append((shape, corner, draws))
+        if trail[0][2] < trail[-1][2]:
+            reason = f"{Fate.unfinished(generations).reason}, and may depend on what its new cells draw from the seed"
+            return Fate(generations, None, reason, by_luck=True)
         return Fate.unfinished(generations)
 
     def glance(self, cells: PointPattern, generations: int, largest: int) -> Fate:

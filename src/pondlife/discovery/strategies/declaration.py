@@ -1,5 +1,6 @@
 """What a strategy declares. The command's options, the lab's form and the maps' keys derive from it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -10,7 +11,9 @@ class Option(NamedTuple):
     help: str
     example: str = ""  # as typed; the default, where there is one
     repeatable: bool = False
-    choices: tuple[str, ...] = ()  # all that it may be, the default first; the lab offers a menu of them
+    choices: (
+        tuple[str, ...] | Callable[[], tuple[str, ...]]
+    ) = ()  # all that it may be, the default first; the lab offers a menu of them
 
 
 class Verdict(NamedTuple):

@@ -4,8 +4,8 @@ import json
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from pondlife.discovery.strategies.colliding import COLLIDING
 from pondlife.automata import PLAIN_AUTOMATA
+from pondlife.discovery.strategies.colliding import COLLIDING
 from pondlife.discovery.strategies.declaration import Option, Strategy, Verdict
 from pondlife.discovery.strategies.deep import DEEP
 from pondlife.discovery.strategies.funnel import FUNNEL

@@ -11,14 +11,20 @@ _MINUTES = FormField(name="minutes", label="Minutes", example="5")
 def plan_forms() -> PlanForms:
     return PlanForms(
         plans=[
-            PlanForm(name=it.name, title=it.title, summary=it.summary, fields=_fields(it)) for it in STRATEGIES.values()
+            PlanForm(name=it.name, title=it.title, summary=it.summary, fields=_fields(it), mapped=bool(it.verdicts))
+            for it in STRATEGIES.values()
         ]
     )
 
 
 def _fields(strategy: Strategy) -> list[FormField]:
     fields = [
-        FormField(name=it.name, label=it.label, example=it.example, choices=list(it.choices))
+        FormField(
+            name=it.name,
+            label=it.label,
+            example=it.example,
+            choices=list(it.choices() if callable(it.choices) else it.choices),
+        )
         for it in strategy.options
         if it.label
     ]

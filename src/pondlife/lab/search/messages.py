@@ -25,6 +25,7 @@ class PlanForm(BaseModel):
     title: str
     summary: str
     fields: list[FormField]
+    mapped: bool  # whether its trials show on the map of rule space
 
 
 class PlanForms(BaseModel):

@@ -113,7 +113,9 @@ def test_the_same_cells_under_other_settings_are_another_entry(tmp_path):
 
 
 def test_options_choose_the_plan_and_mean_the_same_however_they_are_typed():
-    assert [make_plan(**each).name for each in ({}, {"automaton": "life3d"}, {"kind": "gun"})] == ["funnel"] * 2 + ["deep"]
+    assert [make_plan(**each).name for each in ({}, {"automaton": "life3d"}, {"kind": "gun"})] == ["funnel"] * 2 + [
+        "deep"
+    ]
     assert make_plan("deep", automaton="life3d") == make_plan("deep")
     assert make_plan(symmetry="C1") == make_plan(automaton=" Life", rule=["23/3"], density="0.5", soup_size="16x16")
     typed = make_plan(automaton="drift", set=["Wave-Limit = 8, capacity=4", "directions=3 releases=2"])
@@ -141,7 +143,20 @@ def test_a_refusal_names_its_cause(options, message):
 
 
 def test_the_command_reports_a_census(tmp_path, capsys):
-    execute(["search", "--automaton", "life", "--set", "rule=B36/S23", "--soups", "30", "--db", str(tmp_path / "a"), "--json"])
+    execute(
+        [
+            "search",
+            "--automaton",
+            "life",
+            "--set",
+            "rule=B36/S23",
+            "--soups",
+            "30",
+            "--db",
+            str(tmp_path / "a"),
+            "--json",
+        ]
+    )
     report = json.loads(capsys.readouterr().out)
     assert (report["plan"], report["finished"], report["stages"][0]["trials"]) == ("soups", True, 30)
     assert report["objects"][0]["code"] == "xs4_33"

@@ -65,6 +65,10 @@ class SoupPlan(Plan):
         return None if self.soups else super().minutes
 
     @property
+    def sought(self) -> tuple[str, ...]:
+        return self.kinds or super().sought
+
+    @property
     def verdicts(self) -> tuple[str, ...]:
         return VERDICTS
 

@@ -371,6 +371,7 @@ export interface PlanForm {
   title: string;
   summary: string;
   fields: FormField[];
+  mapped: boolean;
 }
 
 export interface PlanForms {

@@ -36,10 +36,10 @@ export function searchForm(plans, changed) {
         box.className = "half";
         /** @type {() => string} */
         const text = () => tidy(box.value.trim());
-        return [name, { box, text, element: field(label, { beside: box }) }];
+        return [`${name} ${label}`, { name, box, text, element: field(label, { beside: box }) }];
       }),
   );
-  const offered = () => [...fields].filter(([name]) => plan.fields.some((each) => each.name === name));
+  const offered = () => plan.fields.flatMap(({ name, label }) => fields.get(`${name} ${label}`) ?? []);
   const [help, rows] = [h("p", { class: "help" }), h("div", { class: "stack" })];
   const picker = choices(
     "Plan",
@@ -49,23 +49,25 @@ export function searchForm(plans, changed) {
   const choose = (/** @type {PlanForm} */ chosen) => {
     picker.show((plan = chosen));
     setText(help, plan.summary);
-    fill(rows, ...offered().map(([, { element }]) => element));
+    fill(rows, ...offered().map(({ element }) => element));
   };
   choose(plan);
 
   /** @returns {Options} */
-  const read = () => ({ plan: plan.name, ...Object.fromEntries(offered().map(([name, { text }]) => [name, text()])) });
+  const read = () => ({ plan: plan.name, ...Object.fromEntries(offered().map(({ name, text }) => [name, text()])) });
   const holds = (/** @type {Options} */ options) =>
     Object.entries(read()).every(([name, text]) => text === (options[name] ?? ""));
   return {
     element: h("fieldset", { class: "stack" }, picker.element, help, rows),
     read,
     holds,
+    isMapped: () => plan.mapped,
     /** @param {Options} options */
     write(options) {
       if (holds(options)) return;
       choose(plans.find(({ name }) => name === options.plan) ?? plan);
-      for (const [name, { box }] of fields) box.value = options[name] ?? "";
+      for (const { box } of fields.values()) box.value = "";
+      for (const { name, box } of offered()) box.value = options[name] ?? "";
     },
   };
 }

@@ -24,6 +24,7 @@ export function searchScreen(model) {
   /** @type {ReturnType<typeof searchForm> | undefined} */
   let form;
   const map = ruleMap((name) => visit(model, { type: "recall", name }));
+  const mapGroup = group("Rule space", [map.tools], map.element);
   const recent = recentFinds(model, 8);
   const figures = { trials: h("b"), rate: h("b"), left: h("b"), found: h("b") };
   const sought = h("span");
@@ -66,6 +67,7 @@ export function searchScreen(model) {
     const label = running() ? "Pause" : status.state === "paused" && form.holds(status.options) ? "Resume" : "Start";
     if (main.textContent !== label) fill(main, icon(running() ? "pause" : "play"), label);
     [main.disabled, form.element.disabled] = [false, running()];
+    mapGroup.hidden = !form.isMapped();
     setText(doing, status.compiling ? "Compiling for this machine…" : STATES[status.state]);
     setText(stage, status.stage);
     setText(failure, status.failure);
@@ -119,7 +121,7 @@ export function searchScreen(model) {
     tally(figures.rate, "soups a second"),
     tally(figures.left, "time left"),
   );
-  const about = "Run soups across thousands of 3D Life rules, and keep every shape that travels or fires.";
+  const about = "Run soups across thousands of 3D Life rules, or in any other automaton, and keep what they leave.";
   const element = h(
     "div",
     { class: "page" },
@@ -132,7 +134,7 @@ export function searchScreen(model) {
         "div",
         { class: "card" },
         h("section", { class: "group" }, h("div", { class: "row spread" }, doing, stage), progress, failure, tallies),
-        group("Rule space", [map.tools], map.element),
+        mapGroup,
         found,
       ),
     ),
