@@ -136,7 +136,7 @@ def test_what_reads_a_newborn_heading_is_said_to_depend_on_the_seed():
     "settings", [{}, {"rule": "B3/S0123"}, {"rule": "B348/S0128", "neutral_for_everyone": False, "neutral_turns": 3}]
 )
 def test_pocket_objects_repeat_whatever_the_seed(settings, tmp_path):
-    options = {"set": settings, "soup_size": 6, "generations": 40, "soups": 150}
+    options = {"set": settings, "soup_size": 6 if settings else 16, "generations": 60, "soups": 150}
     found = pondlife.search(automaton="pocket", db=tmp_path / "a.db", **options).objects(order="sightings")
     moving = [each for each in found if each.period > 1][:6]
     assert moving

@@ -259,7 +259,6 @@ def test_a_soup_search_of_another_automaton_finds_a_traveller_that_opens_with_it
     expect(tab.page.locator(".recent button").first).to_be_visible(timeout=120_000)
     tab.press("Pause")
     expect(tab.button("Resume")).to_be_visible()
-    tab.page.screenshot(path="/tmp/sv-lab.png")
     tab.page.reload()
     expect(tab.button("Resume")).to_be_visible()
     tab.page.locator(".recent button").first.click()

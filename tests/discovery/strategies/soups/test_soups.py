@@ -38,8 +38,8 @@ def test_a_soup_has_not_settled_while_a_glider_is_on_its_way_to_something():
     glider, block = pondlife.pattern("bo$2bo$3o!"), pondlife.pattern("2o$2o!")
     assert ash_of(glider | block.moved(200, 230)) == ("settled", {"xq4_153": 1, "xs4_33": 1})
     doomed = glider | block.moved(200, 200)
-    assert ash_of(doomed) == ("settled", pondlife.census(doomed.after(2000)).counts)
-    assert "xq4_153" not in ash_of(doomed)[1]
+    assert not doomed.after(2000).population
+    assert ash_of(doomed) == ("died", {})
     assert ash_of(doomed, generations=240)[0] == "unsettled"
 
 
@@ -47,7 +47,7 @@ def test_what_never_settles_or_has_a_long_period_is_still_counted():
     gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
     assert ash_of(gun, generations=600)[1][pondlife.identify(gun).code] == 1
     assert ash_of("10o!") == ("settled", {"xp15_4r4z4r4": 1})
-    assert ash_of("2o!", "B2/S") == ("exploded", {})
+    assert ash_of("o!", "B1/S012345678") == ("exploded", {})
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S34H", "B3/S2-i34q", "B3/S23/4", "B0123478/S01234678"])
