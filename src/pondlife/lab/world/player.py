@@ -241,6 +241,7 @@ class Player:
     def _changed(self) -> None:
         self._phases = []
         self.revision += 1
+        self.selector.put_back()
         if self._framed != (self.run.automaton, self.run.size):
             self._frame_afresh()
 

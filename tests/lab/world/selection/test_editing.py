@@ -113,14 +113,14 @@ def test_no_turn_or_move_loses_a_cell(lab, join):
     assert lab.run(client.world).cells().tolist() == [*([1, y] for y in range(7)), [6, 10]]
 
 
-def test_a_move_takes_the_cells_as_they_are_when_it_is_placed(lab, join):
+def test_a_move_is_given_up_if_the_world_changes_under_it(lab, join):
     client, glider = join(), pondlife.pattern(GLIDER)
     show(lab, client, pondlife.load(glider))
     outline(client, [-2, -2], [7, 7])
     client.do("lift")
     client.step()
-    client.do("place", centre=[21, 1])
-    assert pondlife.Pattern.of(lab.run(client.world)) == glider.after(1).moved(20, 0)
+    assert "Nothing is floating" in client.ask("place", centre=[21, 1])["error"]
+    assert pondlife.Pattern.of(lab.run(client.world)) == glider.after(1)
 
 
 def test_what_changes_nothing_is_no_undo_step(lab, join):

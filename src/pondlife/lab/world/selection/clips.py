@@ -39,13 +39,9 @@ class Clip(NamedTuple):
         assert box is not None
         return cls(cells.moved([-at for at in box.start]), box.size)
 
-    def turned(self, *turns: Turn) -> "Clip":
-        cells, size = self
-        for turn in turns:
-            cells = turn.of(cells)
-            far = turn_point(tuple(side - 1 for side in size), turn.matrix(len(size)))
-            cells, size = cells.moved([max(0, -at) for at in far]), tuple(abs(at) + 1 for at in far)
-        return Clip(cells, size)
+    def turned(self, turn: Turn) -> "Clip":
+        far = turn_point(tuple(side - 1 for side in self.size), turn.matrix(len(self.size)))
+        return Clip(turn.of(self.cells).moved([max(0, -at) for at in far]), tuple(abs(at) + 1 for at in far))
 
     def preview(self) -> Preview:
         """Small enough for a page to draw at every move of the pointer: a coarser grid, or a sample of the cubes."""

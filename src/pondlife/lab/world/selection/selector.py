@@ -41,18 +41,17 @@ class Host(Protocol):
 
 @dataclass(frozen=True)
 class Float:
-    """Nothing in the world changes until it is placed. So cells that are being moved are read again then."""
+    """Nothing in the world changes until it is placed."""
 
     clip: Clip
     title: str
     world: Callable[[], Record]  # it as a world of its own
     source: Box | None = None  # where it is being moved from
     stamp: bool = False  # whether it floats on once placed
-    turns: tuple[Turn, ...] = ()
     name: str = field(default_factory=partial(secrets.token_hex, 4))
 
     def turned(self, turn: Turn) -> "Float":
-        return replace(self, clip=self.clip.turned(turn), turns=(*self.turns, turn))
+        return replace(self, clip=self.clip.turned(turn))
 
 
 class Selector:
@@ -84,6 +83,11 @@ class Selector:
         self._box = None
         self._hold(None)
 
+    def put_back(self) -> None:
+        """Give up any move. Call it whenever the world changes, since the lifted cells may then no longer be there."""
+        if self._float and self._float.source:
+            self._hold(None)
+
     def notice(self, revision: int | None) -> Selection:
         """The cells are counted once for each `revision` of the world, and not while it has none that lasts."""
         if (box := self._fitted) is None:
@@ -101,7 +105,6 @@ class Selector:
         edits = self._host.timeline.history().present.edits
         if self._box and edits and edits[-1] in self._moves:
             self._box = self._moves[edits[-1]][not undoing]
-        self._put_back()
 
     def alone(self) -> Recipe:
         """A world of just the selected cells."""
@@ -121,7 +124,7 @@ class Selector:
                 self._checked((0, 0, 0))
                 self._choose(boxes.seen_between(self._run, command.eye, command.normals))
             case commands.Fill():
-                self._edit(partial(boxes.fill, self._selected, fraction("The density", command.density)))
+                self._host.perform(partial(boxes.fill, self._selected, fraction("The density", command.density)))
             case commands.Reorient():
                 return self._turn(Turn(command.axis, command.quarters))
             case commands.Place():
@@ -141,12 +144,12 @@ class Selector:
                 cells = Clip.of(self._cells()).cells
                 text = clipboard.write(cells, boxes.world_of(cells, run))
                 if command.type == "cut":
-                    self._edit(partial(boxes.clear_inside, self._selected))
+                    self._host.perform(partial(boxes.clear_inside, self._selected))
                 return Reply(text=text)
             case "clear_inside":
-                self._edit(partial(boxes.clear_inside, self._selected))
+                self._host.perform(partial(boxes.clear_inside, self._selected))
             case "clear_outside":
-                self._edit(partial(boxes.clear_outside, self._selected))
+                self._host.perform(partial(boxes.clear_outside, self._selected))
             case "share_selection":
                 return Reply(text=share.encode(self.alone()))
             case "lift":
@@ -195,18 +198,9 @@ class Selector:
         cells = boxes.cells_in(self._run, box)
         return Float(Clip.of(cells, box), "The selection", lambda: Record(self.alone()), source=box)
 
-    def _edit(self, action: Callable[[Run], object]) -> None:
-        self._host.perform(action)
-        self._put_back()
-
     def _choose(self, box: Box | None) -> None:
         self._box = box
-        self._put_back()
-
-    def _put_back(self) -> None:
-        """Give up a move, whose preview no longer shows what is selected."""
-        if self._float and self._float.source:
-            self._hold(None)
+        self.put_back()
 
     def _turn(self, turn: Turn) -> Reply:
         if self._run.space.dimensions == 2 and (turn.axis == 2) != bool(turn.quarters):
@@ -234,8 +228,6 @@ class Selector:
 
     def _place(self, centre: Point, mode: commands.PasteMode) -> Reply:
         held = self._held
-        if held.source:
-            held = replace(held, clip=Clip.of(boxes.cells_in(self._run, held.source), held.source).turned(*held.turns))
         reply = self._put_down(held, centre, mode)
         if not held.stamp:
             self._hold(None)

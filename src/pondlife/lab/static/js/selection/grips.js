@@ -71,8 +71,8 @@ function handleAt(view, region, pixel, generous) {
 }
 
 /**
- * A click places what the mouse carries. Otherwise a drag moves it, from anywhere, so that a finger need not hide it; a
- * tap on it places it, and a tap elsewhere sends it there.
+ * A click places what the mouse carries. Otherwise a tap on it places it, and a tap elsewhere sends it there. A drag moves
+ * it from anywhere, so that a finger need not hide it, unless the Move tool wants that drag for the camera.
  * @param {Model} model
  * @param {Editor} editor
  * @param {View} view
@@ -83,11 +83,13 @@ function handleAt(view, region, pixel, generous) {
 function floatingGrip(model, editor, view, origin, finger) {
   const { centre, target } = editor;
   if (!finger && !editor.floating?.centre) return { tap: () => editor.place() };
-  view.hold();
   const send = () => editor.moveTo(siteUnder(model, view, origin, centre) ?? centre);
+  const onIt = target && covers(model, view, origin, target);
+  if (!onIt && model.choices.tool === "move") return { tap: send };
+  view.hold();
   return {
     drag: carrying(model, editor, view, origin, centre),
-    tap: target && covers(model, view, origin, target) ? () => editor.place() : send,
+    tap: onIt ? () => editor.place() : send,
     abandon: () => editor.moveTo(centre),
   };
 }

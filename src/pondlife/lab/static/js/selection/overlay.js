@@ -178,7 +178,7 @@ function drawCubes(pen, view, preview, corner, piece) {
   const sites = Array.from({ length: points.length / 3 }, (_, cell) =>
     corner.map((at, axis) => at + points[3 * cell + axis]),
   ).filter((site) => subtract(site, piece.start).every((at, axis) => at >= 0 && at < piece.size[axis]));
-  if (sites.length > MOST_CUBES) {
+  if (points.length > 3 * MOST_CUBES) {
     const side = Math.max(1.5, 0.6 * view.scale);
     pen.fillStyle = css(FLOATING, 0.55);
     for (const at of sites.map((site) => view.project(middle(site))))
