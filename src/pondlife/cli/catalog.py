@@ -109,7 +109,7 @@ def print_objects(entries: Sequence["Entry"]) -> None:
         "seen": [entry.sightings for entry in entries],
         "rules": [wording.laws(entry) + f" +{len(entry.rules) - 1}" * (len(entry.rules) > 1) for entry in entries],
         "family": [entry.variants for entry in entries],
-        "known as": ["(new)" if entry.new else entry.name or "" for entry in entries],
+        "name": ["(new)" if entry.new else entry.name or "" for entry in entries],
     }
     shown = {heading: cells for heading, cells in columns.items() if any(cells)}
     if entries:

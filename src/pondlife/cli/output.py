@@ -16,6 +16,7 @@ from pondlife.system.errors import PondlifeError
 if TYPE_CHECKING:
     from rich.console import Console
 
+_LONGEST_NAME = 32
 STANDARD_STREAM = "-"  # as a source, standard input; as an output, standard output
 
 # Control characters but for the newline, and those that reverse the direction of text.
@@ -81,7 +82,9 @@ def print_table(headings: Sequence[str] | None, rows: Iterable[Sequence[object]]
     for index, heading in enumerate(headings or [""] * len(cells[0])):
         numeric = all(isinstance(row[index], int | float) for row in cells)
         style = None if index else "cyan"
-        table.add_column(heading, style=style, justify="right" if numeric else "left", overflow="fold")
+        # A name in the first column is there to be copied, so the others give way to it.
+        whole = not index and all(len(str(row[0])) <= _LONGEST_NAME for row in cells)
+        table.add_column(heading, style=style, justify="right" if numeric else "left", overflow="fold", no_wrap=whole)
     for row in cells:
         table.add_row(*(f"{cell:,}" if type(cell) is int else printable(cell) for cell in row))
     console().print(table)

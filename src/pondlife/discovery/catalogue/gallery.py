@@ -25,7 +25,7 @@ from pondlife.system.words import counted
 _SIGNATURE = '<meta name="generator" content="Pondlife">'
 _LAB = "http://127.0.0.1:8642/"  # where `pondlife lab` serves unless it is told otherwise
 _PER_PAGE = 240
-_SIDE, _GROWER_SIDE = 160, 240  # pixels
+_SIDE, _GROWER_SIDE = 160, 280  # pixels
 
 
 def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Path) -> Path:
@@ -45,7 +45,7 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
         )
         pages = f'<nav aria-label="Pages">{links}</nav>' * (len(names) > 1)
         body = (
-            (_rule_map(rules) if not number else "") + pages + _cards(entries[number * _PER_PAGE :][:_PER_PAGE]) + pages
+            pages + _cards(entries[number * _PER_PAGE :][:_PER_PAGE]) + pages + (_rule_map(rules) if not number else "")
         )
         with replacing(folder / name) as file:
             file.write(_page(summary, body).encode())
@@ -86,14 +86,15 @@ def _cards(entries: Sequence[Entry]) -> str:
 
 def _card(entry: Entry) -> str:
     name, more, (file, data) = file_name(entry.code), len(entry.rules) - 1, as_file(entry)
-    lines = [wording.size(entry), wording.output(entry), f"lightest of {entry.variants}" * ((entry.variants or 1) > 1)]
+    lines = [wording.size(entry), wording.output(entry), f"a family of {entry.variants}" * ((entry.variants or 1) > 1)]
+    facts = "".join(f"<p>{escape(line[0].upper() + line[1:])}</p>" for line in lines if line)
     mark = f'<b title="{escape(entry.credit or "")}">{escape(entry.name)}</b>' if entry.name else ""
     mark += "<em>New</em>" * entry.new
     rules = wording.laws(entry) + f" and {more} more" * (more > 0)
     return (
         f'<article id="{name}"><a href="{_LAB}#{share.encode(entry.recipe())}" title="Open it in the lab">'
         f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></a>{mark}'
-        f"<h3>{escape(wording.heading(entry))}</h3>{''.join(f'<p>{escape(line)}</p>' for line in lines if line)}"
+        f"<h3>{escape(wording.heading(entry))}</h3>{facts}"
         f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(rules)}</p>'
         f'<a download="{file}" href="data:application/octet-stream;base64,{base64.b64encode(data).decode()}" '
         f'title="Save it">{name}</a></article>'
