@@ -1,17 +1,17 @@
 import json
 import random
 
+import numpy as np
 import pytest
 
 import pondlife
 from benchmarks.studies.atlas import build, velocity
 from pondlife.cli import execute
 from pondlife.discovery.catalogue.ledger import Ledger
-from pondlife.discovery.objects.identity import GROWERS
 from pondlife.discovery.strategies.registry import make_plan
 from tests.discovery.catalogue.filling import catalogue_of, one_of_each_sort
-from tests.reference.life import step_cells
-from tests.reference.objects import is_confirmed, read_rule
+from tests.reference.guns import advance, is_confirmed_gun
+from tests.reference.objects import is_confirmed
 
 ATLAS = pondlife.Catalogue.atlas()
 
@@ -28,20 +28,24 @@ def test_the_plain_model_confirms_its_gliders():
         assert pondlife.identify(entry).code == entry.code
 
 
-@pytest.mark.parametrize("kind", GROWERS)
-def test_the_plain_model_confirms_its_growers(kind):
-    entries = [entry for entry in sample(kind, 40) if entry.period <= 24][: 8 if kind == "gun" else 2]
+def test_the_plain_model_confirms_its_guns():
+    slowest = ATLAS.objects(kind="gun", order="speed")[-1]
+    for entry in (slowest, *sample("gun", 5, max_population=100)):
+        assert is_confirmed_gun(entry)
+        assert pondlife.identify(entry).code == entry.code
+
+
+@pytest.mark.parametrize("kind", ["rake", "puffer", "stretcher"])
+def test_the_plain_model_confirms_its_other_growers(kind):
+    entries = sample(kind, 2, max_population=100)
     assert entries
     for entry in entries:
-        cells, populations = set(map(tuple, entry.cells.tolist())), []
-        core = cells
+        frames = [entry.cells]
         for _ in range(4):
-            for _ in range(entry.period):
-                cells = step_cells(cells, *read_rule(entry.rule))
-            core = {tuple(map(sum, zip(cell, entry.displacement, strict=True))) for cell in core}
-            assert core < cells or kind == "stretcher"
-            populations.append(len(cells))
-        assert populations[-1] > populations[0]
+            frames.append(advance(frames[-1], entry.rule, entry.period))
+        core = set(map(tuple, (entry.cells + 4 * np.array(entry.displacement)).tolist()))
+        assert core < set(map(tuple, frames[-1].tolist())) or kind == "stretcher"  # whose other end stays behind
+        assert len(frames[0]) < len(frames[2]) < len(frames[4])
         assert all(is_confirmed(each, entry.rule) for each in entry.emits)
         again = pondlife.identify(entry)
         assert (again.code, again.kind, again.growth) == (entry.code, kind, entry.growth)

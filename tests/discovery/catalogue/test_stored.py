@@ -1,7 +1,8 @@
 """A catalogue made by each schema version must open whole for ever. Never remake one that has been released.
 
 Version 1 came from `search --rule B6/S5,7 --density 0.24 --soups 12`, then a moment of `--plan deep --rule B5,8/S5,8`.
-Version 2 came from the same, with the hunt in `B5,8/S5,8, B5,8/S8` and stopped early.
+Version 2 came from the same, with the hunt in `B5,8/S5,8, B5,8/S8` and stopped early. It also has objects in 2D,
+with states, with details and with settings, and a gun.
 `v1-cases` has a funnel that version 1 stopped in its second stage, what that version made of the whole funnel, and a
 survey of hexahedral rules.
 """
@@ -16,6 +17,8 @@ from pathlib import Path
 import pytest
 
 import pondlife
+from pondlife.discovery.catalogue.families import family_of
+from pondlife.discovery.catalogue.ranges import range_masks
 from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, unpack_cells
 from tests.discovery.runner.contents import contents
 from tests.discovery.searches import SMALL
@@ -43,6 +46,17 @@ def test_its_codes_soups_and_trials_mean_what_they_meant(stored):
     assert catalogue.trials()
     for trial in catalogue.trials():
         assert pondlife.load(trial.name, db=catalogue).step(trial.generation).population == trial.population
+
+
+def test_the_families_ranges_and_emissions_that_version_2_stored_mean_what_they_meant():
+    catalogue = pondlife.Catalogue(STORED / "v2.sqlite")
+    with closing(sqlite3.connect(catalogue.path)) as database:
+        rows = database.execute("SELECT code, family, needs, allows FROM objects").fetchall()
+    for code, family, *masks in rows:
+        it = catalogue[code]
+        assert (family, *masks) == (family_of(it), *range_masks(it.rule_min, it.rule_max, len(it.displacement)))
+    (gun,) = catalogue.objects(kind="gun")
+    assert (gun.growth, [pondlife.identify(each).code for each in gun.emits]) == (5, ["xq4_153"])
 
 
 def test_its_search_is_still_finished_and_would_come_out_the_same(stored, tmp_path):

@@ -26,7 +26,8 @@ def test_a_newcomer_sees_the_atlas_and_opens_a_gun_with_one_tap(visit):
     expect(card(tab, gun.code)).to_contain_text(f"Fires {gun.emits[0].speed}")
     assert tab.page.evaluate("document.querySelector('.page:not([hidden])').scrollWidth") <= 390
     card(tab, gun.code).locator(".picture").tap()
-    wait_until(lambda: tab.run.recipe.title == gun.code and tab.run.population > gun.population + 2 * gun.growth)
+    wait_until(lambda: tab.run.recipe.title == gun.code)
+    assert pondlife.identify(tab.run.to_numpy(), rule=tab.run.parameters["rule"]).code == gun.code
     tab.page.go_back()
     tab.press("Your finds")
     tab.says(".list .empty", "Nothing here yet")
@@ -52,7 +53,7 @@ def test_objects_of_any_automaton_are_listed_marked_filtered_and_opened(visit, t
         card(tab, block.code).get_by_role("button", name="Download").click()
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
     assert pondlife.load(path).parameters == block.parameters
-    card(tab, block.code).get_by_role("button", name="Open").click()
+    card(tab, block.code).get_by_role("button", name="Open", exact=True).click()
     wait_until(lambda: tab.run.recipe.title == block.code and tab.run.parameters == block.parameters)
 
 
@@ -70,7 +71,7 @@ def test_a_family_opens_to_its_members_and_survives_a_reload(visit):
 
 def test_a_cards_rule_is_measured_and_its_soups_and_gliders_open(visit, monkeypatch):
     monkeypatch.setattr(pondlife.Catalogue, "rules_to_rank", lambda self: ["B9/S"])
-    add_gliders([10], rule="B6/S5,7")
+    catalogue_of([glider := pondlife.identify(pondlife.lift("bo$2bo$3o!").world)])
     tab = visit(path="/catalogue")
     tab.button("B6/S5,7").click()
     tab.says(".profile", "B6/S5,7 resembles Life")
@@ -82,4 +83,4 @@ def test_a_cards_rule_is_measured_and_its_soups_and_gliders_open(visit, monkeypa
     tab.says(".rule-table .complaint", "B0")
     tab.button("B6/S5,7").click()
     tab.press("What flies in it")
-    assert shown_codes(tab, 1) == ["3xq4_00010"]
+    assert shown_codes(tab, 1) == [glider.code]

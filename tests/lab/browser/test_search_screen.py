@@ -244,7 +244,7 @@ def test_speeds_are_offered_fastest_first_and_the_filtered_list_downloads(visit,
     assert [row["code"] for row in csv.DictReader(path.read_text().splitlines())] == codes
 
     tab.type_into("Period", "long")
-    tab.says(".page:not([hidden]) .complaint", "period must be")
+    tab.says(".list .complaint", "period must be")
     shown_codes(tab, 0)
 
 

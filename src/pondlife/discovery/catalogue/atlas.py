@@ -3,6 +3,7 @@
 from functools import cache
 
 from pondlife.discovery.catalogue.database import ATLAS_PATH, transaction
+from pondlife.discovery.objects.names import published
 
 
 @cache
@@ -11,5 +12,5 @@ def atlas_codes() -> frozenset[str]:
         return frozenset(row[0] for row in database.execute("SELECT code FROM objects"))
 
 
-def is_new(code: str, automaton: str, rule: str) -> bool:
-    return code not in atlas_codes()
+def is_new(code: str, rule: str, rule_min: str) -> bool:
+    return code not in atlas_codes() and published(code, rule, rule_min) is None

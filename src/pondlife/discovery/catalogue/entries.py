@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from pondlife.discovery.catalogue.atlas import atlas_codes
+from pondlife.discovery.catalogue.atlas import is_new
 from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.plan import Plan
@@ -31,17 +31,9 @@ class Entry(Identity):
         return self.origin.get("seed")
 
     @property
-    def name(self) -> str | None:
-        return getattr(super(), "name", None)
-
-    @property
-    def credit(self) -> str | None:
-        return getattr(super(), "credit", None)
-
-    @property
     def new(self) -> bool:
         """Whether it is neither published nor in the atlas."""
-        return self.code not in atlas_codes() and self.name is None
+        return is_new(self.code, self.rule, self.rule_min)
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: value for name, value in super().to_dict().items() if name != "origin_json"}

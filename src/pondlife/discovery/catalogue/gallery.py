@@ -15,7 +15,6 @@ from pondlife.discovery.catalogue.exports import as_file, file_name
 from pondlife.discovery.catalogue.reports import map_verdicts
 from pondlife.discovery.objects.identity import GROWERS
 from pondlife.discovery.strategies.rule_space import RuleSpace
-from pondlife.formats.replays import share
 from pondlife.render import loop
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing
@@ -92,7 +91,7 @@ def _card(entry: Entry) -> str:
     mark += "<em>New</em>" * entry.new
     rules = wording.laws(entry) + f" and {more} more" * (more > 0)
     return (
-        f'<article id="{name}"><a href="{_LAB}#{share.encode(entry.recipe())}" title="Open it in the lab">'
+        f'<article id="{name}"><a href="{_LAB}#{entry.share}" title="Open it in the lab">'
         f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></a>{mark}'
         f"<h3>{escape(wording.heading(entry))}</h3>{facts}"
         f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(rules)}</p>'

@@ -74,7 +74,7 @@ class Selection:
             raise unknown("filter", name, (*_FILTERS, *_OTHER_FILTERS))
         given = [(*_FILTERS[name], filters[name]) for name in _FILTERS if filters.get(name) is not None]
         clauses = ["1" if filters.get("flies_in") is None else works_in(filters["flies_in"])]
-        clauses += ["is_new(code, automaton, rule)"] * bool(filters.get("new"))
+        clauses += ["is_new(code, rule, rule_min)"] * bool(filters.get("new"))
         condition = " AND ".join([*clauses, *(clause for clause, _, _ in given)])
         chosen = cls(condition, tuple(read(value) for _, read, value in given), rule_condition(filters.get("rule")))
         return chosen.lightest_of_each_family() if filters.get("families") else chosen
