@@ -4,9 +4,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from pondlife.discovery.strategies.deep import box, branching, groups, soups, stepping
+import pondlife
+from pondlife.discovery.strategies.deep.kernels import box, branching, flotillas, groups, runs, soups, stepping
 from pondlife.discovery.strategies.deep.regions import Region
-from pondlife.discovery.strategies.deep.tasks import Candidate
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import counts_of, mask_of
 from tests.reference.guns import advance
@@ -71,7 +71,7 @@ def test_the_cube_has_98_groups_of_33_kinds():
 
 @pytest.mark.parametrize("group", groups.distinct(groups.all_groups()), ids=len)
 def test_a_soup_has_its_whole_group_and_is_the_same_folded_or_not(group):
-    space = branching.new_workspace()
+    space = runs.new_workspace()
     for seed in range(5):
         folded, plain = (
             CELLS[
@@ -88,7 +88,7 @@ def candidates(space, region, aim, seed):
     ingredients = soups.fresh_ingredients(SQUARE, soups.Size((2, 5), (2, 5)), True)
     stepper = stepping.new_stepper(region.rule(0))
     branching.run_soups(space, stepper, ingredients, aim, (region.live, region.undecided), seed)
-    rows = map(Candidate._make, space.candidates[: space.totals[branching.CANDIDATES]].tolist())
+    rows = map(runs.Candidate._make, space.candidates[: space.totals[runs.CANDIDATES]].tolist())
     return [(row, space.cells[row.start : row.stop].copy()) for row in rows], ingredients
 
 
@@ -96,10 +96,8 @@ def test_one_run_finds_what_separate_runs_in_each_rule_do():
     region = Region(stepping.pack_counts(1 << 5, 1 << 4), stepping.pack_counts(mask_of([8, 9]), mask_of([5, 7, 9, 10])))
     free = [1 << count for count in counts_of(region.undecided)]
     rules = [Region(region.live | sum(chosen)) for chosen in product(*((0, count) for count in free))]
-    aim = branching.Aim(
-        branching.ALONE, 60, 10_000, 1, thorough=True, periods=(2, 100), heaviest_at_light_speed=100
-    )  # one soup
-    space, together, apart = branching.new_workspace(), set(), set()
+    aim = runs.Aim(runs.ALONE, 60, 10_000, 1, thorough=True, periods=(2, 100), heaviest_at_light_speed=100)  # one soup
+    space, together, apart = runs.new_workspace(), set(), set()
     for seed in range(100):
         together |= {(seed, row.signature) for row, _ in candidates(space, region, aim, seed)[0]}
         apart |= {(seed, row.signature) for rule in rules for row, _ in candidates(space, rule, aim, seed)[0]}
@@ -110,8 +108,8 @@ def test_one_run_finds_what_separate_runs_in_each_rule_do():
 def test_candidates_repeat_in_their_rules_and_come_from_their_soups():
     rules = Region.only(parse_rule("B5,6,7,8,9/S4,5,6,7,8,9,10", 3)).live
     region = Region(1 << 10, rules & ~(1 << 10))
-    aim = branching.Aim(branching.ALONE, 40, 200, 3_000_000, heaviest_at_light_speed=30)
-    space = branching.new_workspace()
+    aim = runs.Aim(runs.ALONE, 40, 200, 3_000_000, heaviest_at_light_speed=30)
+    space = runs.new_workspace()
     found, ingredients = candidates(space, region, aim, 0)
     flying = whole_soups = 0
     for row, cells in found:
@@ -124,3 +122,17 @@ def test_candidates_repeat_in_their_rules_and_come_from_their_soups():
             whole_soups += 1
     assert flying > max(10, 0.9 * len(found))
     assert whole_soups > 5
+
+
+def test_gliders_side_by_side_are_a_flotilla_and_one_of_several_islands_is_not():
+    def is_flotilla(cells, text):
+        rule = parse_rule(text, 3)
+        return flotillas.is_flotilla(
+            flotillas.new_bench(), stepping.new_stepper(rule), cells.copy(), Region.only(rule).live
+        )
+
+    glider = pondlife.identify("life3d/glider")
+    assert is_flotilla(np.concatenate([glider.cells, glider.cells + np.array([9, 1, 0])]), glider.rule)
+    for name in ("glider", "featherweight", "pufferfish", "snail"):
+        one = pondlife.identify(f"life3d/{name}")
+        assert not any(is_flotilla(phase, one.rule) for phase in one.phases())

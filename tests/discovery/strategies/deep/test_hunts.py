@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -100,6 +101,6 @@ def test_a_gun_hunt_is_catalogued_and_reported(tmp_path, capsys):
 
     arguments = ["search", "--plan", "deep", "--minutes", "0.001", *(f"--{name}={it}" for name, it in options.items())]
     execute(arguments)
-    assert entry.code in capsys.readouterr().out
+    assert re.search(rf"^\d+ guns?\n(.*\n)+{entry.code[:12]}", capsys.readouterr().out, re.MULTILINE)
     execute([*arguments, "--json"])
     assert {found["kind"] for found in json.loads(capsys.readouterr().out)["objects"]} == {"gun"}

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.strategies.deep.stepping import pack_counts, unpack_counts
+from pondlife.discovery.strategies.deep.kernels.stepping import pack_counts, unpack_counts
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import MOORE, counts_of

@@ -10,12 +10,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pondlife.discovery.objects.identity import GLIDER, GUN, OSCILLATOR, STILL, STRETCHER, Identity
-from pondlife.discovery.strategies.deep.box import SIDE
-from pondlife.discovery.strategies.deep.branching import ALONE, STAYING, TRAILING, Aim
-from pondlife.discovery.strategies.deep.groups import TURNS, Group, all_groups, distinct, groups_fixing, mirrors_of
+from pondlife.discovery.strategies.deep.kernels.box import SIDE
+from pondlife.discovery.strategies.deep.kernels.groups import (
+    TURNS,
+    Group,
+    all_groups,
+    distinct,
+    groups_fixing,
+    mirrors_of,
+)
+from pondlife.discovery.strategies.deep.kernels.runs import ALONE, STAYING, TRAILING, Aim
+from pondlife.discovery.strategies.deep.kernels.soups import Size
 from pondlife.discovery.strategies.deep.lively import LivelyRules
 from pondlife.discovery.strategies.deep.regions import FEW_COUNTS, Region, Regions
-from pondlife.discovery.strategies.deep.soups import Size
 from pondlife.discovery.strategies.deep.stock import Stock
 from pondlife.discovery.strategies.deep.tasks import HuntResults, HuntTask
 from pondlife.discovery.strategies.results import Results

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +14,11 @@ from pondlife.discovery.objects.growth.growers import find_growers
 from pondlife.discovery.objects.identity import Identity, describe
 from pondlife.discovery.strategies.cancelling import cancel_flag
 from pondlife.discovery.strategies.deep import HUNTED
-from pondlife.discovery.strategies.deep.branching import (
+from pondlife.discovery.strategies.deep.growth import seems_to_grow
+from pondlife.discovery.strategies.deep.kernels.branching import run_soups, soup_cells
+from pondlife.discovery.strategies.deep.kernels.flotillas import MOST_CELLS
+from pondlife.discovery.strategies.deep.kernels.groups import Group
+from pondlife.discovery.strategies.deep.kernels.runs import (
     CALM_RUNS,
     CANDIDATES,
     GENERATIONS,
@@ -23,17 +26,13 @@ from pondlife.discovery.strategies.deep.branching import (
     LONGEST_RUN,
     RUNS,
     Aim,
+    Candidate,
     Workspace,
     new_workspace,
-    run_soups,
-    soup_cells,
 )
-from pondlife.discovery.strategies.deep.flotillas import MOST_CELLS
-from pondlife.discovery.strategies.deep.groups import Group
-from pondlife.discovery.strategies.deep.growth import seems_to_grow
+from pondlife.discovery.strategies.deep.kernels.soups import Ingredients, Size, fresh_ingredients, parent_ingredients
+from pondlife.discovery.strategies.deep.kernels.stepping import new_stepper
 from pondlife.discovery.strategies.deep.regions import Region
-from pondlife.discovery.strategies.deep.soups import Ingredients, Size, fresh_ingredients, parent_ingredients
-from pondlife.discovery.strategies.deep.stepping import new_stepper
 from pondlife.discovery.strategies.results import Find, Origin, Results, Tally
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.rules import Rule
@@ -46,20 +45,6 @@ _MOST_REMEMBERED = 200_000
 _this_thread = threading.local()
 # What each signature has turned out to be, in each range or listed rule; None for what is no single object.
 _finds: dict[tuple[Hashable, int], Find | None] = {}
-
-
-class Candidate(NamedTuple):
-    """A row of the kernel's table."""
-
-    signature: int
-    soup: int
-    generation: int
-    period: int
-    grows: int
-    live: int
-    sightings: int
-    start: int
-    stop: int
 
 
 @dataclass

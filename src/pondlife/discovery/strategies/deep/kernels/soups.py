@@ -11,8 +11,8 @@ import numpy as np
 
 from pondlife.core.space import Point
 from pondlife.core.streams import GOLDEN, mix
-from pondlife.discovery.strategies.deep.box import EVERYWHERE, MIDDLE, PLANE, SIDE, Triple
-from pondlife.discovery.strategies.deep.groups import TURNS, Group, groups_fixing, mirrors_of
+from pondlife.discovery.strategies.deep.kernels.box import EVERYWHERE, MIDDLE, PLANE, SIDE, Triple
+from pondlife.discovery.strategies.deep.kernels.groups import TURNS, Group, groups_fixing, mirrors_of
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.native import peek, poke
 from pondlife.system.arrays import Array, Ints, Words

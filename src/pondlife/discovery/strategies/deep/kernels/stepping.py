@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.automata.life.logic import Planes, add_layers, add_rows, entry
-from pondlife.discovery.strategies.deep.box import BOTH_ROWS, EVERYWHERE, PLANE, SIDE, Triple
+from pondlife.discovery.strategies.deep.kernels.box import BOTH_ROWS, EVERYWHERE, PLANE, SIDE, Triple
 from pondlife.kernels.bitwise import add_bits, choose
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.native import highest_bit, lowest_bit, peek

@@ -4,8 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.discovery.strategies.deep.box import BOX, EVERYWHERE, MIDDLE, PLANE, SIDE, clear, measure, new_boxes
-from pondlife.discovery.strategies.deep.stepping import Stepper, step
+from pondlife.discovery.strategies.deep.kernels.box import (
+    BOX,
+    EVERYWHERE,
+    MIDDLE,
+    PLANE,
+    SIDE,
+    clear,
+    measure,
+    new_boxes,
+)
+from pondlife.discovery.strategies.deep.kernels.stepping import Stepper, step
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.native import peek, poke
 from pondlife.system.arrays import Array, Ints

@@ -1,0 +1,1 @@
+"""The deep hunt's compiled part: it runs soups and lists candidates. Start with `branching`."""
