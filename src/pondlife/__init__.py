@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pondlife.api.science import census, collide, identify, lift
     from pondlife.api.searches import Catalogue, search
     from pondlife.api.sources import create, load, pattern
+    from pondlife.api.surveys import find_lively, survey
     from pondlife.api.world import World
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ __all__ = [
     "census",
     "collide",
     "create",
+    "find_lively",
     "identify",
     "lift",
     "load",
@@ -30,6 +32,7 @@ __all__ = [
     "profile_rule",
     "rank_rules",
     "search",
+    "survey",
 ]
 
 # Imported on first use, so that `pondlife --help` loads neither NumPy nor Numba.
@@ -39,6 +42,7 @@ _MODULES = {
     "pattern": ("Pattern",),
     "science": ("census", "collide", "identify", "lift"),
     "rules": ("profile_rule", "rank_rules"),
+    "surveys": ("find_lively", "survey"),
     "searches": ("Catalogue", "search"),
 }
 

@@ -21,6 +21,7 @@ from pondlife.cli.output import note, say
 from pondlife.cli.rules import rules
 from pondlife.cli.run import run
 from pondlife.cli.search import search
+from pondlife.cli.survey import survey
 from pondlife.system.errors import PondlifeError
 
 # Plain help: Rich's would double the time that it takes.
@@ -54,6 +55,7 @@ app.command(context_settings={"ignore_unknown_options": True})(explain)  # or -3
 app.command()(identify)
 app.command()(collide)
 app.command()(lift)
+app.command()(survey)
 app.command()(search)
 app.command()(catalog)
 app.command()(rules)
