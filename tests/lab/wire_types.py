@@ -9,14 +9,15 @@ from pydantic.json_schema import models_json_schema
 from pondlife import lab
 from pondlife.lab.search import messages, profiles
 from pondlife.lab.server import declarations, thumbnails
+from pondlife.lab.survey import messages as survey
 from pondlife.lab.world import commands, updates
 
 PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
-TO_SERVER = [*UNIONS["Command"]]
+TO_SERVER = [*UNIONS["Command"], survey.LivelyRequest, survey.MapRequest]
 TO_PAGE = [*UNIONS["Notice"], updates.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatAnimation]
 TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
-TO_PAGE += [profiles.RuleList, profiles.Profile]
+TO_PAGE += [profiles.RuleList, profiles.Profile, survey.MapPiece]
 
 
 def spell(schema):

@@ -52,7 +52,9 @@ class Measures:
     @property
     def liveliness(self) -> float:
         """From 0 to 1. It is highest where half of the world is calm, and many cells do something new."""
-        return 4 * self.calm * (1 - self.calm) * min(1, 2 * self.irregular, 3 * self.novelty) * (self.verdict == "lively")
+        return (
+            4 * self.calm * (1 - self.calm) * min(1, 2 * self.irregular, 3 * self.novelty) * (self.verdict == "lively")
+        )
 
 
 def measure(film: Bytes, first_population: int) -> Measures:

@@ -22,6 +22,7 @@ from pondlife.lab.server.declarations import declarations
 from pondlife.lab.server.guard import Guard
 from pondlife.lab.server.responses import answer, refuse
 from pondlife.lab.server.thumbnails import automaton_animation
+from pondlife.lab.survey import routes as survey_routes
 from pondlife.lab.world import routes as world_routes
 from pondlife.lab.world.stored.store import Store
 from pondlife.lab.world.worlds import Worlds
@@ -47,6 +48,7 @@ def make_app(
         Route("/api/animations/{automaton}", _animation),
         *world_routes.ROUTES,
         *search_routes.ROUTES,
+        *survey_routes.ROUTES,
     ]
     app = Starlette(
         routes=routes,

@@ -47,6 +47,17 @@ class PresetInfo(BaseModel):
     summary: str
 
 
+class OptionInfo(BaseModel):
+    name: str
+    sign: str
+
+
+class TraitInfo(BaseModel):
+    name: str
+    label: str
+    options: list[OptionInfo]
+
+
 class AutomatonInfo(BaseModel):
     name: str
     title: str
@@ -55,6 +66,8 @@ class AutomatonInfo(BaseModel):
     dimensions: int
     legend: tuple[Kind, ...]
     brushes: tuple[Brush, ...]
+    traits: list[TraitInfo]
+    events: tuple[Kind, ...]
     presets: list[PresetInfo]
     parameters: list[ParameterInfo]
     topologies: tuple[str, ...]
@@ -80,6 +93,7 @@ def _describe(automaton: Automaton) -> AutomatonInfo:
     derived = {
         "parameters": parameters,
         "presets": [vars(preset) for preset in automaton.presets],
+        "traits": [vars(it) | {"options": [option._asdict() for option in it.options]} for it in automaton.traits],
         "layouts": (SOUP, *automaton.layouts),
         "exports": export_choices(automaton),
     }

@@ -68,6 +68,7 @@ class Stroke(Request):
     brush: str
     side: Annotated[int, Field(ge=1, le=BRUSH_SIDE)] = 1
     normal: Literal[0, 1, 2] = 2  # the axis along which the brush is flat
+    traits: dict[str, str] = {}  # such as a heading
     stroke: str | None = None  # parts with the same name are undone together
 
 
@@ -177,6 +178,19 @@ class Stamp(Request):
     automaton: str | None = None
 
 
+class PointOut(Request):
+    """Where to show which way the cells point."""
+
+    type: Literal["point_out"]
+    region: Sites | None
+
+
+class Track(Request):
+    """Follow the selected cell wherever it goes, or stop. `tell_cell` is about the followed one, if there is one."""
+
+    type: Literal["follow_cell", "leave_cell", "tell_cell"]
+
+
 OnSelection = Outline | Enclose | UseSelection | Fill | Reorient | Place
 Command = (
     Acknowledge
@@ -194,6 +208,8 @@ Command = (
     | Recall
     | Select
     | Walk
+    | PointOut
+    | Track
     | OnSelection
     | Stamp
 )

@@ -24,6 +24,7 @@ from pondlife.lab.world import commands, frames, naming
 from pondlife.lab.world.exports import export_choices
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld, Work
+from pondlife.lab.world.marker import Marker
 from pondlife.lab.world.pacing import Pacer
 from pondlife.lab.world.selection import incoming
 from pondlife.lab.world.selection.selector import Selector
@@ -33,6 +34,7 @@ from pondlife.lab.world.updates import (
     Evidence,
     Frame,
     Inspection,
+    Markings,
     OpeningInfo,
     PhaseInfo,
     Region,
@@ -62,7 +64,8 @@ def _check_sizes(record: Record) -> None:
 
 
 def _paint(stroke: commands.Stroke, run: Run) -> None:
-    run.paint(*stroke_cells(stroke.path, stroke.side, stroke.normal, run.space).T, state=stroke.brush)
+    traits = {trait.name: stroke.traits.get(trait.name) for trait in run.automaton.traits}
+    run.paint(*stroke_cells(stroke.path, stroke.side, stroke.normal, run.space).T, state=stroke.brush, **traits)
 
 
 def _randomise(command: commands.Randomise, run: Run) -> None:
@@ -81,6 +84,7 @@ class Player:
         self._label, self._work = world.label, world.work
         self._catalogue, self._set_aside = catalogue, set_aside
         self.pacer = Pacer()
+        self._marker = Marker()
         self.playing = False
         self.revision = 0  # rises whenever there is something new to save
         self._view: frames.View | None = None
@@ -174,6 +178,8 @@ class Player:
                 self._selected = command.site
             case commands.Walk():
                 self._walk(command.phase)
+            case commands.PointOut() | commands.Track():
+                return self._marker.handle(command, self.run, self._selected)
             case commands.Act():
                 return self._act(command)
             case commands.Stamp():
@@ -281,6 +287,7 @@ class Player:
             remarks=run.remarks,
             scopes=run.scopes,
             has_phases=type(run.engine).phases is not Engine.phases,
+            has_identities=type(run.engine).identity_at is not Engine.identity_at,
             playing=self.playing,
             rate=self.pacer.rate,
             can_undo=self.timeline.can_undo,
@@ -291,7 +298,7 @@ class Player:
         run, timeline = self.run, self.timeline
         legend = run.automaton.legend
         counts, figures = tallied(legend, run.engine.kind_counts()), run.engine.extra_stats()
-        timeline.chart.add(timeline.steps, counts)
+        timeline.chart.add(timeline.steps, counts + run.engine.event_counts())
         if self._phases:
             picture, data = frames.phase_picture(self._phases[self._phase].kinds)
             counts, figures = tallied(legend, np.bincount(data.ravel(), minlength=len(legend))[1:].tolist()), {}
@@ -314,7 +321,14 @@ class Player:
         return frames.encode(heading, data)
 
     def trend(self) -> Trend:
-        return self.timeline.chart.trend(self.timeline.end)
+        automaton = self.run.automaton
+        return self.timeline.chart.trend(
+            self.timeline.end, len(tallies(automaton.legend)) if automaton.events else None
+        )
+
+    def markings(self) -> Markings:
+        """A phase shows cells that no step has, so it has none."""
+        return Markings() if self._phases else self._marker.markings(self.run)
 
     def selection(self) -> Selection:
         return self.selector.notice(None if self.playing or self.seeking else self.revision)

@@ -211,6 +211,7 @@ class Session:
             self._tell(player.state())
         if self._frame_stale and self._room and now >= self._next_frame:
             self._frame_stale, self._trend_stale = False, True
+            self._tell(player.markings())
             self._post(player.frame(now))
             self._room -= 1
             cost = time.perf_counter() - now

@@ -68,6 +68,7 @@ class State(BaseModel):
     remarks: list[str]
     scopes: tuple[str, ...]
     has_phases: bool
+    has_identities: bool
     playing: bool
     rate: float | None
     can_undo: bool
@@ -78,6 +79,7 @@ class Trend(BaseModel):
     type: Literal["trend"] = "trend"
     steps: list[int]
     counts: list[list[int]]  # for each of `steps`, one for each tally that the world then had
+    events: list[list[int]]  # likewise for each of the automaton's events; empty where they are not known
     gaps: list[int]  # indexes of the steps that are too far from the one before to be joined to it
 
 
@@ -102,6 +104,27 @@ class Inspection(BaseModel):
     type: Literal["inspection"] = "inspection"
     evidence: Evidence | None = None
     phase: PhaseInfo | None = None
+
+
+class Pointers(BaseModel):
+    start: Point
+    size: Point
+    ways: str  # as `Engine.pointers` gives them, row by row, in base64
+
+
+class Followed(BaseModel):
+    cell: str
+    sentence: str
+    site: Point | None  # its own or its carrier's, while it exists
+    hidden: bool
+
+
+class Markings(BaseModel):
+    """They belong to the frame that comes next."""
+
+    type: Literal["markings"] = "markings"
+    pointers: Pointers | None = None
+    followed: Followed | None = None
 
 
 class Picture(BaseModel):
@@ -181,4 +204,4 @@ class StoredWorlds(BaseModel):
     label_length: int
 
 
-Notice = Welcome | Reply | Busy | State | Trend | Inspection | Selection | Floating
+Notice = Welcome | Reply | Busy | State | Trend | Inspection | Markings | Selection | Floating

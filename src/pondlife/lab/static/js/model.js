@@ -1,11 +1,11 @@
 /** What the page knows about its world, and how the user has chosen to see it. Parts subscribe by topic. */
 
-/** @import { AutomatonInfo, Command, Declarations, Floating, Inspection, Notice, Selection, State, Trend } from "./wire.js" */
+/** @import { AutomatonInfo, Command, Declarations, Floating, Inspection, Markings, Notice, Selection, State, Trend } from "./wire.js" */
 /** @import { Shot } from "./link.js" */
 import { Link } from "./link.js";
 import { complain, note, withdrawComplaint } from "./ui/toasts.js";
 
-/** @typedef {"welcome" | "automaton" | "legend" | "run" | "state" | "frame" | "trend" | "inspection" | "status" | "choices" | "selection" | "floating"} Topic */
+/** @typedef {"welcome" | "automaton" | "legend" | "run" | "state" | "frame" | "trend" | "inspection" | "markings" | "status" | "choices" | "selection" | "floating"} Topic */
 /** @typedef {"move" | "draw" | "select" | "inspect"} Tool */
 /** @typedef {"rules" | "draw" | "select" | "inspect" | "view"} Tab */
 
@@ -15,8 +15,11 @@ const FIRST_CHOICES = {
   sheet: false, // whether the panel is raised, on a phone
   brush: "",
   side: 1,
+  traits: /** @type {Record<string, string>} */ ({}), // what the brush sets besides the state
   colour: true,
   glow: true,
+  compasses: true,
+  charted: "", // the name of an event, or none for the population
   tint: /** @type {"position" | "age"} */ ("position"),
   slicing: false,
   normal: /** @type {0 | 1 | 2} */ (2),
@@ -35,13 +38,15 @@ export class Model {
   /** @type {Shot | null} */
   frame = null;
   /** @type {Trend} */
-  trend = { type: "trend", steps: [], counts: [], gaps: [] };
+  trend = { type: "trend", steps: [], counts: [], events: [], gaps: [] };
   /** @type {Inspection} */
   inspection = { type: "inspection", evidence: null, phase: null };
   /** @type {Selection} */
   selection = { type: "selection", region: null, population: null };
   /** @type {Floating} */
   floating = { type: "floating", pattern: null };
+  /** @type {Markings} */
+  markings = { type: "markings", pointers: null, followed: null };
   online = true;
   compiling = false;
   fresh = false;
@@ -162,7 +167,7 @@ export class Model {
     if (state.automaton !== former?.automaton) {
       const { tab } = this.choices;
       const tool = tab === "inspect" || tab === "select" ? tab : this.solid ? "move" : "draw";
-      Object.assign(this.choices, { tool, brush: brushes[0].name, selected: null, slicing: false });
+      Object.assign(this.choices, { tool, brush: brushes[0].name, selected: null, slicing: false, traits: {} });
       this.#emit("automaton");
     } else if (JSON.stringify(legend) !== JSON.stringify(former.legend)) {
       if (!brushes.some(({ name }) => name === this.choices.brush)) this.choices.brush = brushes[0].name;

@@ -30,6 +30,13 @@ export interface Fill {
   density: string;
 }
 
+export interface LivelyRequest {
+  automaton: string;
+  settings: Record<string, boolean | string>;
+  seed: number;
+  size: number[];
+}
+
 export interface Look {
   id?: number | null;
   type: "look";
@@ -41,6 +48,15 @@ export interface Look {
 export interface LookWhole {
   id?: number | null;
   type: "look_whole";
+}
+
+export interface MapRequest {
+  automaton: string;
+  settings: Record<string, boolean | string>;
+  seed: number;
+  across?: string;
+  down?: string;
+  start?: number;
 }
 
 export interface Outline {
@@ -66,6 +82,12 @@ export interface Play {
   id?: number | null;
   type: "play";
   playing: boolean;
+}
+
+export interface PointOut {
+  id?: number | null;
+  type: "point_out";
+  region: Sites | null;
 }
 
 export interface Randomise {
@@ -125,7 +147,13 @@ export interface Stroke {
   brush: string;
   side?: number;
   normal?: 0 | 1 | 2;
+  traits?: Record<string, string>;
   stroke?: string | null;
+}
+
+export interface Track {
+  id?: number | null;
+  type: "follow_cell" | "leave_cell" | "tell_cell";
 }
 
 export interface Update {
@@ -160,12 +188,19 @@ export interface AutomatonInfo {
   dimensions: number;
   legend: Kind[];
   brushes: Brush[];
+  traits: TraitInfo[];
+  events: Kind[];
   presets: PresetInfo[];
   parameters: ParameterInfo[];
   topologies: string[];
   offered_sides: number[];
   layouts: string[];
   exports: ExportInfo[];
+}
+
+export interface AxisInfo {
+  name: string;
+  label: string;
 }
 
 export interface Brush {
@@ -248,6 +283,13 @@ export interface FloatingInfo {
   preview: Preview;
 }
 
+export interface Followed {
+  cell: string;
+  sentence: string;
+  site: number[] | null;
+  hidden: boolean;
+}
+
 export interface FormField {
   name: string;
   label: string;
@@ -281,6 +323,13 @@ export interface Kind {
   colour: number[];
 }
 
+export interface MapPiece {
+  axes: AxisInfo[];
+  columns: string[];
+  rows: string[];
+  tiles: Tile[];
+}
+
 export interface MapVerdict {
   label: string;
   colour: number[];
@@ -290,6 +339,12 @@ export interface Mark {
   position: number[];
   role: "counted" | "skipped" | "member" | "blocked" | "ingest" | "move" | "release" | "birth" | "death";
   label: string;
+}
+
+export interface Markings {
+  type: "markings";
+  pointers: Pointers | null;
+  followed: Followed | null;
 }
 
 export interface NeighbourhoodInfo {
@@ -335,6 +390,11 @@ export interface OpeningInfo {
   soup_size: number[] | null;
 }
 
+export interface OptionInfo {
+  name: string;
+  sign: string;
+}
+
 export interface ParameterInfo {
   name: string;
   label: string;
@@ -376,6 +436,12 @@ export interface PlanForm {
 
 export interface PlanForms {
   plans: PlanForm[];
+}
+
+export interface Pointers {
+  start: number[];
+  size: number[];
+  ways: string;
 }
 
 export interface PresetInfo {
@@ -476,6 +542,7 @@ export interface State {
   remarks: string[];
   scopes: string[];
   has_phases: boolean;
+  has_identities: boolean;
   playing: boolean;
   rate: number | null;
   can_undo: boolean;
@@ -502,6 +569,21 @@ export interface Tally {
   kinds: number[];
 }
 
+export interface Tile {
+  verdict: "dying" | "freezing" | "cycling" | "travelling" | "boiling" | "lively";
+  caption: string;
+  share: string;
+  shape: number[];
+  picture: string;
+  colours: number[][];
+}
+
+export interface TraitInfo {
+  name: string;
+  label: string;
+  options: OptionInfo[];
+}
+
 export interface Tree {
   label: string;
   children: Tree[];
@@ -511,6 +593,7 @@ export interface Trend {
   type: "trend";
   steps: number[];
   counts: number[][];
+  events: number[][];
   gaps: number[];
 }
 
@@ -520,6 +603,6 @@ export interface Welcome {
   fresh: boolean;
 }
 
-export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
+export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk | PointOut | Track | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
 
-export type Notice = Welcome | Reply | Busy | State | Trend | Inspection | Selection | Floating;
+export type Notice = Welcome | Reply | Busy | State | Trend | Inspection | Markings | Selection | Floating;

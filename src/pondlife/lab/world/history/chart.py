@@ -8,7 +8,7 @@ CHART_SAMPLES = 240
 _SAMPLES_PER_RUN = 48  # at least, however fast it plays
 _WIDEST_JOIN = 1 / 40  # of the run
 
-Samples = Mapping[int, list[int]]  # counts by tally, for each of some steps
+Samples = Mapping[int, list[int]]  # counts by tally and then by event, for each of some steps
 
 
 def next_sample(steps: int) -> int:
@@ -32,7 +32,10 @@ class Chart:
     def before(self, steps: int) -> Samples:
         return {step: counts for step, counts in self.samples.items() if step < steps}
 
-    def trend(self, end: int) -> Trend:
+    def trend(self, end: int, tallies: int | None = None) -> Trend:
+        """A sample's figures after the first `tallies` are events."""
         steps = sorted(self.samples)
         gaps = [index for index in range(1, len(steps)) if steps[index] - steps[index - 1] > 1 + end * _WIDEST_JOIN]
-        return Trend(steps=steps, counts=[self.samples[step] for step in steps], gaps=gaps)
+        counts = [self.samples[step][:tallies] for step in steps]
+        events = [self.samples[step][len(own) :] for step, own in zip(steps, counts, strict=True)]
+        return Trend(steps=steps, counts=counts, events=events, gaps=gaps)

@@ -67,7 +67,8 @@ class Timeline:
         if before >= self._next_sample:
             self._next_sample = next_sample(before)
             if before not in self.chart.samples:
-                self.chart.add(before, tallied(self.run.automaton.legend, self.run.engine.kind_counts()))
+                engine = self.run.engine
+                self.chart.add(before, tallied(engine.automaton.legend, engine.kind_counts()) + engine.event_counts())
         stop = self._next_sample if self.goal is None else min(self._next_sample, self.goal)
         started = time.perf_counter()
         self.run.advance(min(limit, stop - before))

@@ -2,6 +2,8 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Command } from "../wire.js" */
+import { followingBar } from "../markings/following.js";
+import { drawMarkings } from "../markings/layer.js";
 import { go } from "../router.js";
 import { selectionBar } from "../selection/bar.js";
 import { Stage } from "../stage/stage.js";
@@ -23,6 +25,7 @@ export function worldScreen(model) {
     legend(model),
     stageTools(model, stage),
     selectionBar(model, stage),
+    followingBar(model, stage),
     waiting(model),
   ];
   const element = h(
@@ -32,6 +35,7 @@ export function worldScreen(model) {
     transport(model),
     panel(model, stage),
   );
+  drawMarkings(model, stage);
   listenToKeys(model, stage);
   listenForFiles(model, (text) => stage.editor.paste(text));
   fill(

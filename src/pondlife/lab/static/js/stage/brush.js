@@ -16,6 +16,7 @@ export class Brush {
 
   /**
    * Begin a stroke. As in Golly, a one-cell pencil that starts on a live cell erases, if live is all it can paint.
+   * With a trait such as a heading, it sets that instead.
    * @param {Model} model
    * @param {View} view
    * @param {number[]} site
@@ -24,7 +25,8 @@ export class Brush {
     const { brushes } = model.automaton;
     const eraser = brushes.find(({ states }) => same(states, [0]));
     const twoStates = brushes.every(({ states }) => states.every((state) => state <= 1));
-    const erases = eraser && twoStates && model.choices.side === 1 && view.occupied(site);
+    const plain = twoStates && !Object.keys(model.choices.traits).length;
+    const erases = eraser && plain && model.choices.side === 1 && view.occupied(site);
     this.#model = model;
     this.#name = erases ? eraser.name : model.choices.brush;
     this.#path = [site];
@@ -53,6 +55,7 @@ export class Brush {
         brush: this.#name,
         side: choices.side,
         normal,
+        traits: choices.traits,
         stroke: this.#stroke,
       });
     } while (this.#path.length > 1);

@@ -2,6 +2,7 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
+import { traitControls } from "../markings/traits.js";
 import { h } from "../ui/dom.js";
 import { button, choices, field, group, iconButton, slider, swatch, textBox } from "../ui/widgets.js";
 import { asPercent, titled } from "../ui/words.js";
@@ -46,7 +47,9 @@ export function drawTab(model, stage) {
   );
   const slice = model.solid ? sliceControls(model, stage, false) : null;
   const opening = openingControls(model);
-  const brush = group("Brush", [undo, redo], kinds.element, field("Size", { beside: sides.element }), actions);
+  const traits = traitControls(model, stage);
+  const size = field("Size", { beside: sides.element });
+  const brush = group("Brush", [undo, redo], kinds.element, size, ...traits.elements, actions);
   return {
     element: h("div", {}, brush, slice?.element, opening.element),
     show() {
@@ -54,6 +57,7 @@ export function drawTab(model, stage) {
       sides.show(model.choices.tool === "draw" ? model.choices.side : 0);
       undo.ariaDisabled = String(!model.state.can_undo);
       redo.ariaDisabled = String(!model.state.can_redo);
+      traits.show();
       slice?.show();
       opening.show();
     },

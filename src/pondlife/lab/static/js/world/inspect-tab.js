@@ -2,6 +2,7 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
+import { cellLife } from "../markings/following.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { button, complaint, group, iconButton } from "../ui/widgets.js";
 import { evidenceParts, roleKey } from "./evidence.js";
@@ -19,10 +20,12 @@ export function inspectTab(model, stage) {
   const slice = model.solid ? sliceControls(model, stage, true) : null;
   const walk = model.state.has_phases ? phaseWalk(model) : null;
   const object = identification(model, stage);
+  const life = model.state.has_identities ? cellLife(model) : null;
+  const parts = [life, object, walk, slice].map((part) => part?.element);
   /** @type {unknown[]} */
   let shown = [];
   return {
-    element: h("div", {}, group("The next step", [closer], report), object.element, walk?.element, slice?.element),
+    element: h("div", {}, group("The next step", [closer], report), ...parts),
     show() {
       const { evidence } = model.inspection;
       const showing = [JSON.stringify(evidence), model.state.playing, model.choices.colour, cellsShown(model)];
@@ -33,8 +36,10 @@ export function inspectTab(model, stage) {
           : "Pick a cell, or select one with the arrow keys, to see what the next step will do to it, and why.";
         fill(report, ...(evidence ? evidenceParts(model, evidence) : [h("p", { class: "about" }, hint)]));
         object.forget();
+        life?.forget();
       }
       shown = showing;
+      life?.show();
       slice?.show();
       walk?.show();
     },

@@ -62,7 +62,14 @@ export function panel(model, stage) {
   };
   let shown = "";
   const showIfChanged = () => {
-    const showing = JSON.stringify([model.state, model.choices, model.inspection, model.selection, cellsShown(model)]);
+    const showing = JSON.stringify([
+      model.state,
+      model.choices,
+      model.inspection,
+      model.markings.followed?.cell,
+      model.selection,
+      cellsShown(model),
+    ]);
     if (showing !== shown) keepingFocus(element, show);
     shown = showing;
   };

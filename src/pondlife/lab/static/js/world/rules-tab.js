@@ -1,6 +1,8 @@
 /** The rules, generated from the automaton's declaration. */
 
 /** @import { Model } from "../model.js" */
+import { livelyButton } from "../survey/lively.js";
+import { surveyDialog } from "../survey/map.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { complain } from "../ui/toasts.js";
 import { button, group, iconButton } from "../ui/widgets.js";
@@ -41,6 +43,12 @@ export function rulesTab(model) {
       comments,
       remarks,
       scopes.length > 1 && button("Randomise all rules", () => randomise(everything), { icon: "dice" }),
+      h(
+        "div",
+        { class: "row survey-buttons" },
+        livelyButton(model, (label, click) => button(label, click, { icon: "lively" })),
+        button("Survey", () => surveyDialog(model), { icon: "collection", name: "Survey the settings" }),
+      ),
     ),
     ...groups,
     group("Current composition", [], composition),

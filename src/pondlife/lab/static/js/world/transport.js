@@ -1,11 +1,12 @@
 /** Play, step, rewind, speed and the timeline. */
 
 /** @import { Model } from "../model.js" */
+import { livelyButton } from "../survey/lively.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { iconButton, slider } from "../ui/widgets.js";
 import { brief, count } from "../ui/words.js";
-import { chart } from "./chart.js";
+import { chart, chartCaption } from "./chart.js";
 
 /** Steps a second. Snail, Tortoise, Hare, Cheetah and Falcon are the speeds of Rick's Game of Amoeba. */
 const SPEEDS = [
@@ -58,6 +59,7 @@ export function transport(model) {
     play,
     iconButton("step", "Step", () => model.run({ type: "step", by: 1 })),
     lucky,
+    livelyButton(model, (label, click) => iconButton("lively", `${label} and play`, click)),
   );
   model.on(["state"], () => {
     const label = model.state.playing ? "Pause" : "Play";
@@ -88,7 +90,8 @@ function timeline(model) {
     setText(first, count(String(opening)));
     setText(last, count(String(opening + BigInt(end))));
   });
-  const ends = h("div", { class: "ends", "aria-hidden": "true" }, first, h("span", {}, "Population"), last);
+  first.ariaHidden = last.ariaHidden = "true";
+  const ends = h("div", { class: "ends" }, first, chartCaption(model), last);
   return h("div", { class: "timeline" }, h("div", { class: "plot" }, chart(model), scrubber.element), ends);
 }
 

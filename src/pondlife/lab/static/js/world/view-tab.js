@@ -5,6 +5,7 @@
 import { h } from "../ui/dom.js";
 import { choices, field, group, textBox, toggle } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
+import { chartMenu } from "./chart.js";
 import { setting } from "./setting.js";
 
 const ZOOMS = [1, 2, 4, 8, 16];
@@ -18,6 +19,8 @@ export function viewTab(model, stage) {
   const { offered_sides, topologies } = model.automaton;
   const colour = toggle((on) => model.choose({ colour: on }));
   const glow = toggle((on) => model.choose({ glow: on }));
+  const compasses = toggle((on) => model.choose({ compasses: on }));
+  const charted = chartMenu(model, "Chart");
   const follow = toggle((on) => stage.follow(on));
   /** @type {["position" | "age", string][]} */
   const tints = [
@@ -72,7 +75,13 @@ export function viewTab(model, stage) {
     [],
     field("Colour", { beside: colour.element, help: "Off shows only which sites are occupied." }),
     ...looks,
+    model.automaton.traits.length > 0 &&
+      field("Compasses", {
+        beside: compasses.element,
+        help: "From close up, an arrow shows where each cell heads, and any dot the side that it turns to.",
+      }),
     following,
+    model.automaton.events.length > 0 && field("Chart", { beside: charted.element }),
   );
 
   return {
@@ -81,6 +90,8 @@ export function viewTab(model, stage) {
       const { choices: chosen, state } = model;
       colour.show(chosen.colour);
       glow.show(chosen.glow);
+      compasses.show(chosen.compasses);
+      charted.show();
       follow.show(chosen.follow);
       tint.show(chosen.tint);
       looks[0].hidden = model.solid && state.legend.length > 2; // cells then have their states' colours

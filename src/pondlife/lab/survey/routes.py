@@ -1,0 +1,99 @@
+"""A map of the settings, and a lively world on request."""
+
+import base64
+import time
+from dataclasses import replace
+from itertools import islice, product
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from pondlife.automata import find_automaton
+from pondlife.core.automaton import Automaton
+from pondlife.core.keywords import read_size
+from pondlife.core.parameters import Settings
+from pondlife.core.space import Space
+from pondlife.discovery.behaviour.trials import Trial, first_lively, random_soups, run_trial, soup_recipe
+from pondlife.formats.replays import share
+from pondlife.lab.server.responses import answer, read_body
+from pondlife.lab.survey.axes import axes_of, blank_axis, worded
+from pondlife.lab.survey.messages import AxisInfo, LivelyRequest, MapPiece, MapRequest, SurveyRequest, Tile
+from pondlife.lab.world.updates import Reply
+from pondlife.system.errors import unknown
+
+_REQUEST_BYTES = 4 << 20  # a rule may be a whole table
+_LIVELY_SECONDS = 1.5
+_PIECE_SECONDS = 0.2
+_RANDOM_SHEET = (8, 6)
+
+
+def _read(request: SurveyRequest) -> tuple[Automaton, Settings]:
+    automaton = find_automaton(request.automaton)
+    given = {name: value for name, value in request.settings.items() if name in automaton.defaults}
+    return automaton, soup_recipe(automaton, given).settings
+
+
+def find_lively(request: LivelyRequest) -> Reply:
+    """Small soups are judged, and the choice then fills a world of the wanted size."""
+    automaton, settings = _read(request)
+    size = read_size(automaton, "size", request.size, automaton.smallest_side)
+    soups = (soup_recipe(automaton, keywords) for keywords in random_soups(automaton, settings, request.seed))
+    found = first_lively(soups, _LIVELY_SECONDS)
+    return Reply(
+        text=share.encode(replace(found, space=Space(tuple(map(max, size, found.space.size)), found.space.edges)))
+    )
+
+
+def map_piece(request: MapRequest) -> MapPiece:
+    automaton, settings = _read(request)
+    axes, chosen = axes_of(automaton, settings), (request.across, request.down)
+    for name in set(chosen) - {"", *axes}:
+        raise unknown("axis", name, axes)
+    if any(chosen):
+        across, down = (axes.get(name, blank_axis(1)) for name in chosen)
+        start = {**settings, "soup_seed": request.seed}
+        soups = (row(column(start)) for row, column in product(down.changes, across.changes))
+    else:
+        across, down = map(blank_axis, _RANDOM_SHEET)
+        soups = (keywords for keywords in random_soups(automaton, settings, request.seed))
+    total, tiles = len(across.changes) * len(down.changes), []
+    deadline = time.monotonic() + _PIECE_SECONDS
+    for keywords in islice(soups, min(request.start, total), total):
+        tiles.append(_tile(run_trial(soup_recipe(automaton, keywords)), settings))
+        if time.monotonic() >= deadline:
+            break
+    names = [AxisInfo(name=name, label=axis.label) for name, axis in axes.items()]
+    return MapPiece(axes=names, columns=across.headings, rows=down.headings, tiles=tiles)
+
+
+def _tile(trial: Trial, present: Settings) -> Tile:
+    recipe = trial.recipe
+    picture = trial.picture[len(trial.picture) // 2] if trial.picture.ndim == 3 else trial.picture
+    changed = [
+        f"{parameter.label} {worded(value)}"
+        for parameter in recipe.automaton.parameters
+        if (value := recipe.settings[parameter.name]) != present[parameter.name]
+    ]
+    return Tile(
+        verdict=trial.measures.verdict,
+        caption=" · ".join([*changed, f"Soup density {recipe.opening.density:.0%}"]),
+        share=share.encode(recipe),
+        shape=picture.shape[::-1],
+        picture=base64.b64encode(picture.tobytes()).decode(),
+        colours=[kind.colour for kind in recipe.automaton.legend],
+    )
+
+
+async def _lively(request: Request) -> Response:
+    asked = LivelyRequest.model_validate_json(await read_body(request, _REQUEST_BYTES))
+    return answer(await run_in_threadpool(find_lively, asked))
+
+
+async def _map(request: Request) -> Response:
+    asked = MapRequest.model_validate_json(await read_body(request, _REQUEST_BYTES))
+    return answer(await run_in_threadpool(map_piece, asked))
+
+
+ROUTES = [Route("/api/survey/lively", _lively, methods=["POST"]), Route("/api/survey/map", _map, methods=["POST"])]
