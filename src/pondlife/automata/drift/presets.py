@@ -97,4 +97,31 @@ PRESETS = (
         {**_LONG_LIVED, "intake": 1, "distance": 0, "parent_compass": True, "directions": 3, "birth_delay": 2}
         | {"density": 0.3, "soup_size": 24},
     ),
+    Preset(
+        "thaw",
+        "Thaw",
+        "A jammed sheet melts from its holes into round swimmers. Watch the last green floes go.",
+        {"intake": 2, "capacity": 8, "wave_limit": 5, "directions": 6, "releases": 2, "density": 0.45},
+    ),
+    Preset(
+        "amber",
+        "Amber",
+        "Hosts fill up and stay full. Watch the strands turn gold and knead themselves into one great lump.",
+        {"host_minimum": 3, "intake": 3, "capacity": 3, "wave_limit": 9, "distance": 4, "directions": 2}
+        | {"releases": 3, "density": 0.3},
+    ),
+    Preset(
+        "snowballs",
+        "Snowballs",
+        "A flurry of small swimmers. Watch a few grow fat on those that run into them.",
+        {"capacity": 4, "wave_limit": 12, "distance": 2, "parent_compass": True, "directions": 4, "releases": 1}
+        | {"density": 0.2},
+    ),
+    Preset(
+        "minnows",
+        "Minnows",
+        "Fast swimmers breed as they go. Watch colonies swell where they collide, then scatter.",
+        {**_LONG_LIVED, "capacity": 8, "wave_limit": 13, "distance": 4, "directions": 6, "releases": 3}
+        | {"release_order": "newest", "trapped_timeout": 39, "birth_delay": 7, "density": 0.1},
+    ),
 )

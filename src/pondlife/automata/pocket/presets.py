@@ -68,4 +68,22 @@ PRESETS = (
         "Conway's births with gentler deaths: lone cells last, and nothing ever settles.",
         {"rule": "B3/S0123", "density": 0.3},
     ),
+    Preset(
+        "labyrinth",
+        "Labyrinth",
+        "A maze sets out of the soup. Watch the faults that wander through it, tearing it up and laying it anew.",
+        {"rule": "B38/S2347", "neutral_turns": 21, "density": 0.2},
+    ),
+    Preset(
+        "squalls",
+        "Squalls",
+        "Storms flecked with violet cross calm water. Watch them flare where they meet what others left behind.",
+        {"rule": "B348/S123", "neutral_turns": 51, "density": 0.1},
+    ),
+    Preset(
+        "cinders",
+        "Cinders",
+        "A blaze breaks into roaming fires. Watch the lone cells that they leave, which feed the next to pass.",
+        {"rule": "B346/S023", "neutral": False, "density": 0.3},
+    ),
 )

@@ -22,7 +22,7 @@ class Marker:
     def handle(self, command: commands.PointOut | commands.Track, run: Run, selected: Point | None) -> Reply:
         match command:
             case commands.PointOut():
-                region = command.region and Box.at(command.region.start, command.region.size)
+                region = Box.at(command.region.start, command.region.size) if command.region else None
                 if region and region.volume > _MOST_POINTERS:
                     raise PondlifeError(f"Compasses are shown for at most {_MOST_POINTERS:,} sites.")
                 self._region = region
