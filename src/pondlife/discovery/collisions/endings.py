@@ -18,7 +18,7 @@ from pondlife.core.objects.orbits import Orbit, TangledError
 from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import UNBOUNDED
-from pondlife.discovery.objects.growth.frames import Frame, shift_keys
+from pondlife.discovery.objects.growth.frames import Frame, joined, shift_keys
 from pondlife.discovery.objects.growth.growers import growers_in
 from pondlife.discovery.objects.growth.watch import Watch
 from pondlife.discovery.objects.identity import Identity, describe, separate
@@ -185,9 +185,8 @@ class _Batch(NamedTuple):
 
     @classmethod
     def of(cls, patterns: Sequence[PointPattern]) -> "_Batch":
-        points, states = np.concatenate([p.points for p in patterns]), np.concatenate([p.states for p in patterns])
-        sizes = np.array([len(each.points) for each in patterns])
-        return cls(PointPattern(points, states), np.arange(len(sizes)), sizes, np.zeros_like(points[: len(sizes)]))
+        cells, sizes = joined(patterns), np.array([each.population for each in patterns])
+        return cls(cells, np.arange(len(sizes)), sizes, np.zeros_like(cells.points[: len(sizes)]))
 
     @property
     def starts(self) -> Ints:

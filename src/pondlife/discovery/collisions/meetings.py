@@ -16,7 +16,7 @@ from pondlife.core.cells.symmetry import Matrix, turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.objects.growth.frames import Frame
+from pondlife.discovery.objects.growth.frames import joined
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
 
@@ -42,7 +42,7 @@ class Meetings:
         return self.first.at(one + later), self.second.at(other + later).moved(self.offsets[index])
 
     def cells(self, index: int, later: int = 0) -> PointPattern:
-        return Frame.joining(self.parts(index, later)).cells
+        return joined(self.parts(index, later))
 
 
 def find_meetings(first: Orbit, second: Orbit, tracer: Tracer) -> list[Meetings]:

@@ -14,7 +14,7 @@ from pondlife.core.objects.orbits import Orbit
 from pondlife.core.patterns import PointPattern
 from pondlife.discovery.collisions.endings import Ending, Settler
 from pondlife.discovery.collisions.meetings import Meetings, find_meetings
-from pondlife.discovery.objects.growth.frames import shift_keys
+from pondlife.discovery.objects.growth.frames import Frame, shift_keys
 from pondlife.discovery.objects.identity import GROWERS, MOST_CELLS, NONE, Identity, largest_phase
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError
@@ -153,6 +153,6 @@ def _outcome(
         remarks=tuple(remarks),
         generation=run_up + ending.generation if ending else 0,
         objects=tuple(objects),
-        drawing=meetings.cells(index, -run_up),
+        drawing=Frame(meetings.cells(index, -run_up)).cells,
         laws=pair[0],
     )

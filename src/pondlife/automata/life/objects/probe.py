@@ -14,7 +14,7 @@ from pondlife.kernels.vectors import LANES, count_vector_bits, load
 from pondlife.system.arrays import Bytes, Ints, Words
 
 # What `trace` returns in place of a period.
-DIED, GREW, UNFINISHED, OUT_OF_ROOM = -1, -2, -3, -4
+DIED, GREW, UNFINISHED, OUT_OF_ROOM, TRAIL_FULL = -1, -2, -3, -4, -5
 
 NO_BUDGET = 1 << 62
 
@@ -86,7 +86,7 @@ def trace(tiles: Tiles, probe: Probe, cells: Ints, largest: int, stride: int) ->
         if population == 0 or population > largest:
             return generation, GREW if population else DIED
         if start + population > len(trail):
-            return generation, OUT_OF_ROOM
+            return generation, TRAIL_FULL
         shape = np.uint64(0)
         for index in range(start, start + population):
             shape += mix(np.uint64(site_key(trail, index) - site_key(trail, start)))

@@ -13,6 +13,7 @@ from pondlife.automata.life.objects.probe import (
     GREW,
     NO_BUDGET,
     OUT_OF_ROOM,
+    TRAIL_FULL,
     Probe,
     advance_alone,
     count_populations,
@@ -39,6 +40,7 @@ from pondlife.system.memory import reserving
 
 _SMALL_ROOM = 256
 _CELLS_PER_TILE = 32
+_SMALL_TRAIL = _CELLS_PER_TILE * _SMALL_ROOM
 _MOST_TRAIL_CELLS = 1 << 22
 _MOST_QUICK_STEPS = 4096
 _STEPS_BETWEEN_COUNTS = 4
@@ -112,7 +114,7 @@ class LifeTracer(Tracer):
 
     def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
         if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:
-            tiles, probe = self._workspace(0, _SMALL_ROOM)
+            tiles, probe = self._workspace(0, _SMALL_ROOM, _SMALL_TRAIL)
             count = advance_alone(tiles, probe, solid_points(cells.points), steps)
             if count >= 0:
                 return PointPattern.alive(self._own_axes(probe.trail[:count]))
@@ -120,16 +122,20 @@ class LifeTracer(Tracer):
 
     def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
         room = max(_SMALL_ROOM, cells.population)
+        length = min(_CELLS_PER_TILE * room, _MOST_TRAIL_CELLS)
         while True:
-            tiles, probe = self._workspace(generations, room)
+            tiles, probe = self._workspace(generations, room, length)
             generation, period = trace(tiles, probe, solid_points(cells.points), largest, self.cycle)
             if period > 0:
                 return Fate(generation, self._orbit(probe, generation, period))
             if period in (DIED, GREW):
                 return Fate.died(generation) if period == DIED else Fate.grew(generation, largest)
-            if period != OUT_OF_ROOM or len(probe.trail) == _MOST_TRAIL_CELLS:
+            if period == OUT_OF_ROOM:
+                room *= 4
+            elif period == TRAIL_FULL and length < _MOST_TRAIL_CELLS:
+                length = min(8 * length, _MOST_TRAIL_CELLS)
+            else:
                 return Fate.unfinished(generation)
-            room *= 8
 
     def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
         field = self._field_with(cells, None)
@@ -188,17 +194,16 @@ class LifeTracer(Tracer):
         times = np.repeat(np.arange(period), np.diff(starts))
         return Orbit(PointPattern.alive(trail[:-1]), times, tuple((trail[-1] - trail[0]).tolist()))
 
-    def _workspace(self, generations: int, room: int) -> tuple[Tiles, Probe]:
+    def _workspace(self, generations: int, room: int, cells: int) -> tuple[Tiles, Probe]:
         """Memory for a trace. A census makes thousands of small ones, so each thread keeps its last small workspace."""
-        if getattr(_scratch, "key", None) == (self, generations, room):
+        if getattr(_scratch, "key", None) == (self, generations, room, cells):
             return _scratch.tiles, _scratch.probe
         model = open_field(self.rule).tiles
-        cells = min(_CELLS_PER_TILE * room, _MOST_TRAIL_CELLS)
         with reserving(room * TILE_BYTES + 25 * cells, "Following this pattern"):
             tiles = new_tiles(room, model.state, model.rule)
             probe = new_probe(tiles, generations, cells)
-        if room == _SMALL_ROOM:
-            _scratch.key, _scratch.tiles, _scratch.probe = (self, generations, room), tiles, probe
+        if (room, cells) == (_SMALL_ROOM, _SMALL_TRAIL):
+            _scratch.key, _scratch.tiles, _scratch.probe = (self, generations, room, cells), tiles, probe
         return tiles, probe
 
 

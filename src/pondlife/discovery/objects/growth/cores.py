@@ -93,10 +93,12 @@ class Core:
         """Whether in every phase it has a cell that is not given off, as a core of its own would."""
         return all((phase.depths[mask] == 0).any() for phase, mask in zip(self.phases, part, strict=True))
 
-    def narrowed(self, parts: list[list[Array]], tracer: Tracer) -> "Core":
-        """With only these parts, whose period may be shorter."""
+    def narrowed(self, parts: list[list[Array]], tracer: Tracer) -> "Core | None":
+        """With only these parts, whose period may be shorter. None if that leaves a phase empty."""
         masks = (np.any(each, axis=0) for each in zip(*parts, strict=True))
         phases = [phase._replace(own=mask) for phase, mask in zip(self.phases, masks, strict=True)]
+        if not all(phase.own.any() for phase in phases):
+            return None
         first = Frame(phases[0].defining)
         for period, shift in _fractions(len(phases), self.displacement, tracer.cycle):
             if period == len(phases) or first.matches(Frame(phases[period].defining), shift):
@@ -160,6 +162,18 @@ def core_of(regime: Regime, tracer: Tracer, longest_period: int) -> Core | None:
     with reserving(_BYTES_PER_CELL * period * len(phases[0].frame), "Naming this grower"):
         phases += [phase(run) for _ in range(period - 1) if run.populations(1, _FAR)]
     return Core(regime.start + laps * regime.lap, phases, shift) if all(each.own.any() for each in phases) else None
+
+
+def stream_period(regime: Regime, tracer: Tracer) -> int:
+    """How soon its streams look the same again, seen from the core."""
+    laps = 2 * regime.laps_to_see().stop
+    middle = Frame.joining([regime.copies(velocity, laps, np.array([laps // 2])) for velocity in regime.streams])
+    run, age = tracer.start(regime.at(laps).cells), 0
+    for period, shift in _fractions(regime.lap, regime.velocity, tracer.cycle):
+        age += len(run.populations(period - age, _FAR))
+        if Frame(run.cells).has(middle.keys + shift_key(shift)).all():
+            break
+    return period
 
 
 def _inward(frame: Frame, low: Ints, high: Ints) -> Ints:

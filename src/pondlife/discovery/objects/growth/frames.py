@@ -31,6 +31,12 @@ def shift_keys(shifts: Ints) -> Ints:
     return shifts @ _strides(shifts.shape[1])
 
 
+def joined(parts: Sequence[PointPattern]) -> PointPattern:
+    details = [part.details for part in parts if part.details]
+    points, states = np.concatenate([part.points for part in parts]), np.concatenate([part.states for part in parts])
+    return PointPattern(points, states, Details.joined(details) if details else None)
+
+
 class Frame:
     """A cell's key holds its place and state, so that a shift is one addition. Cells given twice are kept once."""
 
@@ -44,9 +50,7 @@ class Frame:
 
     @classmethod
     def joining(cls, parts: Sequence[PointPattern]) -> "Frame":
-        details = [part.details for part in parts if part.details]
-        points, states = np.concatenate([part.points for part in parts]), np.concatenate([p.states for p in parts])
-        return cls(PointPattern(points, states, Details.joined(details) if details else None))
+        return cls(joined(parts))
 
     def __len__(self) -> int:
         return len(self.keys)

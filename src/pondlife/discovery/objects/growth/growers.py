@@ -14,7 +14,7 @@ from pondlife.core.objects.tracer import Tracer
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
 from pondlife.discovery.objects.codes import grower_code
-from pondlife.discovery.objects.growth.cores import Core, core_of
+from pondlife.discovery.objects.growth.cores import Core, core_of, stream_period
 from pondlife.discovery.objects.growth.frames import Frame, shift_key
 from pondlife.discovery.objects.growth.regimes import Regime
 from pondlife.discovery.objects.growth.watch import Watch
@@ -71,35 +71,31 @@ def growers_in(regime: Regime, tracer: Tracer, longest_period: int) -> list[Grow
         return []
     ends = [regime, regime.from_other_end()] if len(regime.streams) == 1 else [regime]
     found: list[Grower] = []
-    whole_cores = []
+    whole_cores: list[tuple[Core | None, Regime]] = []
     for end in sorted(ends, key=_is_plain_head):
-        if (found and _is_plain_head(end)) or not (core := core_of(end, tracer, longest_period)):
-            if found:
-                continue
-            return []
+        if found and _is_plain_head(end):
+            continue
+        if not (core := core_of(end, tracer, longest_period)):
+            whole_cores.append((core, end))
+            continue
         parts = core.parts(tracer)
         lasting = [part for part in parts if core.is_ever_present(part)]
-        alone = [_bare(core.narrowed([part], tracer), end, tracer) for part in lasting] if len(lasting) > 1 else []
+        cores = [core.narrowed([part], tracer) for part in lasting] if len(lasting) > 1 else []
+        alone = [_bare(each, end, tracer) for each in cores if each]
         if len(apart := [bare for bare in alone if bare and bare.regime.gain < end.gain]) > 1:
             found += [grower for bare in apart for grower in growers_in(bare.regime, tracer, longest_period)]
             continue
         core = core.narrowed(parts, tracer)
-        if not all(phase.own.any() for phase in core.phases):
-            return []
         whole_cores.append((core, end))
-        if bare := _bare(core, end, tracer):
+        if core and (bare := _bare(core, end, tracer)):
             found.append(_grower(core, bare, tracer))
     if found:
         return found
-    # Either end of a trail could be said to make it: take the quicker.
-    whole_cores = [(core, end) for core, end in whole_cores if not _is_plain_head(end)] or whole_cores
-    quickest = max(_speed(end) for _, end in whole_cores)
-    options = [_with_trail(core, end, tracer) for core, end in whole_cores if _speed(end) == quickest]
-    return [min(options, key=lambda grower: grower.identity.code)]
-
-
-def _speed(regime: Regime) -> list[int]:
-    return sorted(map(abs, regime.velocity), reverse=True)
+    # Either end of a trail could be said to make it. Take the one from which it is slower to repeat, or the quicker.
+    ranks = [(stream_period(end, tracer), sorted(map(abs, end.velocity), reverse=True)) for _, end in whole_cores]
+    makers = [each for each, rank in zip(whole_cores, ranks, strict=True) if rank == max(ranks)]
+    options = [_with_trail(core, end, tracer) for core, end in makers if core]
+    return [min(options, key=lambda grower: grower.identity.code)] if len(options) == len(makers) else []
 
 
 def _is_plain_head(regime: Regime) -> bool:

@@ -38,8 +38,8 @@ class Watch:
         age = min(max(_FIRST_LOOK, 4 * period), self.generations)
         while self._reach(age + -age % self.tracer.cycle, self.largest):
             if rhythm := _rhythm(np.array(self.populations)):
-                if only_growing and self.populations[-1] == self.populations[-1 - rhythm]:
-                    break
+                if only_growing and self.populations[-1] == self.populations[-1 - rhythm] and age > 2 * _FIRST_LOOK:
+                    return None
                 for times in _LAPS_PER_RHYTHM:
                     lap = times * math.lcm(rhythm, period, self.tracer.cycle)
                     if lap > age or self.age > 2 * self.generations or not self._keeps(lap):
