@@ -52,7 +52,7 @@ def _profile(request: Request) -> Response:
         DensityRow(**vars(it), share=share.encode(soup_recipe(rule, profile.side, it.density, 0)))
         for it in profile.densities
     ]
-    return answer(Profile(**vars(profile) | {"densities": rows, "summary": str(profile)}))
+    return answer(Profile.model_validate(vars(profile) | {"densities": rows, "summary": str(profile)}))
 
 
 ROUTES = [Route("/api/catalogue/rules", _rules), Route("/api/catalogue/profile", _profile)]
