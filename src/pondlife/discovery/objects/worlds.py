@@ -22,6 +22,7 @@ from pondlife.discovery.objects.identity import (
 )
 from pondlife.discovery.objects.seams import layouts, seams_only, separation, wrapped
 from pondlife.discovery.objects.sorting import LONGEST_PERIOD, NEAR_HORIZON
+from pondlife.discovery.objects.twists import folded, unfold
 from pondlife.system.arrays import Array, Ints
 
 PART_OF_MORE = "it is part of something larger"
@@ -49,6 +50,8 @@ def _scene(run: Run) -> _Scene:
 def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """On a torus, the cells are an object if they are one wherever it is cut open between them."""
     cells, tracer, space = _scene(run)
+    if run.space.surface and (census := census_of(run)).counts.total() == 1 and not census.unsettled:
+        return census.copies[0].identity
     verdicts = []
     for layout in layouts(cells.points, space):
         verdicts.append(identify_cells(PointPattern(layout, cells.states, cells.details), tracer, generations))
@@ -58,12 +61,18 @@ def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity
 
 
 def census_of(run: Run) -> Census:
-    return take_census(*_scene(run))
+    cells, tracer, space = _scene(run)
+    if not run.space.surface:
+        return take_census(cells, tracer, space)
+    unfolded = unfold(cells, run.space)
+    return folded(take_census(unfolded.cells, tracer, unfolded.space), unfolded)
 
 
 def identify_at(run: Run, position: Point) -> tuple[Identity, Ints]:
     """What the cell nearest to `position` belongs to, as the census has it, and those cells in the world."""
     cells, tracer, space = _scene(run)
+    if run.space.surface:
+        cells, space, _ = unfold(cells, run.space)
     distances = separation(cells.points, position, space)
     radius = np.sort(distances)[_MOST_CELLS_NEARBY] if len(distances) > _MOST_CELLS_NEARBY else _FURTHEST_NEARBY
     nearby = np.flatnonzero(distances < min(radius, _FURTHEST_NEARBY))
