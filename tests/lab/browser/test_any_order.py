@@ -12,6 +12,7 @@ from tests.lab.harness import wait_until
 
 KEYS = [*"psbrzymdiftc[]+-", "Enter", "Escape", "ArrowLeft", "ArrowDown", "PageUp", "Shift+ArrowUp"]
 KEYS += [*"qqaagk5<>", "Delete", "Shift+X", "Shift+M", "Control+c", "Control+x", "Control+v", "Control+v"]
+CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 TEXTS = ["", "x", "-1", "0.9", "24", "B9", "B36/S23"]
 
 
@@ -51,7 +52,8 @@ def act(tab, chance):
 
 
 def check(tab):
-    tab.page.get_by_role("tab", name="Rules").click()
+    expect(tab.page.locator("[aria-busy=true]")).to_have_count(0)
+    tab.page.get_by_role("tab", name="Rules").click(position={"x": 4, "y": 4})  # clear of any toast
     tab.page.locator(".surface").focus()
     tab.keys("s")  # pauses, ends any walk through the phases, and is carried out after all that came before
 
@@ -73,7 +75,8 @@ def check(tab):
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(["life", "drift", "life3d"])))
 def test_the_page_shows_the_servers_world_after_any_actions(visit, seed, name):
     chance = random.Random(seed)
-    tab = visit(pondlife.create(name, size=24), viewport={"width": 900, "height": 500})
+    tab = visit(pondlife.create(name, size=24), viewport={"width": 900, "height": 500}, **CLIPBOARD)
+    tab.page.add_locator_handler(tab.page.locator("dialog").last, lambda: tab.keys("Escape"), no_wait_after=True)
     for _ in range(3):
         for _ in range(20):
             act(tab, chance)
