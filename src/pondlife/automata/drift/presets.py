@@ -1,4 +1,4 @@
-"""Nested Drift's presets. Most soups with settings of their own came from a search for varied, busy worlds."""
+"""Nested Drift's presets. Most soups with settings of their own came from searches for varied, busy worlds."""
 
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.automaton import Preset

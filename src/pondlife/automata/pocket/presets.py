@@ -1,4 +1,4 @@
-"""Pocket Life's presets. The soups with rules of their own came from a search for varied, busy worlds."""
+"""Pocket Life's presets. The soups with rules of their own came from searches for varied, busy worlds."""
 
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.automaton import Preset
