@@ -101,14 +101,14 @@ def test_the_plain_model_confirms_solid_growers(source, kind, period):
     assert is_confirmed_grower(found)
 
 
-@pytest.mark.parametrize("rule", ["B4,8,12/S", "B5,6,8/S2,9"])
-def test_the_plain_model_confirms_the_stretchers_of_soups(rule):
+@pytest.mark.parametrize(("rule", "speed"), [("B4,8,12/S", ""), ("B5,6,8/S2,9", "c orthogonal")])
+def test_the_plain_model_confirms_the_stretchers_of_soups(rule, speed):
     tracer = pondlife.identify(SLAB, rule, generations=1).tracer
     found = [
         each for soup in mirrored_soups(rule, 40) for each in find_growers(soup.listed(), tracer, 120, largest=3000)
     ]
     lightest = min(found, key=lambda each: each.population)
-    assert (lightest.kind, lightest.speed) == ("stretcher", "c orthogonal")
+    assert (lightest.kind, lightest.speed) == ("stretcher", speed)
     assert is_confirmed_grower(lightest)
     assert pondlife.identify(pondlife.pattern(lightest).after(21), generations=100).code == lightest.code
 

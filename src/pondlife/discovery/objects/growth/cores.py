@@ -95,6 +95,8 @@ class Core:
 
     def narrowed(self, parts: list[list[Array]], tracer: Tracer) -> "Core | None":
         """With only these parts, whose period may be shorter. None if that leaves a phase empty."""
+        if not parts:
+            return None
         masks = (np.any(each, axis=0) for each in zip(*parts, strict=True))
         phases = [phase._replace(own=mask) for phase, mask in zip(self.phases, masks, strict=True)]
         if not all(phase.own.any() for phase in phases):

@@ -69,33 +69,44 @@ def growers_in(regime: Regime, tracer: Tracer, longest_period: int) -> list[Grow
     """Those that run side by side without meeting are told apart."""
     if not regime.streams:
         return []
-    ends = [regime, regime.from_other_end()] if len(regime.streams) == 1 else [regime]
+    ends = [regime, *map(regime.from_head, regime.streams)]
     found: list[Grower] = []
-    whole_cores: list[tuple[Core | None, Regime]] = []
-    for end in sorted(ends, key=_is_plain_head):
-        if found and _is_plain_head(end):
-            continue
-        if not (core := core_of(end, tracer, longest_period)):
-            whole_cores.append((core, end))
-            continue
-        parts = core.parts(tracer)
-        lasting = [part for part in parts if core.is_ever_present(part)]
-        cores = [core.narrowed([part], tracer) for part in lasting] if len(lasting) > 1 else []
-        alone = [_bare(each, end, tracer) for each in cores if each]
-        if len(apart := [bare for bare in alone if bare and bare.regime.gain < end.gain]) > 1:
-            found += [grower for bare in apart for grower in growers_in(bare.regime, tracer, longest_period)]
-            continue
-        core = core.narrowed(parts, tracer)
-        whole_cores.append((core, end))
-        if core and (bare := _bare(core, end, tracer)):
-            found.append(_grower(core, bare, tracer))
+    cores: dict[Regime, Core | None] = {}
+    # Either end of a lone stream may be its core.
+    for end in sorted(ends, key=_is_plain_head) if len(regime.streams) == 1 else [regime]:
+        if not found or not _is_plain_head(end):
+            cores[end], growers = _cut_loose(end, tracer, longest_period)
+            found += growers
     if found:
         return found
-    # Either end of a trail could be said to make it. Take the one from which it is slower to repeat, or the quicker.
-    ranks = [(stream_period(end, tracer), sorted(map(abs, end.velocity), reverse=True)) for _, end in whole_cores]
-    makers = [each for each, rank in zip(whole_cores, ranks, strict=True) if rank == max(ranks)]
-    options = [_with_trail(core, end, tracer) for core, end in makers if core]
-    return [min(options, key=lambda grower: grower.identity.code)] if len(options) == len(makers) else []
+
+    def rank(end: Regime) -> tuple[object, ...]:
+        """The end that makes a trail is the one from which it is slowest to repeat, or else the quickest."""
+        return bool(emits[end]), stream_period(end, tracer), sorted(map(abs, end.velocity), reverse=True)
+
+    emits = {end: _loose_objects(end, tracer) if end in cores and not _is_plain_head(end) else [] for end in ends}
+    ranks = list(map(rank, ends))
+    for end in (end for end, own in zip(ends, ranks, strict=True) if own == max(ranks)):
+        core = cores[end] if end in cores else core_of(end, tracer, longest_period)
+        if not (core := core and core.narrowed(core.parts(tracer), tracer)):
+            return []
+        found.append(_grower(core, _wound_back(regime, emits[end], tracer), tracer))
+    return [min(found, key=lambda grower: grower.identity.code)]
+
+
+def _cut_loose(regime: Regime, tracer: Tracer, longest_period: int) -> tuple[Core | None, list[Grower]]:
+    """The regime's core, and the growers in it that run when cut from their streams."""
+    if not (whole := core_of(regime, tracer, longest_period)):
+        return None, []
+    parts = whole.parts(tracer)
+    lasting = [part for part in parts if whole.is_ever_present(part)]
+    cores = [whole.narrowed([part], tracer) for part in lasting] if len(lasting) > 1 else []
+    alone = [_bare(each, regime, tracer) for each in cores if each]
+    if len(apart := [bare for bare in alone if bare and bare.regime.gain < regime.gain]) > 1:
+        return whole, [grower for bare in apart for grower in growers_in(bare.regime, tracer, longest_period)]
+    if (core := whole.narrowed(parts, tracer)) and (bare := _bare(core, regime, tracer)):
+        return whole, [_grower(core, bare, tracer)]
+    return whole, []
 
 
 def _is_plain_head(regime: Regime) -> bool:
@@ -143,7 +154,7 @@ def _objects(cells: PointPattern, velocities: list[Point], lap: int, tracer: Tra
     return found
 
 
-def _with_trail(core: Core, regime: Regime, tracer: Tracer) -> Grower:
+def _wound_back(regime: Regime, emits: list[Identity], tracer: Tracer) -> _Bare:
     """For a core that cannot be cut from its streams. They are wound back in instead, as far as they will go."""
     most = min(regime.bodies[velocity].population // new.population for velocity, new in regime.streams.items())
     kept = {velocity: regime.bodies[velocity] for velocity in (regime.velocity, *regime.streams)}
@@ -155,7 +166,7 @@ def _with_trail(core: Core, regime: Regime, tracer: Tracer) -> Grower:
     laps = bisect_left(range(most + 1), True, key=is_too_far) - 1
     cells = alone.at(-laps).cells if laps >= 0 else regime.at(0).cells
     regime = replace(regime, proven_by=regime.proven_by + max(laps, 0) * regime.lap)
-    return _grower(core, _Bare(cells, regime, _loose_objects(regime, tracer)), tracer)
+    return _Bare(cells, regime, emits)
 
 
 def _loose_objects(regime: Regime, tracer: Tracer) -> list[Identity]:

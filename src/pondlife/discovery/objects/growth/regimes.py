@@ -50,10 +50,10 @@ class Regime:
         whole = Frame.joining(bodies)
         return Frame(whole.only(~Frame.joining(streams).has(whole.keys)))
 
-    def from_other_end(self) -> "Regime":
-        """The same future, with the head of its only stream taken for the core."""
-        ((velocity, new),) = self.streams.items()
-        return replace(self, velocity=velocity, streams={self.velocity: new})
+    def from_head(self, velocity: Point) -> "Regime":
+        """With a stream's head taken for the core. Any other streams are left out, and it then holds only near that."""
+        bodies = {own: body for own, body in self.bodies.items() if own == velocity or own not in self.streams}
+        return replace(self, velocity=velocity, bodies=bodies, streams={self.velocity: self.streams[velocity]})
 
     def end(self, velocity: Point) -> Ints:
         """The sites, at lap 0, of a body and of the ends of streams that keep up with it."""
