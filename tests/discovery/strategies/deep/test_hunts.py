@@ -62,9 +62,9 @@ def test_there_is_a_gun_for_a_glider_slower_than_light():
     assert is_confirmed_gun(next(gun for gun in guns if all(map(is_slow, gun.emits))))
 
 
-@pytest.mark.parametrize("kind", ["rake", "puffer", "stretcher"])
-def test_other_growers_keep_growing_in_the_plain_model(kind):
-    found = next(finds(kind, **WIDE))
+@pytest.mark.parametrize(("kind", "options"), [("rake", {}), ("puffer", {}), ("stretcher", WIDE)])
+def test_other_growers_keep_growing_in_the_plain_model(kind, options):
+    found = next(finds(kind, **options))
     laps = 1 + 60 // found.period
     frames = [advance(found.cells, found.rule, laps * found.period)]
     for _ in range(2 * laps * found.period - 1):

@@ -15,7 +15,7 @@ _MOST_CELLS = 20_000
 def seems_to_grow(cells: Ints, rule: Rule, period: int, unbroken: bool) -> bool:
     """Whether the population, in empty space, comes to gain the same number of cells in every few periods.
 
-    Unless an `unbroken` trail will do, there must be more and more islands too.
+    Unless an `unbroken` trail will do, no island of cells may keep growing.
     """
     field = open_field(rule)
     field.put_points(cells, np.ones(len(cells), np.uint8))
@@ -27,9 +27,9 @@ def seems_to_grow(cells: Ints, rule: Rule, period: int, unbroken: bool) -> bool:
         if population > _MOST_CELLS or (sample >= 4 and not 1 < population / max(counts[(sample + 1) // 2], 1) < 2.8):
             return False
         if sample >= 9 and (lag := _even_lag(counts)):
-            before = _count_islands(field.points())
-            field.advance(lag * stride)
-            return field.population > population and (unbroken or _count_islands(field.points()) > before)
+            largest = _largest_island(field.points())
+            field.advance(4 * lag * stride)
+            return field.population > population and (unbroken or _largest_island(field.points()) <= largest)
     return False
 
 
@@ -42,5 +42,5 @@ def _even_lag(counts: list[int]) -> int:
     return 0
 
 
-def _count_islands(points: Ints) -> int:
-    return len(np.unique(islands(points)))
+def _largest_island(points: Ints) -> int:
+    return int(np.bincount(islands(points)).max(initial=0))

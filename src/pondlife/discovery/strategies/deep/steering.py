@@ -31,7 +31,7 @@ from pondlife.discovery.strategies.rule_space import RuleSpace
 Option = TypeVar("Option")
 
 _WORK = 2_500_000  # planes stepped in a task: some 25 ms
-_TASKS_PER_PROOF = 4
+_TASKS_PER_PROOF = 3  # as they compare in time
 _RIVALS = 4  # each choice is the best of this many drawn at random, so it costs the same however much is known
 _HEAVIEST_AT_LIGHT_SPEED = 40  # such ships come in endless variety
 _HEADINGS = (1, 0, 0), (1, 1, 0), (1, 1, 1)
@@ -77,7 +77,7 @@ class Steering:
         if task.aim.walls != ALONE and task.aim.heaviest_at_light_speed:
             self._proofs += (results.proofs - self._proofs) / 8
         for choice in task.choices:
-            self._tasks[choice] = _MEMORY * self._tasks[choice] + 1
+            self._tasks[choice] = _MEMORY * self._tasks[choice] + 1 + _TASKS_PER_PROOF * results.proofs
             self._rewards[choice] = _MEMORY * self._rewards[choice] + reward
 
     def _next_task(self) -> HuntTask:
@@ -95,10 +95,8 @@ class Steering:
             return task
         if way < 0.47 or not self._stock.simplest:
             return self._fresh(kind, self._region(kind), aim, self._flying)
-        simple, aim = (
-            random.choice(self._stock.simplest),
-            aim._replace(most_counts=FEW_COUNTS, runs=1000, thorough=True),
-        )
+        simple = random.choice(self._stock.simplest)
+        aim = aim._replace(most_counts=FEW_COUNTS, runs=1000, thorough=True)
         if way < 0.52:
             return self._varied(simple, aim)
         region = self._regions.around(self._home(simple))
