@@ -12,6 +12,7 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError, PondlifeWarning
+from pondlife.formats.limits import MOST_CELLS
 from pondlife.rules.conditions import conditions_of
 from tests.conftest import require
 from tests.formats.helpers import GLIDER, cells_of, notes_of, quietly, saved
@@ -19,6 +20,7 @@ from tests.reference.families import map_spelling
 from tests.rules.test_families import mutated
 
 GOLLY = Path("/usr/share/golly")
+COLLECTION_PARTS = 8  # so that workers share it
 MCELL = "#MCell 4.20\n#GAME Generations\n#RULE 345/2/60\n#BOARD 9x8\n#WRAP 1\n#D Two rows\n#L A.2B$\n#L aAbJ\n"
 
 
@@ -197,26 +199,14 @@ def test_newer_notations_give_their_populations(shared, name):
     check_populations(folder / name, json.loads((folder / "expected.json").read_text())[name])
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [
-        "Generations/",
-        "Non-Totalistic/",
-        "Larger-than-Life/",
-        "Life/Bounded-Grids/",
-        "Loops/",
-        "Margolus/",
-        "Other-Rules/",
-        "Patersons-Worms/",
-        "Self-Rep/",
-        "Turmites/",
-        "WireWorld/",
-    ],
-)
-def test_gollys_collection_gives_its_populations(shared, folder):
+@pytest.mark.parametrize("part", range(COLLECTION_PARTS))
+def test_gollys_collection_gives_its_populations(shared, part):
     require((GOLLY / "Patterns").is_dir(), "the patterns of the golly package are not installed")
     expected = json.loads((shared / "formats" / "golly-collection.json").read_text())
-    names = [name for name in expected if name.startswith(folder)]
-    assert names
-    for name in names:
-        check_populations(GOLLY / "Patterns" / name, expected[name])
+    assert len(expected) >= 322
+    for name, facts in list(expected.items())[part::COLLECTION_PARTS]:
+        if facts["population_0"] > MOST_CELLS:
+            with pytest.raises(PondlifeError, match="the limit for a pattern file"):
+                quietly(GOLLY / "Patterns" / name)
+        else:
+            check_populations(GOLLY / "Patterns" / name, facts)

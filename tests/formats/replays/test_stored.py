@@ -1,6 +1,6 @@
 """Files and codes that earlier releases made must open whole in every later one.
 
-Never replace one. For a new version of a format, `python -m tests.formats.replays.test_stored v3` adds stored/v3.
+Never replace one. `python -m tests.formats.replays.test_stored v3` adds to stored/v3 the examples that it lacks.
 """
 
 import json
@@ -14,13 +14,60 @@ import pondlife
 from pondlife.formats.replays import pond, share
 from tests.formats.helpers import AUTOMATA, edited_world
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has B0")
+
 STORED = Path(__file__).with_name("stored")
+
+SPARKS = """@RULE Sparks
+@TABLE
+n_states:3
+neighborhood:vonNeumann
+symmetries:rotate4
+var a={0,1,2}
+var b={a}
+var c={a}
+var d={a}
+0,1,0,0,0,1  # Empty ground beside one spark catches.
+1,a,b,c,d,2
+2,a,b,c,d,0
+@NAMES
+1 Spark
+@COLORS
+1 255 215 140
+"""
+PARITY = "@RULE Parity\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=9\n" + (
+    "1 0 0\n1 1 1\n2 0 1\n2 1 0\n3 2 3\n3 3 2\n4 4 5\n4 5 4\n5 6 7\n"
+)
+#: An automaton and its keywords, for each family of rules and each grid.
+FAMILIES = {
+    "generations": ("life", {"rule": "345/2/4"}),
+    "generations-3d": ("life3d", {"rule": "4-7/6-8/10/M"}),
+    "isotropic": ("life", {"rule": "B2-a/S12", "topology": "unbounded"}),
+    "isotropic-hexagonal": ("life", {"rule": "B2o/S2m34/3H"}),
+    "map": ("life", {"rule": "MAPQCGBQQ"}),
+    "swapped": ("life", {"rule": "B013/S23 swapped"}),
+    "history": ("life", {"rule": "B36/S23History"}),
+    "larger": ("life", {"rule": "R2,C3,S5-9,B6-8,NC"}),
+    "table": ("life", {"rule": SPARKS}),
+    "tree": ("life", {"rule": PARITY}),
+    "klein": ("life", {"topology": "klein-sides+1"}),
+    "shifted": ("life", {"topology": "torus-3", "rule": "B34/S34"}),
+    "cross-surface": ("life", {"topology": "cross-surface", "rule": "345/2/4"}),
+    "sphere": ("life", {"topology": "sphere", "rule": SPARKS}),
+}
 
 
 def rewound(world, generation):
     """`world` as the lab saves it after going back, with its future."""
     past = world.copy().rewind(generation).to_record()
     return type(world).from_record(replace(past, edits=tuple(world.edits), end=world.engine.steps))
+
+
+def family_world(name, keywords):
+    """A soup, with the last state painted into the opening and again later."""
+    world = pondlife.create(name, size=20 if name == "life" else 10, density=0.3, soup_seed=5, **keywords)
+    stroke, last = [[3, 4, 5]] * world.automaton.dimensions, world.automaton.states - 1
+    return world.paint(*stroke, last).step(3).paint(*stroke, last).step(2)
 
 
 def facts(world):
@@ -52,8 +99,15 @@ def test_the_present_versions_are_among_them():
     assert any(str(case.values[0]).startswith(f"pond{share.VERSION}-") for case in stored())
 
 
+@pytest.mark.parametrize("name", FAMILIES)
+def test_every_family_and_grid_is_among_them(name):
+    expected = json.loads((STORED / f"v{pond.VERSION}" / "expected.json").read_text(encoding="utf-8"))
+    assert "code" in expected[name]
+    assert expected[f"{name}.pond"]["digest"] == family_world(*FAMILIES[name]).digest()
+
+
 def store(folder):
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     sparse = pondlife.load(f"#CXRLE Pos=-5,-{2**40} Gen={10**25}\n#N Far apart\n3o{2**41}$99999bbo$100001bo$99999b3o!")
     replays = {name: edited_world(name) for name in AUTOMATA} | {"sparse": sparse.step(5)}
     openings = {f"{name} drawing": replays[name].copy().make_opening() for name in AUTOMATA}
@@ -64,13 +118,20 @@ def store(folder):
         nested = pondlife.pattern(replays[name])
         openings[f"{name} contents"] = pondlife.load(nested)
         replays[f"{name}-placed"] = pondlife.load(nested).step(2).place(nested.turned().moved(60, 20)).step(2)
-    expected = {}
+    for name, settings in FAMILIES.items():
+        replays[name] = openings[name] = family_world(*settings)
+    replays["changing-family"] = changing = replays["generations"].copy()
+    for rule in (SPARKS, "LifeHistory", "R2,C3,S5-9,B6-8,NC", "B2-a/S12:K20*,20"):
+        changing.update(rule=rule).step(2)
+    index = folder / "expected.json"
+    expected = json.loads(index.read_text(encoding="utf-8")) if index.exists() else {}
     for name, world in replays.items():
-        world.save(folder / f"{name}.pond")
-        expected[f"{name}.pond"] = facts(world)
+        if f"{name}.pond" not in expected:
+            world.save(folder / f"{name}.pond")
+            expected[f"{name}.pond"] = facts(world)
     for name, world in openings.items():
-        expected[name] = {"code": world.share(), **facts(world.copy().reset())}
-    (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
+        expected.setdefault(name, {"code": world.share(), **facts(world.copy().reset())})
+    index.write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
