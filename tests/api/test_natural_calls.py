@@ -80,3 +80,8 @@ def test_assigning_a_parameter_fails_rather_than_does_nothing():
 def test_numpy_scalars_serve_as_numbers():
     world = pondlife.create("life", size=np.array(20))
     assert world.copy().randomise(seed=np.int64(3)) == world.randomise(seed=3)
+
+
+def test_lifting_from_a_twisted_grid_names_the_cause():
+    with pytest.raises(pondlife.PondlifeError, match="3D Life has no Klein bottle"):
+        pondlife.lift("x = 3, y = 3, rule = B3/S23:K20*,20\nbo$2bo$3o!")

@@ -183,6 +183,39 @@ def test_every_source_gives_the_same_pattern():
     assert (glider - glider).after(3).population == 0
 
 
+@pytest.mark.filterwarnings("ignore:Text drops")
+@pytest.mark.parametrize("name", ["life", "amoeba", "pocket", "drift"])
+def test_text_keeps_its_place_in_every_automaton(name):
+    glider = pondlife.pattern(GLIDER, automaton=name)
+    assert glider.bounds.start == (0, 0)
+    assert pondlife.pattern(glider.moved(-5, 7).text(), automaton=name).bounds.start == (-5, 7)
+
+
+def test_text_of_amoebas_first_state_is_still_amoeba():
+    cells = pondlife.pattern(GLIDER, automaton="amoeba").moved(3, 4)
+    again = pondlife.pattern(cells.text())
+    assert (again, again.automaton.name) == (cells, "amoeba")
+
+
+@pytest.mark.parametrize(("name", "rule"), [("life", "B03/S2/3"), ("life", "R2,C2,S3,B0-2"), ("life3d", "B0,5/S4")])
+def test_a_pattern_whose_rule_fills_empty_space_opens_on_a_torus_and_has_a_picture(name, rule):
+    cells = pondlife.pattern(pondlife.create(name, rule=rule, size=6, density=0.3))
+    world = pondlife.load(cells)
+    assert (world.topology, pondlife.pattern(world)) == ("torus", cells)
+    assert cells._repr_png_().startswith(b"\x89PNG")
+    assert pondlife.load(cells, rule="B5/S4").topology == "unbounded"
+
+
+def test_a_hashed_code_is_never_read_as_an_apgcode():
+    ship = pondlife.identify("x = 2, y = 2, rule = /2/3\n2A$2B!")
+    for keywords in ({}, {"rule": "/2/3"}):
+        with pytest.raises(pondlife.PondlifeError, match="opens only from a catalogue"):
+            pondlife.load(ship.code, **keywords)
+    blinkers = "xp2_7x7x7x7x7x7y27"
+    for keywords in ({}, {"rule": "B2/S"}):
+        assert pondlife.load(blinkers, **keywords).population == 21
+
+
 def test_a_pattern_under_b0_knows_whether_its_generation_is_odd():
     pattern = pondlife.pattern(GLIDER, rule="B013/S23")
     assert pattern.after(1).after(2) == pattern.after(3) == pondlife.pattern(pattern.after(1).text()).after(2)

@@ -14,12 +14,13 @@ from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.cells.details import DetailLayout, Details
 from pondlife.core.cells.shapes import Placed, Shape
 from pondlife.core.cells.symmetry import Matrix, mirror, quarter_turns, turn_point
+from pondlife.core.keywords import read_settings
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern as Cells
 from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.run import MOST_STEPS, Run
-from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, times
+from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
@@ -144,8 +145,9 @@ class Pattern(Cells):
         automaton = find_automaton(given.pop("automaton")) if "automaton" in given else self.automaton
         settings = {name: value for name, value in self._laws.settings.items() if name in automaton.defaults}
         roomy = {"size": automaton.room_for(self._shape.size)} if self.dimensions == automaton.dimensions else {}
-        endless = {"topology": UNBOUNDED} if UNBOUNDED in automaton.topologies and "size" not in given else {}
-        recipe = make_recipe(automaton, {**settings, **roomy, **endless, "cells": self, **automaton.expand(given)})
+        chosen = {**settings, "cells": self, **automaton.expand(given)}
+        endless = {"topology": UNBOUNDED} if "size" not in chosen and _runs_endless(automaton, chosen) else {}
+        recipe = make_recipe(automaton, {**roomy, **endless, **chosen})
         return replace(recipe, opening=replace(recipe.opening, generation=self._laws.phase))
 
     # Moving and turning
@@ -261,6 +263,16 @@ class Pattern(Cells):
         cells, (automaton, settings, phase) = self.listed(), self._laws
         held = self.details and (self.details.counts, self.details.records)
         return _unpickled, (automaton.name, dict(settings), phase, cells.points, cells.states, held)
+
+
+def _runs_endless(automaton: Automaton, keywords: Keywords) -> bool:
+    """A rule under which empty space changes may refuse unbounded space."""
+    settings = read_settings(automaton, automaton.defaults, keywords)
+    try:
+        automaton.review(settings, Space(automaton.default_size, (UNBOUNDED,) * automaton.dimensions))
+    except PondlifeError:
+        return False
+    return UNBOUNDED in automaton.topologies
 
 
 def _unpickled(name: str, settings: Settings, phase: int, points: Ints, states: Bytes, held: Any) -> Pattern:

@@ -36,7 +36,9 @@ Source: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | I
 ARRAYS = (np.ndarray, list, tuple)
 
 _CHUNK = 16 << 20
+_LONGEST_CHECKED_PERIOD = 1000
 _MOST_STREAMED_BYTES = 512 << 20  # a stream has no size to check first, and may never end
+_MAY_BE_HASHED = re.compile(r"x[spq]\d{1,9}_[a-z2-7]{14}")
 _PASTED = re.compile(
     r"\n|\r|://|`[^`]++`|\[code|^[^/\\]*(?:\$|!\s*$)|\bx\s*=\s*\d"
     r"|^(?=\.*+[O*])[.O*]{2,}+$|^\W*+x[spq]\d++_\w++(?![^.]*+\.\w)"
@@ -96,7 +98,7 @@ def _corner_of(source: Any) -> Point | None:
 
 def _pattern_in(record: Record, corner: Point | None) -> Pattern:
     """A plain drawing needs no engine."""
-    recipe, opening = record.recipe, record.recipe.opening
+    recipe, opening, corner = record.recipe, record.recipe.opening, corner or record.drawn_at
     if opening.pattern is None or opening.generation or recipe.automaton.details or record.steps or record.edits:
         found = Pattern.of(World.from_record(record))
     else:
@@ -148,10 +150,24 @@ def _named(text: str, db: str | os.PathLike[str] | None, keywords: Keywords, not
         recipe = recipe_for(text, db)
         return Record(revise_recipe(recipe, keywords) if keywords else recipe)
     if not is_file and (share.is_code(text) or _PASTED.search(text) or not text.strip()):
-        return formats.read(text.encode(errors="replace"), "", keywords, note)
+        record = formats.read(text.encode(errors="replace"), "", keywords, note)
+        return _unless_hashed(text.strip(), record) if _MAY_BE_HASHED.fullmatch(text.strip()) else record
     if not is_file and re.fullmatch(r"[\w -]{1,40}", text):
         raise unknown("file or automaton", text, REGISTRY)
     return _read_path(text, keywords, note)
+
+
+def _unless_hashed(code: str, record: Record) -> Record:
+    """A hash may spell cells as an apgcode does, but not cells that repeat, under the rule given or in plain Life."""
+    period = 1 if code[1] == "s" else int(code[2 : code.index("_")])
+    for read in (formats.read(code.encode()), record):
+        cells = _pattern_in(read, None)
+        if period > _LONGEST_CHECKED_PERIOD or np.array_equal(cells.after(period).to_numpy(), cells.to_numpy()):
+            return record
+    raise PondlifeError(
+        f"{code} spells no object of this rule. If it is an apgcode, give its rule. The code of an object with more "
+        "states is a hash, which opens only from a catalogue that holds it."
+    )
 
 
 def _read_path(name: str, keywords: Keywords, note: Note) -> Record:

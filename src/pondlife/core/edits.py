@@ -9,7 +9,7 @@ from pondlife.core.engine import Engine
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, centre
-from pondlife.core.space import Space, times
+from pondlife.core.space import Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
@@ -46,6 +46,7 @@ class Record:
     steps: int = 0
     snapshot: Mapping[str, Array] | None = None  # the state after `steps`; without it, the run is replayed
     end: int = 0  # the step that a rewound run had reached
+    drawn_at: Point | None = None  # where a pattern file's cells started, if they were centred to open; never stored
 
 
 def made_by(edits: Sequence[Edit], step: int) -> int:

@@ -180,6 +180,7 @@ def test_an_apgcode_skips_columns():
         ("[M2]\n#R Amoeba:T20,20\n***$\n4 0 0 0 1\n", "life", "B357/S1358"),
         ("x = 3, y = 1, rule = Amoeba:T20,20\n3A!", "amoeba", None),
         ("x = 0, y = 0, rule = Amoeba:T20,20\n!", "amoeba", None),
+        ("x = 3, y = 1, rule = Amoeba\n3A!", "amoeba", None),
         ("x = 3, y = 1, rule = Amoeba\n2AB!", "amoeba", None),
     ],
 )

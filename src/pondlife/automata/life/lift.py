@@ -23,6 +23,8 @@ def lifted_recipe(flat: Run) -> Recipe:
     """The cells of a Conway world as two layers, with its size and topology in x and y."""
     if not isinstance(flat.engine, LifeEngine) or flat.parameters["rule"] != "B3/S23" or len(flat.size) != 2:
         raise PondlifeError("Only a 2D pattern in Conway's Life, B3/S23, can be lifted.")
+    if surface := flat.space.surface:
+        raise PondlifeError(f"3D Life has no {surface.title}. Give the pattern another topology, and then lift it.")
     keywords = {"size": (*flat.size, _DEPTH), "topology": (*flat.space.edges, UNBOUNDED), "rule": LIFTED_RULE}
     return make_recipe(LIFE3D, keywords | {"cells": PointPattern.alive(_doubled(flat.cells()))})
 

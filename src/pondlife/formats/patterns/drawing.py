@@ -8,6 +8,7 @@ import numpy as np
 
 from pondlife.automata import PLAIN_AUTOMATA, REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.edits import Record
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.patterns import Pattern, PointPattern
@@ -92,7 +93,7 @@ def in_own_terms(drawing: Drawing, note: Note) -> Drawing:
     return replace(drawing, pattern=pattern, rule=rule, space=space, many_states=many_states, unplaced_box=None)
 
 
-def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
+def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Record:
     dimensions = drawing.pattern.dimensions
     rule = without_grid(drawing.rule)
     named = "" if "rule" in keywords else _named_automaton(rule.lower(), drawing)
@@ -107,8 +108,9 @@ def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
     settled = drawing.space is not None and drawing.space.finite  # its rule then says which convention it follows
     if stated and "rule" not in given and not settled and (meant := gollys_rule(rule, blank.space)) != rule:
         blank = revise_recipe(blank, {"rule": meant})
+    drawn_at = None
     if blank.space.topology != UNBOUNDED and not _same_place(own, blank.space):
-        pattern = centre(pattern, blank.space)
+        drawn_at, pattern = pattern.bounds and pattern.bounds.start, centre(pattern, blank.space)
     elif not drawing.space and blank.space.topology != UNBOUNDED:
         pattern = _cropped(pattern, blank.space, note)
     if "rule" in given and pattern.highest_state >= blank.automaton.states:
@@ -117,7 +119,9 @@ def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Recipe:
         raise PondlifeError(f"The pattern has state {state}, but {blank.automaton.name} has 0 to {states - 1}.")
     opening = replace(blank.opening, pattern=pattern, generation=drawing.generation)
     recipe = replace(blank, opening=opening, title=drawing.title, comments=drawing.comments)
-    return revise_recipe(recipe, {"cells": given["cells"]}) if "cells" in given else recipe
+    if "cells" in given:
+        return Record(revise_recipe(recipe, {"cells": given["cells"]}))
+    return Record(recipe, drawn_at=drawn_at)
 
 
 def _in_fewer_states(pattern: Pattern, rule: str, blank: Recipe, note: Note) -> Pattern:
@@ -132,10 +136,9 @@ def _in_fewer_states(pattern: Pattern, rule: str, blank: Recipe, note: Note) -> 
 def _named_automaton(name: str, drawing: Drawing) -> str:
     """The automaton of more than two states that a file's rule names, if any.
 
-    A two-state rule may have the same name, so it takes a third state, or a grid and the letters for more states.
+    A two-state rule may have the same name, so it takes a third state, or the letters for more states.
     """
-    has_grid = ":" in drawing.rule or drawing.space is not None
-    telling = (drawing.many_states and has_grid) or drawing.pattern.highest_state > 1
+    telling = drawing.many_states or drawing.pattern.highest_state > 1
     return name if telling and name in REGISTRY and find_automaton(name).states > 2 else ""
 
 
