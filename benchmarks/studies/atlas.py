@@ -12,7 +12,7 @@ from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
-from pondlife import Catalogue
+from pondlife import Catalogue, identify
 from pondlife.discovery.catalogue.database import ATLAS_PATH
 from pondlife.discovery.catalogue.entries import Entry
 from pondlife.discovery.catalogue.rows import flier
@@ -54,8 +54,9 @@ def choose(catalogue: Catalogue) -> set[str]:
     articles = {entry.code for entry in catalogue.objects(kind=GUN, flies_in=list(RuleSpace()))}
     best: dict[Hashable, str] = {}
     for entry in catalogue.objects(automaton="life3d"):  # the lightest first
-        if entry.rule_min and entry.kind != STILL:
-            best.setdefault(place_of(entry, entry.code in articles), entry.code)
+        place = place_of(entry, entry.code in articles)
+        if place not in best and entry.rule_min and entry.kind != STILL and identify(entry).code == entry.code:
+            best[place] = entry.code
     return set(best.values())
 
 

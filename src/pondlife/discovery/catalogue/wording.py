@@ -21,7 +21,8 @@ def heading(it: Identity) -> str:
 
 def size(it: Identity) -> str:
     """What `heading` leaves out."""
-    return f"Period {it.period} · " * bool(it.speed) + counted(it.population, "cell")
+    own = [f"{name}: {value}" for name, value in it.facts.items() if value]
+    return " · ".join([f"Period {it.period}"] * bool(it.speed) + [counted(it.population, "cell"), *own])
 
 
 def output(it: Identity) -> str:

@@ -18,7 +18,7 @@ PATIENCE = {2: 20_000, 3: 1200}  # generations, by dimensions
 _NOISE = 20  # generations in which the population only finds the rule's own level
 _SMALLEST_EXPLOSION = 10_000  # cells
 _BETWEEN_LOOKS = 24
-_PERIODS = (12, 120, 840)  # each is a multiple of the commoner ones
+_PERIODS = range(12, 421, 12)  # ash nearly always has some of periods 2, 3 and 4
 _SHORTEST_CALM = 48
 _MOST_CELLS_OF_ASH = 5000
 

@@ -127,11 +127,14 @@ function squares([width, height]) {
  */
 function cubes(all) {
   const radius = all.reduce((most, { place }) => Math.max(most, Math.hypot(...place)), 2) + 0.9;
+  const spread = all.reduce((most, { place: [x, y] }) => Math.max(most, Math.hypot(x, y)), 2) + 1.5;
+  const rise = all.reduce((most, { place }) => Math.max(most, Math.abs(place[2])), 2) + 1;
   const tallest = all.reduce((most, { place }) => Math.max(most, Math.abs(dot(place, UPHILL))), 1);
   return (context, cells, at) => {
     const { canvas } = context;
     const { right, up, forward } = Object.assign(new Orbit(canvas), { yaw: 0.62 + at / 90 }).axes;
-    const scale = Math.min(canvas.clientWidth, canvas.clientHeight) / 2 / radius;
+    const height = Math.min(radius, rise * Math.abs(up[2]) + spread * Math.hypot(up[0], up[1]));
+    const scale = Math.min(canvas.clientWidth / 2 / Math.min(radius, spread), canvas.clientHeight / 2 / height);
     context.scale(scale, -scale);
     Object.assign(context, { lineWidth: 0.05, lineJoin: "round" });
     const faces = [0, 1, 2].map((axis) => {
