@@ -4,12 +4,12 @@ import pytest
 
 import pondlife
 from pondlife.automata import REGISTRY
+from tests.lab.harness import Client
 
 
-def ask(lab, path, automaton, **fields):
-    return lab.http.post(
-        f"/api/survey/{path}", json={"automaton": automaton, "settings": {}, "seed": 1} | fields
-    ).json()
+def ask(lab, path, source, **fields):
+    request = {"origin": pondlife.load(source).share(), "seed": 1} | fields
+    return lab.http.post(f"/api/survey/{path}", json=request).json()
 
 
 @pytest.mark.parametrize("name", REGISTRY)
@@ -26,13 +26,24 @@ def test_two_axes_change_their_own_parts_of_one_rule(lab):
     assert rule == f"{piece['columns'][3]}/{piece['rows'][2]}"
 
 
+def test_a_world_under_a_pasted_table_can_be_surveyed(lab):
+    client = Client(lab.url)
+    client.do("create", automaton="life", preset="wire-tree")
+    table = lab.run(client.world).parameters["rule"].replace("@RULE WireWorld", "@RULE Mine")
+    client.do("update", keywords={"rule": table})
+    origin = lab.http.get(f"/api/worlds/{client.world}/origin").json()["text"]
+    client.close()
+    piece = ask(lab, "map", origin, across="rule birth")
+    assert piece["columns"][0] == "Mine"
+    assert pondlife.load(piece["tiles"][0]["share"]).parameters["rule"] == table
+
+
 @pytest.mark.parametrize(
     ("path", "fields", "message"),
     [
         ("map", {"across": "colour"}, "Unknown axis 'colour'"),
-        ("map", {"settings": {"intake": "99"}}, "intake must be"),
-        ("lively", {"size": [1, 2, 3]}, "takes one size or 2"),
-        ("lively", {}, "size: Field required"),
+        ("map", {"origin": "pond1-cut"}, "share code"),
+        ("lively", {"seed": -1}, "seed: "),
     ],
 )
 def test_refusals(lab, path, fields, message):

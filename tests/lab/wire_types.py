@@ -14,7 +14,7 @@ from pondlife.lab.world import commands, updates
 
 PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
-TO_SERVER = [*UNIONS["Command"], survey.LivelyRequest, survey.MapRequest]
+TO_SERVER = [*UNIONS["Command"], survey.SurveyRequest, survey.MapRequest]
 TO_PAGE = [*UNIONS["Notice"], updates.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatAnimation]
 TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
 TO_PAGE += [profiles.RuleList, profiles.Profile, survey.MapPiece]

@@ -44,11 +44,14 @@ def _drawn_axis(parameter: Parameter, scope: str, draw: Randomiser, present: Any
         changes.setdefault(draw(Random(seed), present), partial(_redraw, parameter.name, draw, seed))
     values = sorted(list(changes)[:_MOST_VALUES])
     label = parameter.label if len(parameter.randomisers) == 1 else scope.capitalize()
-    return Axis(label, _without_common_parts([worded(value) for value in values]), [changes[it] for it in values])
+    return Axis(
+        label, _without_common_parts([worded(parameter, value) for value in values]), [changes[it] for it in values]
+    )
 
 
-def worded(value: Any) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+def worded(parameter: Parameter, value: Any) -> str:
+    shown = parameter.shown(value)
+    return ("on" if shown else "off") if isinstance(shown, bool) else shown
 
 
 def _without_common_parts(spellings: list[str]) -> list[str]:

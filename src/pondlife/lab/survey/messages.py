@@ -10,13 +10,8 @@ from pondlife.discovery.behaviour.measures import Verdict
 
 
 class SurveyRequest(BaseModel):
-    automaton: str
-    settings: dict[str, bool | str]  # the world's, from which the others are drawn
+    origin: str  # a share code with a world's settings and size, which stays good when that world has changed
     seed: Annotated[int, Field(ge=0)]
-
-
-class LivelyRequest(SurveyRequest):
-    size: Point  # of the world that is wanted
 
 
 class MapRequest(SurveyRequest):

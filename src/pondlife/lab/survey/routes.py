@@ -1,5 +1,6 @@
 """A map of the settings, and a lively world on request."""
 
+import asyncio
 import base64
 import time
 from dataclasses import replace
@@ -10,16 +11,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pondlife.automata import find_automaton
-from pondlife.core.automaton import Automaton
-from pondlife.core.keywords import read_size
 from pondlife.core.parameters import Settings
-from pondlife.core.space import Space
 from pondlife.discovery.behaviour.trials import Trial, first_lively, random_soups, run_trial, soup_recipe
 from pondlife.formats.replays import share
 from pondlife.lab.server.responses import answer, read_body
 from pondlife.lab.survey.axes import axes_of, blank_axis, worded
-from pondlife.lab.survey.messages import AxisInfo, LivelyRequest, MapPiece, MapRequest, SurveyRequest, Tile
+from pondlife.lab.survey.messages import AxisInfo, MapPiece, MapRequest, SurveyRequest, Tile
+from pondlife.lab.world.player import Player
 from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import unknown
 
@@ -29,25 +27,24 @@ _PIECE_SECONDS = 0.2
 _RANDOM_SHEET = (8, 6)
 
 
-def _read(request: SurveyRequest) -> tuple[Automaton, Settings]:
-    automaton = find_automaton(request.automaton)
-    given = {name: value for name, value in request.settings.items() if name in automaton.defaults}
-    return automaton, soup_recipe(automaton, given).settings
+def _origin(player: Player) -> Reply:
+    run = player.run
+    least = soup_recipe(run.automaton, run.parameters).space.size
+    recipe = soup_recipe(run.automaton, {**run.parameters, "size": tuple(map(max, run.size, least))})
+    return Reply(text=share.encode(recipe))
 
 
-def find_lively(request: LivelyRequest) -> Reply:
-    """Small soups are judged, and the choice then fills a world of the wanted size."""
-    automaton, settings = _read(request)
-    size = read_size(automaton, "size", request.size, automaton.smallest_side)
-    soups = (soup_recipe(automaton, keywords) for keywords in random_soups(automaton, settings, request.seed))
-    found = first_lively(soups, _LIVELY_SECONDS)
-    return Reply(
-        text=share.encode(replace(found, space=Space(tuple(map(max, size, found.space.size)), found.space.edges)))
-    )
+def find_lively(request: SurveyRequest) -> Reply:
+    """Small soups are judged, and the choice then fills a world of the origin's size."""
+    origin = share.decode(request.origin)
+    soups = random_soups(origin.automaton, origin.settings, request.seed)
+    found = first_lively((soup_recipe(origin.automaton, keywords) for keywords in soups), _LIVELY_SECONDS)
+    return Reply(text=share.encode(replace(found, space=origin.space)))
 
 
 def map_piece(request: MapRequest) -> MapPiece:
-    automaton, settings = _read(request)
+    origin = share.decode(request.origin)
+    automaton, settings = origin.automaton, origin.settings
     axes, chosen = axes_of(automaton, settings), (request.across, request.down)
     for name in set(chosen) - {"", *axes}:
         raise unknown("axis", name, axes)
@@ -72,7 +69,7 @@ def _tile(trial: Trial, present: Settings) -> Tile:
     recipe = trial.recipe
     picture = trial.picture[len(trial.picture) // 2] if trial.picture.ndim == 3 else trial.picture
     changed = [
-        f"{parameter.label} {worded(value)}"
+        f"{parameter.label} {worded(parameter, value)}"
         for parameter in recipe.automaton.parameters
         if (value := recipe.settings[parameter.name]) != present[parameter.name]
     ]
@@ -87,7 +84,7 @@ def _tile(trial: Trial, present: Settings) -> Tile:
 
 
 async def _lively(request: Request) -> Response:
-    asked = LivelyRequest.model_validate_json(await read_body(request, _REQUEST_BYTES))
+    asked = SurveyRequest.model_validate_json(await read_body(request, _REQUEST_BYTES))
     return answer(await run_in_threadpool(find_lively, asked))
 
 
@@ -96,4 +93,13 @@ async def _map(request: Request) -> Response:
     return answer(await run_in_threadpool(map_piece, asked))
 
 
-ROUTES = [Route("/api/survey/lively", _lively, methods=["POST"]), Route("/api/survey/map", _map, methods=["POST"])]
+async def _world_origin(request: Request) -> Response:
+    session = request.app.state.worlds[request.path_params["world"]]
+    return answer(await asyncio.wrap_future(session.call(_origin)))
+
+
+ROUTES = [
+    Route("/api/worlds/{world}/origin", _world_origin),
+    Route("/api/survey/lively", _lively, methods=["POST"]),
+    Route("/api/survey/map", _map, methods=["POST"]),
+]

@@ -30,13 +30,6 @@ export interface Fill {
   density: string;
 }
 
-export interface LivelyRequest {
-  automaton: string;
-  settings: Record<string, boolean | string>;
-  seed: number;
-  size: number[];
-}
-
 export interface Look {
   id?: number | null;
   type: "look";
@@ -51,8 +44,7 @@ export interface LookWhole {
 }
 
 export interface MapRequest {
-  automaton: string;
-  settings: Record<string, boolean | string>;
+  origin: string;
   seed: number;
   across?: string;
   down?: string;
@@ -149,6 +141,11 @@ export interface Stroke {
   normal?: 0 | 1 | 2;
   traits?: Record<string, string>;
   stroke?: string | null;
+}
+
+export interface SurveyRequest {
+  origin: string;
+  seed: number;
 }
 
 export interface Track {

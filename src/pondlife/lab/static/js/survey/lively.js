@@ -1,13 +1,22 @@
 /** Find a lively one: the die, thrown until a soup keeps doing something new. */
 
 /** @import { Model } from "../model.js" */
-/** @import { LivelyRequest } from "../wire.js" */
+/** @import { SurveyRequest } from "../wire.js" */
 import { json } from "../api.js";
 import { complain, withdrawComplaint } from "../ui/toasts.js";
 import { open } from "../world/files.js";
 
 export function freshSeed() {
   return crypto.getRandomValues(new Uint32Array(1))[0];
+}
+
+/**
+ * A survey that starts from the world's present settings.
+ * @param {Model} model
+ * @returns {Promise<SurveyRequest>}
+ */
+export async function freshRequest(model) {
+  return { origin: (await json(`worlds/${model.link.world}/origin`)).text, seed: freshSeed() };
 }
 
 /**
@@ -27,11 +36,10 @@ export async function openAndPlay(model, share) {
 export function livelyButton(model, makeButton) {
   const element = makeButton("Find a lively one", async () => {
     if (element.ariaBusy === "true") return;
-    const { automaton, settings, size, run } = model.state;
+    const { run } = model.state;
     element.ariaBusy = "true";
     try {
-      /** @type {LivelyRequest} */
-      const request = { automaton, settings, size, seed: freshSeed() };
+      const request = await freshRequest(model);
       const { text } = await json("survey/lively", JSON.stringify(request));
       if (model.state.run === run) await openAndPlay(model, text); // unless another world was opened meanwhile
     } catch (error) {

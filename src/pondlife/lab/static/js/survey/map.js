@@ -6,7 +6,7 @@ import { json } from "../api.js";
 import { css, fill, h, pen, setText } from "../ui/dom.js";
 import { button, complaint, dialog, menu, swatch } from "../ui/widgets.js";
 import { titled } from "../ui/words.js";
-import { freshSeed, openAndPlay } from "./lively.js";
+import { freshRequest, freshSeed, openAndPlay } from "./lively.js";
 
 /** @type {Record<Tile["verdict"], number[]>} */
 const COLOURS = {
@@ -21,8 +21,8 @@ const HINT = "Each tile is a small soup after 400 steps. Choose one to watch it 
 
 /** The latest map's request, so that one can watch a tile and come back to the others. @type {MapRequest | null} */
 let latest = null;
-/** The name of the world that it was made from, or that it last opened. */
-let latestRun = "";
+/** The world that it was made from, or that it last opened. */
+let latestWorld = { automaton: "", origin: "" };
 
 /** @param {Model} model */
 export function surveyDialog(model) {
@@ -33,7 +33,7 @@ export function surveyDialog(model) {
 
   const choose = async (/** @type {Tile} */ tile) => {
     await openAndPlay(model, tile.share);
-    latestRun = worldName(model);
+    latestWorld.origin = (await freshRequest(model)).origin;
     element.close();
   };
   const tileButton = (/** @type {Tile} */ tile) => {
@@ -69,16 +69,14 @@ export function surveyDialog(model) {
   /** @type {(changes: Partial<MapRequest>) => unknown} */
   const revise = (changes) => latest && refusal.watch(draw({ ...latest, ...changes }));
 
-  const { automaton, settings } = model.state;
-  const axes = latest?.automaton === automaton ? latest : {};
-  if (latestRun !== worldName(model)) latest = { ...axes, automaton, settings, seed: freshSeed() };
-  latestRun = worldName(model);
-  revise({});
-}
-
-/** @param {Model} model */
-function worldName({ state }) {
-  return JSON.stringify([state.automaton, state.settings]);
+  const begin = async () => {
+    const [request, { automaton }] = [await freshRequest(model), model.state];
+    const kept = latestWorld.automaton === automaton ? latest : null;
+    const known = latestWorld.origin === request.origin;
+    latestWorld = { automaton, origin: request.origin };
+    await draw(kept && known ? kept : { ...kept, ...request });
+  };
+  refusal.watch(begin());
 }
 
 /**
