@@ -28,7 +28,9 @@ def test_a_menu_that_has_the_focus_leaves_letters_to_the_shortcuts(visit, menu):
         tab.page.get_by_label(menu, exact=True).focus()
         tab.keys(key)
         tab.status(status)
-    tab.keys("a", "h", "v", "m")
+    tab.keys("a", "h", "v")
+    tab.says("dialog", "Paste")  # since the page may not read the clipboard
+    tab.keys("Escape", "m")
     expect(tab.button("Move tool")).to_have_attribute("aria-pressed", "true")
     tab.keys("d")
     expect(tab.button("Draw tool")).to_have_attribute("aria-pressed", "true")
