@@ -13,7 +13,6 @@ _MIDDLE = 1 << 15
 _TURNS = [
     np.eye(3, dtype=int)[list(axes)] * signs for axes in permutations(range(3)) for signs in product((1, -1), repeat=3)
 ]
-_NEAR = 24  # sites from the core within which its emissions may still be taking shape
 
 
 def advance(cells, rule, generations):
@@ -53,12 +52,13 @@ def is_confirmed_gun(gun):
         return False
     lap = lcm(gun.period, *(glider.period for glider in gun.emits))
     slowest = max(glider.period / max(map(abs, glider.displacement)) for glider in gun.emits)
+    near = max(24, gun.period // 2)  # sites from the lightest phase within which the gun may be at work
     low, high = gun.cells.min(axis=0), gun.cells.max(axis=0)
 
     def distance(cells):
         return np.maximum(low - cells, cells - high).max(axis=-1)
 
-    frames = [advance(gun.cells, gun.rule, 2 * gun.period + int(2 * _NEAR * slowest))]
+    frames = [advance(gun.cells, gun.rule, 2 * gun.period + int(2 * near * slowest))]
     for _ in range(2 * lap):
         frames.append(advance(frames[-1], gun.rule, 1))
     first, second, third = frames[::lap]
@@ -66,12 +66,12 @@ def is_confirmed_gun(gun):
     if not (0 < gains[0] == gains[lap] and np.isclose(np.mean(gains[:lap]) * gun.period / lap, gun.growth)):
         return False
     # Gliders that are under way may be in other phases after one period, but the core may not.
-    for later, reach in ((frames[gun.period], -1), (second, _NEAR), (third, _NEAR)):
+    for later, reach in ((frames[gun.period], -1), (second, near), (third, near)):
         if _as_set(first[distance(first) <= reach]) != _as_set(later[distance(later) <= reach]):
             return False
     moves, after = _moves_by_shape(gun.emits, lap), _as_set(third)
     pieces = [np.array(list(island)) for island in islands(_as_set(second))]
-    far = [piece for piece in pieces if distance(piece).max() > _NEAR]
+    far = [piece for piece in pieces if distance(piece).max() > near]
     return bool(far) and all(
         any(
             _as_set(piece + move) <= after and distance(piece + move).max() > distance(piece).max()
