@@ -15,9 +15,7 @@ from pathlib import Path
 from pondlife import Catalogue, identify
 from pondlife.discovery.catalogue.database import ATLAS_PATH
 from pondlife.discovery.catalogue.entries import Entry
-from pondlife.discovery.catalogue.rows import flier
 from pondlife.discovery.objects.identity import GUN, STILL, Identity
-from pondlife.discovery.strategies.rule_space import RuleSpace
 
 _RANDOM_SOUPS = "SELECT search, rule FROM tallies WHERE density > 0"
 _PRUNING = f"""
@@ -42,19 +40,18 @@ def velocity(it: Identity) -> tuple[Fraction, ...]:
     return tuple(sorted(Fraction(abs(step), it.period) for step in it.displacement))
 
 
-def place_of(entry: Entry, in_articles_rules: bool) -> Hashable:
-    """The atlas has the lightest object for each place."""
-    if entry.kind == GUN and in_articles_rules:
+def place_of(entry: Entry) -> Hashable:
+    """The atlas has the lightest object for each place, and every gun has a place of its own."""
+    if entry.kind == GUN:
         return entry.code
-    moving = velocity(flier(entry))
+    moving = velocity(entry)
     return entry.kind, moving if any(moving) else entry.period
 
 
 def choose(catalogue: Catalogue) -> set[str]:
-    articles = {entry.code for entry in catalogue.objects(kind=GUN, flies_in=list(RuleSpace()))}
     best: dict[Hashable, str] = {}
     for entry in catalogue.objects(automaton="life3d"):  # the lightest first
-        place = place_of(entry, entry.code in articles)
+        place = place_of(entry)
         if place not in best and entry.rule_min and entry.kind != STILL and identify(entry).code == entry.code:
             best[place] = entry.code
     return set(best.values())

@@ -45,7 +45,7 @@ def object_row(it: Identity, family: str) -> tuple[Any, ...]:
     """In the order of the table's columns."""
     states, dimensions = None if it.states is None else it.states.tobytes(), len(it.displacement)
     return (
-        *(it.code, it.kind, it.rule, it.period, *(*it.displacement, 0)[:3], flier(it).speed, it.population),
+        *(it.code, it.kind, it.rule, it.period, *(*it.displacement, 0)[:3], _flier(it).speed, it.population),
         *(pack_cells(it.cells), it.rule_min, it.rule_max, it.automaton, _json(dict(it.settings)), states),
         *(it.growth, _json([as_stored(each) for each in it.emits]), family, dimensions),
         it.details and pack_details(it.details),
@@ -53,7 +53,7 @@ def object_row(it: Identity, family: str) -> tuple[Any, ...]:
     )
 
 
-def flier(it: Identity) -> Identity:
+def _flier(it: Identity) -> Identity:
     """What it is listed under the speed of: itself or, for a gun, the slowest glider that it fires."""
     if it.kind != GUN:
         return it
