@@ -5,6 +5,8 @@ In 3D, counts are totals: they include the cell itself, which makes the sums sep
 nothing, and puts all of B3/S23 in one group of the table.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from pondlife.kernels.bitwise import add_bits, flip
@@ -22,6 +24,7 @@ NEIGHBOURHOOD_AT = 1 + 7 * GROUP_WORDS  # 27 words, [z][y][x]: which sites of th
 TABLE_WORDS = NEIGHBOURHOOD_AT + 27
 
 
+@lru_cache(maxsize=256)
 def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) -> Words:
     """A rule as data: words that are all ones or all zeros. `offsets` are the neighbours' x, y[, z]."""
     itself = len(offsets[0]) == 3

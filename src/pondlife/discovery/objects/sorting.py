@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.shapes import Shape
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import TangledError
-from pondlife.core.objects.tracer import Tracer
+from pondlife.core.objects.tracer import Examination, Tracer
 from pondlife.core.patterns import PointPattern
 from pondlife.core.space import UNBOUNDED, Space
 from pondlife.discovery.objects.counts import Census, Grouping
@@ -50,6 +51,7 @@ class _Contents(NamedTuple):
 
 
 _remembered: dict[tuple[object, ...], _Contents] = {}
+_described: dict[tuple[Tracer, Shape], Identity] = {}
 
 
 def sort_objects(cells: PointPattern, tracer: Tracer, space: Space) -> Census:
@@ -197,13 +199,16 @@ class Sorter:
             own, needed = (set(map(tuple, each.points.tolist())) for each in (group, fate.orbit.at(-fate.generation)))
             return _Contents(sparks=list(np.array(sorted(needed - own))) if own < needed else ())
         try:
-            return _Contents(
-                tuple(_part(describe(each), each.orbit.at(0)) for each in separate(fate.orbit, self.tracer))
-            )
+            return _Contents(tuple(map(_part, separate(fate.orbit, self.tracer))))
         except TangledError:
             return _Contents()
 
 
-def _part(identity: Identity, cells: PointPattern) -> _Part:
-    corner = cells.points.min(axis=0)
-    return _Part(identity, cells.moved(tuple(-corner)), corner)
+def _part(examination: Examination) -> _Part:
+    """Groups that differ are mostly made of the same few objects."""
+    shape, corner = Shape.of(examination.orbit.at(0))
+    if (identity := _described.get(key := (examination.tracer, shape))) is None:
+        if len(_described) >= _MOST_REMEMBERED:
+            _described.clear()
+        identity = _described[key] = describe(examination)
+    return _Part(identity, shape.at((0,) * len(corner)), np.array(corner))

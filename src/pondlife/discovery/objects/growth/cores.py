@@ -169,11 +169,17 @@ def core_of(regime: Regime, tracer: Tracer, longest_period: int) -> Core | None:
 def stream_period(regime: Regime, tracer: Tracer) -> int:
     """How soon its streams look the same again, seen from the core."""
     laps = 2 * regime.laps_to_see().stop
-    middle = Frame.joining([regime.copies(velocity, laps, np.array([laps // 2])) for velocity in regime.streams])
-    run, age = tracer.start(regime.at(laps).cells), 0
+    middles = [regime.copies(velocity, laps, np.array([laps // 2])).points for velocity in regime.streams]
+    boxes = [(each.min(axis=0) - 2 * tracer.reach, each.max(axis=0) + 2 * tracer.reach) for each in middles]
+
+    def sections(frame: Frame, shift: Point) -> Frame:
+        return Frame(frame.only(np.any([_inward(frame, low + shift, high + shift) >= 0 for low, high in boxes], 0)))
+
+    whole = regime.at(laps)
+    run, age, first = tracer.start(whole.cells), 0, sections(whole, (0,) * len(regime.velocity))
     for period, shift in _fractions(regime.lap, regime.velocity, tracer.cycle):
         age += len(run.populations(period - age, _FAR))
-        if Frame(run.cells).has(middle.keys + shift_key(shift)).all():
+        if first.matches(sections(Frame(run.cells), shift), shift):
             break
     return period
 

@@ -43,12 +43,14 @@ class Regime:
 
     def at(self, laps: int) -> Frame:
         """Before lap 0, the streams are taken back into the core."""
-        bodies = [body.moved(tuple(laps * step for step in velocity)) for velocity, body in self.bodies.items()]
-        streams = [self.copies(velocity, laps, np.arange(min(laps, 0), max(laps, 0))) for velocity in self.streams]
-        if laps >= 0 or not streams:
-            return Frame.joining(bodies + streams)
-        whole = Frame.joining(bodies)
-        return Frame(whole.only(~Frame.joining(streams).has(whole.keys)))
+        parts = {own: body.moved(tuple(laps * step for step in own)) for own, body in self.bodies.items()}
+        streams = {own: self.copies(own, laps, np.arange(min(laps, 0), max(laps, 0))) for own in self.streams}
+        if laps >= 0:
+            return Frame.joining([*parts.values(), *streams.values()])
+        for own, unborn in streams.items():
+            body = Frame(parts[own])
+            parts[own] = body.only(~Frame(unborn).has(body.keys))
+        return Frame.joining(list(parts.values()))
 
     def from_head(self, velocity: Point) -> "Regime":
         """With a stream's head taken for the core. Any other streams are left out, and it then holds only near that."""
