@@ -25,3 +25,10 @@ def test_settled_ash_has_no_unsettled_cell(topology):
     census = pondlife.census(world)
     assert census.unsettled == 0
     assert sum(len(each.cells) for each in census.objects) == world.population > 0
+
+
+def test_the_cells_of_an_object_across_a_twisted_seam_are_the_worlds_own():
+    world = pondlife.create("life", size=32, topology="klein", cells=pondlife.pattern("bo$2bo$3o!").moved(10, 27))
+    for _ in range(6):
+        cells = world.step(3).cells()
+        assert sorted(identify_at(world, tuple(cells[0]))[1].tolist()) == sorted(cells.tolist())

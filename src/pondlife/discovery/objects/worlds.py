@@ -70,9 +70,17 @@ def census_of(run: Run) -> Census:
 
 def identify_at(run: Run, position: Point) -> tuple[Identity, Ints]:
     """What the cell nearest to `position` belongs to, as the census has it, and those cells in the world."""
-    cells, tracer, space = _scene(run)
-    if run.space.surface:
-        cells, space, _ = unfold(cells, run.space)
+    scene = _scene(run)
+    if not run.space.surface:
+        return _identify_at(scene, position)
+    cells, space, rows = unfold(scene.cells, run.space)
+    identity, points = _identify_at(_Scene(cells, scene.tracer, space), position)
+    rows = rows[_among(cells.points, points)]
+    return identity, scene.cells.points[np.unique(np.maximum(rows, ~rows))]
+
+
+def _identify_at(whole: _Scene, position: Point) -> tuple[Identity, Ints]:
+    cells, tracer, space = whole
     distances = separation(cells.points, position, space)
     radius = np.sort(distances)[_MOST_CELLS_NEARBY] if len(distances) > _MOST_CELLS_NEARBY else _FURTHEST_NEARBY
     nearby = np.flatnonzero(distances < min(radius, _FURTHEST_NEARBY))
