@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pondlife
 from pondlife.core.cells.symmetry import grid_symmetries, turn_point
-from pondlife.discovery.objects.identity import GLIDER, KINDS
+from pondlife.discovery.objects.identity import GLIDER, GROWERS, KINDS
 from tests.reference.travellers import MODELS, falls_apart, repeats
 
 
@@ -62,9 +62,10 @@ def main() -> None:
     (stage,) = report.stages
     print(f"A {report.plan}: {stage.trials:,} soups in {stage.seconds:.0f} s, or {used:.0f} s of processor time")
     print(stage.verdicts)
-    by_kind = {kind: [each for each in report.objects if each.kind == kind] for kind in KINDS}
+    kinds = [kind for kind in KINDS if kind not in GROWERS or report.plan.source.model.automaton.soups.growers]
+    by_kind = {kind: [each for each in report.objects if each.kind == kind] for kind in report.plan.kinds or kinds}
     print(*(describe(kind, objects) for kind, objects in by_kind.items()), sep="\n")
-    gliders = by_kind[GLIDER]
+    gliders = by_kind.get(GLIDER, [])
     print(f"{len(gliders):,} travellers with {len(set(map(velocity, gliders))):,} velocities", flush=True)
     if gliders and gliders[0].automaton in MODELS:
         print(f"{sum(map(is_confirmed, gliders)):,} confirmed from their share codes by the plain model")

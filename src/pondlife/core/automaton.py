@@ -40,6 +40,7 @@ class Soups(NamedTuple):
     margin: int = 24  # of empty sites on each side, in a finite world
     generations: int = 256  # for which it runs in a finite world, and at most in an unbounded one
     preset: str = ""  # whose settings it takes if no parameter is given
+    growers: bool = True  # whether to look for guns and the like; what draws on a seed as it grows is never proved one
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

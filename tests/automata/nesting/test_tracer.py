@@ -145,6 +145,18 @@ def test_pocket_objects_repeat_whatever_the_seed(settings, tmp_path):
         assert all(repeats(world, each.period, each.displacement, 3, False, seed=seed) for seed in (1, 2))
 
 
+def test_a_drift_traveller_may_give_birth_if_it_swallows_its_young_at_once(tmp_path):
+    settings = {"directions": 1, "stride": 0, "aging": True, "trapped_timeout": 3, "birth_delay": 2}
+    options = {"set": settings, "soup_size": 3, "generations": 24, "soups": 40}
+    found = pondlife.search(automaton="drift", db=tmp_path / "a.db", **options).gliders()
+    parents = [each for each in found if alone(each).step(each.period).engine.draws > alone(each).engine.draws]
+    assert parents
+    for each in parents[:6]:
+        for seed in (1, 2):
+            assert repeats(alone(each), each.period, each.displacement, 4, False, seed=seed)
+            assert pondlife.identify(alone(each).update(seed=seed).step(9)).code == each.code
+
+
 def test_amoebas_of_either_team_share_a_code():
     amoeba = find_automaton("amoeba")
     (swap,) = np.array(amoeba.recolourings, np.uint8)

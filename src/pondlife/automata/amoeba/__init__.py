@@ -78,7 +78,7 @@ AMOEBA = Automaton(
     symmetric_under=grid_symmetries(2),
     recolourings=((EMPTY, *_RED, *_BLUE, VIRUS, WALL),),
     facts=_facts,
-    soups=Soups(side=8, margin=28, generations=64),
+    soups=Soups(side=4, margin=30, generations=64),
     reach=lambda settings: 1,
     default_side=128,
     offered_sides=(128, 256, 512, 1024),

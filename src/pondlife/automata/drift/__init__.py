@@ -171,7 +171,8 @@ DRIFT = Automaton(
     traits=(HEADINGS, SENSES),
     events=EVENTS,
     facts=TREES.facts,
-    soups=Soups(side=5, margin=29, generations=96, preset="kaleidoscope"),  # under the defaults, nothing travels
+    # Under the parameters' own defaults, no soup has been seen to leave a traveller.
+    soups=Soups(side=5, margin=29, generations=96, preset="kaleidoscope", growers=False),
     tracer=lambda settings: "pondlife.automata.drift.tracer:DriftTracer",
     layouts=(PINWHEEL,),
     hidden_state="stored cells, identities, compasses and clocks",

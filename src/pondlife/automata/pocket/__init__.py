@@ -6,7 +6,7 @@ from pondlife.automata.nesting.compass import FIRST_COMPASS_STATE
 from pondlife.automata.nesting.declaration import BRUSHES, EVENTS, HEADINGS, SEED, legend
 from pondlife.automata.nesting.trees import TreeLayout
 from pondlife.automata.pocket.presets import PRESETS
-from pondlife.core.automaton import Automaton
+from pondlife.core.automaton import Automaton, Soups
 from pondlife.core.cells.symmetry import grid_rotations
 from pondlife.core.parameters import Integer, Settings, Switch
 from pondlife.core.space import Space
@@ -123,6 +123,7 @@ POCKET = Automaton(
     traits=(HEADINGS,),
     events=EVENTS,
     facts=TREES.facts,
+    soups=Soups(growers=False),
     tracer=lambda settings: "pondlife.automata.pocket.tracer:PocketTracer",
     hidden_state="stored cells, identities, headings and timers",
 )

@@ -1,5 +1,6 @@
 """The tracer that both automata extend."""
 
+import sys
 import threading
 from abc import ABC, abstractmethod
 from typing import cast
@@ -25,8 +26,9 @@ from pondlife.system.arrays import Array, Bytes, Words
 from pondlife.system.memory import reserving
 
 _SMALLEST_SIDE = 32
-_SIDE_FOR_A_GLANCE = 64
-_LARGEST_SIDE = 1 << 13
+_LARGEST_KEPT_SIDE = 128
+# Cells that spread over more than twice their first board, and over this many margins, are taken to be flying apart.
+_MARGINS, _MARGINS_AT_A_GLANCE = 128, 16
 _FIRST_ROWS = 1 << 16
 _MOST_ROWS = 1 << 22
 _ROWS_PER_CELL = 64  # of the pool
@@ -48,10 +50,10 @@ class NestingTracer(Tracer, ABC):
         """Call the kernel, which is `trace`, or `split` if there are `shares`."""
 
     def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
-        return self._follow(cells, generations, largest, _LARGEST_SIDE)[0]
+        return self._follow(cells, generations, largest, _MARGINS)[0]
 
     def glance(self, cells: PointPattern, generations: int, largest: int) -> Fate:
-        return self._follow(cells, generations, largest, max(_SIDE_FOR_A_GLANCE, 8 * self._margin))[0]
+        return self._follow(cells, generations, largest, _MARGINS_AT_A_GLANCE)[0]
 
     def examine(self, orbit: Orbit) -> Examination:
         return _Parts(orbit, self)
@@ -62,7 +64,7 @@ class NestingTracer(Tracer, ABC):
         if ranks.max() < orbit.period:
             return None
         first = orbit.at(0)
-        _, engine, trail = self._follow(first, orbit.period, len(orbit.cells), _LARGEST_SIDE)
+        _, engine, trail = self._follow(first, orbit.period, len(orbit.cells), sys.maxsize)
         trail.islands[: len(ranks)] = ranks - np.minimum.reduceat(ranks, orbit.starts[:-1])[orbit.times]
         shares, members = np.empty(MOST_LAPS * orbit.period + 1, np.uint64), np.zeros(first.population, np.uint8)
         _, verdict = self._run(engine.board, engine.rules, trail, shares, members)
@@ -71,13 +73,14 @@ class NestingTracer(Tracer, ABC):
         return members > 0 if verdict == SPLIT else None
 
     def _follow(
-        self, cells: PointPattern, generations: int, largest: int, widest: int
+        self, cells: PointPattern, generations: int, largest: int, margins: int
     ) -> tuple[Fate, NestingEngine, Trail]:
         """The trail holds an orbit from its first generation, with room for one more."""
         details = cells.details or self.after(cells := cells.take(np.lexsort(cells.points.T)), 0).details
         assert details
         span = int(np.ptp(cells.points, axis=0).max()) + 2 * self._margin + 4
         side = max(_SMALLEST_SIDE, 1 << span.bit_length())
+        widest = max(2 * side, min(margins * self._margin, self.automaton.largest_side // 4))
         rows = max(_FIRST_ROWS, _ROWS_PER_CELL << len(details.records).bit_length())
         while True:
             engine, trail = self._workspace(side, rows, generations)
@@ -114,7 +117,7 @@ class NestingTracer(Tracer, ABC):
         engine._reserve(rows // _ROWS_PER_CELL)
         with reserving(rows * _BYTES_PER_ROW, "Following this pattern"):
             trail = new_trail(generations, rows, len(engine.TREES.fields), len(engine.board.cells))
-        if rows == _FIRST_ROWS and side <= 2 * _SIDE_FOR_A_GLANCE:
+        if rows == _FIRST_ROWS and side <= _LARGEST_KEPT_SIDE:
             _scratch.kept[side, rows] = engine, trail
         return engine, trail
 

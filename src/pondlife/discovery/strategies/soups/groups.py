@@ -91,7 +91,8 @@ class KnownGroups:
 
     def _island(self, whole: Orbit, members: Array) -> list[Identity]:
         trail, first = whole.trail.take(np.flatnonzero(members)), np.flatnonzero(members & (whole.times == 0))
-        fate = self._tracer.follow(whole.trail.take(first), whole.period, len(whole.cells)) if len(first) else None
+        cells = whole.trail.take(first)
+        fate = self._tracer.glance(cells, self._longest_period, len(whole.cells)) if len(first) else None
         if not fate or not fate.orbit or fate.generation or whole.period % fate.orbit.period:
             return []
         alone = Orbit.through([fate.orbit.at(at) for at in range(whole.period)], fate.orbit.displacement)

@@ -28,7 +28,8 @@ class SoupTask:
     def __call__(self) -> Results:
         began, results, model, cancelled = thread_time(), Results(self.soups), self.source.model, cancel_flag()
         tracer = tracer_for(model.automaton, model.settings)
-        counter = AshCounter(tracer, model.space, self.generations, bool({*self.kinds} & {*GROWERS}))
+        growers = model.automaton.soups.growers and bool({*(self.kinds or GROWERS)} & {*GROWERS})
+        counter = AshCounter(tracer, model.space, self.generations, growers)
         finds: dict[str, Find] = {}
         counts: Counter[str] = Counter()
         for number in range(self.soups):
