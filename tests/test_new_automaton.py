@@ -111,6 +111,12 @@ def test_the_guides_commands_work(capsys):
     assert json.loads(capsys.readouterr().out)["digest"] == expected.digest()
 
 
+def test_its_soups_can_be_searched(tmp_path):
+    catalogue = pondlife.search(automaton="wireworld", soup_size=3, generations=8, soups=4, db=tmp_path / "a.db")
+    assert len(catalogue)
+    assert all(pondlife.identify(entry.share).code == entry.code for entry in catalogue)
+
+
 def test_the_lab_is_told_all_about_it():
     declared = next(automaton for automaton in declarations().automata if automaton.name == "wireworld")
     assert [(item.name, item.kind, item.high) for item in declared.parameters] == [("most_heads", "integer", 8)]

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pondlife.automata import register
-from pondlife.core.automaton import Automaton, Preset
+from pondlife.core.automaton import Automaton, Preset, Soups
 from pondlife.core.engine import Engine, GridEngine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Mark, Phase
 from pondlife.core.palette import Brush, Kind, Palette
@@ -52,6 +52,7 @@ __all__ = [
     "Seed",
     "Settings",
     "Snapshot",
+    "Soups",
     "Space",
     "Switch",
     "inline_kernel",

@@ -101,6 +101,14 @@ def test_a_billion_trials_keep_few_tasks_in_flight_and_leave_none(client, small_
     wait_until(lambda: tasks_held(client) == 0 and not client.futures)
 
 
+def test_a_soup_search_counts_the_same_objects(client, tmp_path):
+    options = {"automaton": "drift", "soups": 40}
+    here = pondlife.search(db=tmp_path / "here", **options)
+    there = pondlife.search(scheduler=client, db=tmp_path / "there", **options)
+    assert here.gliders()
+    assert [entry.to_dict() for entry in there] == [entry.to_dict() for entry in here]
+
+
 def test_the_deep_plan_runs(client, tmp_path):
     job = Search("deep", rule="B5/S4,5", minutes=1e6, scheduler=client, db=tmp_path / "db", clock=ticking())
     assert job.run(lambda progress: progress.gliders and job.stop()).count()
