@@ -27,9 +27,7 @@ export function traitControls(model, stage) {
       "segments traits",
     ),
   );
-  const help =
-    traits.length > 0 &&
-    h("p", { class: "help" }, "Painting these on a cell turns it, and it keeps all that it holds.");
+  const help = traits.length > 0 && h("p", { class: "help" }, "A cell that the brush turns keeps all that it holds.");
   return {
     elements: [...controls.map(({ element }, index) => field(traits[index].label, { below: [element] })), help],
     show: () => controls.forEach(({ show }, index) => show(model.choices.traits[traits[index].name] ?? "")),
