@@ -196,3 +196,11 @@ def test_a_saved_world_of_one_cell_or_none_opens(name, format, population):
         world.paint(*[3] * world.space.dimensions, 1)
     again = pondlife.load(saved(world, format))
     assert (again.automaton.name, again.population) == (name, population)
+
+
+def test_a_quoted_post_brings_its_rule_table():
+    post = "x = 2, y = 1, rule = Pair\nAB!\n@RULE Pair\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
+    post += "1,0,2,0,0,2\n"
+    reply = "".join(f"> {line}\n" for line in post.splitlines())
+    assert pondlife.load(reply).step().to_numpy().tolist() == [[2, 2]]
+    assert pondlife.load(reply).digest() == pondlife.load(post).digest()

@@ -73,13 +73,17 @@ class Found(NamedTuple):
 
 def find_pattern(text: str) -> Found | None:
     """The first pattern with a header, or else the first; None if there is none."""
-    if ">" in text:
-        text = _QUOTATION.sub("", text)
+    text = unquoted(text)
     finds = [found for passage in _passages(text) if (found := _with_header(passage) or _without_header(passage))]
     if not finds:
         return _with_header(text, in_comments=True)  # pasting may have joined all its lines
     first = next((found for found in finds if found.has_header), finds[0])
     return first._replace(has_company=True) if len(finds) > 1 else first
+
+
+def unquoted(text: str) -> str:
+    """Without the marks that a reply puts before each line."""
+    return _QUOTATION.sub("", text) if ">" in text else text
 
 
 def cell_commands(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from pondlife.core.automaton import Keywords
 from pondlife.core.recipe import Recipe, make_recipe, revise_recipe
 from pondlife.core.run import Run
 from pondlife.core.streams import soup
+from pondlife.formats.pasted import unquoted
 from pondlife.formats.patterns import rle
 from pondlife.formats.patterns.drawing import Drawing, choose_automaton, known_rule
 from pondlife.rules import read_rule
@@ -35,6 +36,8 @@ def take_rule_files(text: str) -> tuple[str, dict[str, str]]:
     files: dict[str, str] = {}
     kept: list[str] = []
     at = 0
+    if RULE_FILE_MARK in text and not _START.search(text):  # else a ">" may be part of a file's own words
+        text = unquoted(text)
     while len(kept) < _MOST_FILES and RULE_FILE_MARK in text and (start := _START.search(text, at)):
         definition = _DEFINITION.search(text, start.end())
         end = _END.search(text, (definition or start).end())
