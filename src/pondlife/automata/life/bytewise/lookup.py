@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from pondlife.automata.life.bytewise.team import (
-    DISMISSED,
     await_parts,
     claim,
     dismiss,
     finish,
-    next_round,
+    follow_rounds,
     open_round,
 )
 from pondlife.automata.life.bytewise.tiles import (
@@ -275,10 +274,7 @@ def _take_parts(tiles: Tiles, lookup: Lookup, team: Ints, first: int, number: in
 
 @kernel
 def follow(tiles: Tiles, lookup: Lookup, team: Ints, first: int) -> None:
-    number = next_round(team, 0)
-    while number != DISMISSED:
-        _take_parts(tiles, lookup, team, first, number)
-        number = next_round(team, number)
+    follow_rounds(_take_parts, tiles, lookup, team, first)
 
 
 @kernel

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from pondlife.automata.life.bytewise.circles import outline_change, sum_outline
 from pondlife.automata.life.bytewise.team import (
-    DISMISSED,
     await_parts,
     claim,
     dismiss,
     finish,
-    next_round,
+    follow_rounds,
     open_round,
 )
 from pondlife.automata.life.bytewise.tiles import (
@@ -304,10 +303,7 @@ def _take_parts(tiles: Tiles, sums: Sums, team: Ints, first: int, number: int) -
 
 @kernel
 def follow(tiles: Tiles, sums: Sums, team: Ints, first: int) -> None:
-    number = next_round(team, 0)
-    while number != DISMISSED:
-        _take_parts(tiles, sums, team, first, number)
-        number = next_round(team, number)
+    follow_rounds(_take_parts, tiles, sums, team, first)
 
 
 @kernel

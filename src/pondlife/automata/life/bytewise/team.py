@@ -4,6 +4,8 @@ A team is an int64 array [slot, 16], so that each slot has cache lines to itself
 round that is open, or DISMISSED, and each of the others is a part. The leader waits only for claimed parts.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pondlife.kernels.jit import inline_kernel
@@ -29,8 +31,12 @@ def open_round(team: Ints) -> int:
 
 
 @inline_kernel
-def next_round(team: Ints, last: int) -> int:
-    return await_change(team, 0, last)
+def follow_rounds(take_parts: Callable[..., None], tiles: object, rule: object, team: Ints, first: int) -> None:
+    """Join in each round, from the part `first` on, until the team is dismissed."""
+    number = await_change(team, 0, 0)
+    while number != DISMISSED:
+        take_parts(tiles, rule, team, first, number)
+        number = await_change(team, 0, number)
 
 
 @inline_kernel
