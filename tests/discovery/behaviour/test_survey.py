@@ -62,7 +62,7 @@ def test_the_command_gives_the_same_table(tmp_path, capsys):
     assert execute(["survey", "pocket", *options, "--json", "--out", str(tmp_path / "table.csv")]) == 0
     rows = pondlife.survey("pocket", {"neutral_turns": [1, 2], "rule": ["B3/S23", "B36/S23"]}, size=16)
     assert json.loads(capsys.readouterr().out) == rows
-    with open(tmp_path / "table.csv", newline="", encoding="utf-8") as file:
+    with (tmp_path / "table.csv").open(newline="", encoding="utf-8") as file:
         assert list(csv.DictReader(file)) == [{name: str(value) for name, value in row.items()} for row in rows]
     assert execute(["survey", "pocket", *options]) == 0
     assert "4 soups: " in capsys.readouterr().out
