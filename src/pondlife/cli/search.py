@@ -78,6 +78,8 @@ def search(
 
 
 def _run(job: "Search", interruption: Interruption) -> None:
+    from pondlife.discovery.catalogue.wording import laws
+
     note(f"A {job.plan}.")
     if (stored := job.stored_progress()) and stored.seconds_left and stored.seconds_left < job.seconds:
         note(f"It was stopped with {counted(math.ceil(stored.seconds_left), 'second')} left, and goes on for those.")
@@ -88,8 +90,7 @@ def _run(job: "Search", interruption: Interruption) -> None:
                 job.stop()
             lightest = sorted(progress.new_objects, key=lambda found: found.population)
             for found in lightest[:_FINDS_PER_REPORT]:
-                where = f", in {found.rule}" * (found.rule != "" and "\n" not in found.rule)
-                note(f"Found {found.code}: {counted(found.population, 'cell')}, {_doings(found)}{where}")
+                note(f"Found {found.code}: {counted(found.population, 'cell')}, {_doings(found)}, in {laws(found)}")
             if len(lightest) > _FINDS_PER_REPORT:
                 note(f"  and {len(lightest) - _FINDS_PER_REPORT:,} more")
             stage = f"stage {progress.stage} of {job.plan.stages}, " * (job.plan.stages > 1)

@@ -46,6 +46,9 @@ def test_a_soup_has_not_settled_while_a_glider_is_on_its_way_to_something():
 def test_what_never_settles_or_has_a_long_period_is_still_counted():
     gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"
     assert ash_of(gun, generations=600)[1][pondlife.identify(gun).code] == 1
+    engine = "6bo$4bob2o$4bobo$4bo$2bo$obo!"  # Paul Callahan's ten cells, which become a block-laying switch engine
+    verdict, counts = ash_of(engine)
+    assert (verdict, counts[pondlife.identify(engine).code]) == ("growing", 1)
     assert ash_of("10o!") == ("settled", {"xp15_4r4z4r4": 1})
     assert ash_of("o!", "B1/S012345678") == ("exploded", {})
 
@@ -110,6 +113,11 @@ def test_the_same_cells_under_other_settings_are_another_entry(tmp_path):
         catalogue = pondlife.search(automaton="drift", set={"distance": distance}, soups=20, db=tmp_path / "a.db")
     assert {each.settings["distance"] for each in catalogue} == {1, 2}
     assert all(pondlife.identify(each.share).code == each.code for each in catalogue.objects(limit=12))
+
+
+def test_marks_are_no_part_of_a_soup_and_a_rule_table_goes_by_its_name():
+    assert make_plan(automaton="life", rule="LifeHistory") == make_plan(automaton="life")
+    assert "Life (rule=WireWorld), with" in str(make_plan(automaton="life", rule="WireWorld"))
 
 
 def test_options_choose_the_plan_and_mean_the_same_however_they_are_typed():

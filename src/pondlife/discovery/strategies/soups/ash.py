@@ -12,15 +12,20 @@ import numpy as np
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.soups import SoupRun
 from pondlife.core.objects.tracer import Tracer
+from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Space
 from pondlife.discovery.objects.census import take_census
-from pondlife.discovery.objects.identity import Identity
+from pondlife.discovery.objects.counts import Census
+from pondlife.discovery.objects.growth.growers import growers_in
+from pondlife.discovery.objects.growth.watch import Watch
+from pondlife.discovery.objects.identity import GROWERS, Identity
 from pondlife.discovery.objects.seams import joined, seams_only
+from pondlife.discovery.objects.sorting import NEAR_HORIZON, SMALL_GROUP, Sorter
 from pondlife.discovery.strategies.soups.groups import HIGH, LOW, VELOCITY, WATCHED, known_groups
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Array, Ints
 
-VERDICTS = DIED, SETTLED, UNSETTLED, EXPLODED = "died", "settled", "unsettled", "exploded"
+VERDICTS = DIED, SETTLED, GROWING, UNSETTLED, EXPLODED = "died", "settled", "growing", "unsettled", "exploded"
 
 _MOST_CELLS = 20_000
 _FIRST_LOOK = 2400  # at a soup whose population has not been steady
@@ -58,6 +63,7 @@ class AshCounter:
                 objects += [identity for group in found if group for identity in group.objects]
                 rest = rest.take(np.flatnonzero(np.array([group is None for group in found])[ranks]))
         verdict = UNSETTLED if rest.population else SETTLED if objects else DIED
+        verdict = GROWING if any(each.kind in GROWERS for each in objects) else verdict
         return Ash(verdict, generation, cells.population, objects)
 
     def _once_settled(self, run: SoupRun) -> Ash:
@@ -76,14 +82,22 @@ class AshCounter:
                 objects = [identity for group in found if group for identity in group.objects]
                 return Ash(SETTLED, generation, cells.population, objects)
             failures += wait <= 0
+            is_overdue = len(repeating) < len(found) and generation >= min(self._generations, 2 * _FIRST_LOOK)
+            if is_overdue and (growers := self._growers(cells, generation)):
+                census = Sorter(cells, self._tracer, self._space, SMALL_GROUP).sort(NEAR_HORIZON)
+                return Ash(GROWING, generation, cells.population, growers + _each(census))
             if generation >= self._generations or failures >= patience:
                 census, patience = take_census(cells, self._tracer, self._space), 2 * failures
                 if generation >= self._generations or not census.unsettled:
                     verdict = UNSETTLED if census.unsettled or wait > 0 else SETTLED
-                    return Ash(
-                        verdict, generation, cells.population, [each for each, count in census for _ in range(count)]
-                    )
+                    return Ash(verdict, generation, cells.population, _each(census))
             run.run_to(min(self._generations - 1, generation + max(wait, run.stride << min(failures, 12) >> 1)))
+
+    def _growers(self, cells: PointPattern, generation: int) -> list[Identity]:
+        """The guns, puffers and the like that the cells are proved to go on as."""
+        watch = Watch(cells, self._tracer, min(generation, _FIRST_LOOK), _MOST_CELLS)
+        regime = watch.find_regime(only_growing=True)
+        return [each.identity for each in growers_in(regime, self._tracer, _FIRST_LOOK)] if regime else []
 
     def _groups(self, points: Ints, following: Ints) -> Ints:
         """Each cell's group, of those that keep apart for two generations."""
@@ -91,6 +105,10 @@ class AshCounter:
         order, groups = np.lexsort(both.T), np.empty(len(both), np.int64)
         groups[order] = clusters(both[order], self._tracer.reach)
         return groups[: len(points)]
+
+
+def _each(census: Census) -> list[Identity]:
+    return [identity for identity, count in census for _ in range(count)]
 
 
 @kernel

@@ -11,7 +11,7 @@ from pondlife.core.automaton import Automaton
 from pondlife.core.engine import open_engine
 from pondlife.core.keywords import read_keywords, read_size
 from pondlife.core.parameters import Seed
-from pondlife.core.recipe import DRAWN, Opening, Recipe, make_recipe
+from pondlife.core.recipe import DRAWN, Opening, Recipe, make_recipe, revise_recipe
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.discovery.strategies.rule_lists import several
 from pondlife.discovery.strategies.soups.symmetries import ASYMMETRIC, SYMMETRIES, Mirrors, read_symmetry
@@ -48,6 +48,8 @@ class SoupSource:
         model = make_recipe(automaton, defaults | given | {"soup_size": sides})
         if UNBOUNDED in model.space.edges and len(set(model.space.edges)) > 1:
             raise PondlifeError("A soup search takes a world that is unbounded along every axis, or along none.")
+        if model.automaton.legend != automaton.legend:  # some rules only add marks, which are no part of an object
+            model = revise_recipe(model, open_engine(model).as_in_empty_space()[0])
         keywords = {name: model.settings[name] for name in _parameters(automaton)}
         keywords |= {"soup_size": sides, "density": model.opening.density}
         keywords |= {"size": model.space.size, "topology": model.space.edges}
@@ -76,7 +78,8 @@ class SoupSource:
 
     def __str__(self) -> str:
         automaton, settings = self.model.automaton, self.model.settings
-        changed = [f"{name}={settings[name]}" for name, usual in automaton.defaults.items() if settings[name] != usual]
+        shown = automaton.shown(settings)
+        changed = [f"{name}={shown[name]}" for name, usual in automaton.defaults.items() if settings[name] != usual]
         laws = ", ".join(changed) or settings.get("rule") or "default settings" * bool(settings)
         soups = f"{self.symmetry} soups of {times(self.model.soup_box.size)}".removeprefix(f"{ASYMMETRIC} ")
         return f"{automaton.title}{f' ({laws})' * bool(laws)}, with {soups}"
