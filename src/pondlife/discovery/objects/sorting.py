@@ -104,12 +104,12 @@ class Sorter:
 
     def sort(self, *horizons: int) -> Census:
         present = clusters(self.cells.points, self.tracer.reach, self.space)
-        small = np.bincount(present)[present] <= self.largest
+        small = np.bincount(present)[present] <= SMALL_GROUP  # a larger mass is nearly always chaos
         for horizon in horizons:
             if len(rows := np.flatnonzero(self.restless & small)):
                 self.census.groupings.append(Grouping(rows, groups := self._path_groups(rows, horizon, self.space)))
                 self._count(rows, groups)
-        if len(rows := np.flatnonzero(self.restless & small)):
+        if len(rows := np.flatnonzero(self.restless & (small | (self.largest > SMALL_GROUP)))):
             self._count(rows, present[rows])
         return self._finished()
 
