@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,8 +30,9 @@ def test_the_plain_model_confirms_its_gliders():
 
 
 def test_the_plain_model_confirms_its_guns():
-    slowest = ATLAS.objects(kind="gun", order="speed")[-1]
-    for entry in (slowest, *sample("gun", 5, max_population=100)):
+    pictured = [ATLAS[path.stem] for path in (Path(__file__).parents[3] / "docs/images/guns").glob("*.webp")]
+    assert pictured
+    for entry in (*pictured, *sample("gun", 3, max_population=40)):
         assert is_confirmed_gun(entry)
         assert pondlife.identify(entry).code == entry.code
 

@@ -5,6 +5,9 @@ import pytest
 import pondlife
 from pondlife.cli import execute
 from pondlife.core.cells.shapes import Shape
+from pondlife.lab.search.listings import object_page
+from pondlife.lab.search.messages import PageRequest
+from pondlife.lab.world.commands import Recall
 from tests.discovery.catalogue.filling import catalogue_of, one_of_each_sort
 
 
@@ -77,3 +80,12 @@ def test_an_apgcode_means_conways_life_unless_a_catalogue_is_named():
     assert pondlife.load(blinker.code).parameters["rule"] == "B3/S23"
     assert pondlife.load(blinker.code, db=catalogue).parameters["rule"] == "B36/S23"
     assert pondlife.load(block.code).automaton.name == "pocket"
+
+
+def test_an_object_of_a_rule_table_is_shown_by_the_tables_name_and_opens_from_its_card(tmp_path):
+    clock = pondlife.identify("x=4,y=3,rule=WireWorld\n.BA$C2.C$.2C!")
+    catalogue = catalogue_of([clock], tmp_path / "a.db")
+    (card,) = object_page(catalogue, PageRequest(kind=clock.kind)).objects
+    assert card.laws == "Life · WireWorld"
+    assert catalogue.recipe(Recall(type="recall", name=card.name).name).settings == clock.parameters
+    assert "@TABLE" not in catalogue.write_html(tmp_path / "site").read_text(encoding="utf-8")

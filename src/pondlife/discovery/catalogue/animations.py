@@ -61,4 +61,4 @@ def _margin(it: Identity) -> int:
         np.abs(np.subtract(np.multiply(each.displacement, it.period / each.period), it.displacement)).max()
         for each in it.emits
     ]
-    return int(np.clip(_SPACINGS_SHOWN * max(gaps, default=0), *_MARGINS[len(it.displacement)]))
+    return int(np.clip(_SPACINGS_SHOWN * max(gaps, default=it.period), *_MARGINS[len(it.displacement)]))

@@ -89,12 +89,13 @@ def _card(entry: Entry) -> str:
     facts = "".join(f"<p>{escape(line[0].upper() + line[1:])}</p>" for line in lines if line)
     mark = f'<b title="{escape(entry.credit or "")}">{escape(entry.name)}</b>' if entry.name else ""
     mark += "<em>New</em>" * entry.new
+    others = " ".join(wording.rule_name(entry, rule) for rule in entry.rules[:40])
     rules = wording.laws(entry) + f" and {more} more" * (more > 0)
     return (
         f'<article id="{name}"><a href="{_LAB}#{entry.share}" title="Open it in the lab">'
         f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></a>{mark}'
         f"<h3>{escape(wording.heading(entry))}</h3>{facts}"
-        f'<p title="{escape(" ".join(entry.rules[:40]))}">{escape(rules)}</p>'
+        f'<p title="{escape(others)}">{escape(rules)}</p>'
         f'<a download="{file}" href="data:application/octet-stream;base64,{base64.b64encode(data).decode()}" '
         f'title="Save it">{name}</a></article>'
     )

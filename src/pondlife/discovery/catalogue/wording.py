@@ -35,4 +35,10 @@ def output(it: Identity) -> str:
 def laws(it: Identity) -> str:
     """Its rule, and its automaton unless that is 3D Life."""
     title = "" if it.automaton == PLAIN_AUTOMATA[3] else find_automaton(it.automaton).title
-    return " · ".join(filter(None, (title, it.rule)))
+    return " · ".join(filter(None, (title, rule_name(it, it.rule))))
+
+
+def rule_name(it: Identity, rule: str) -> str:
+    """A rule of its automaton, as shown: a table is spelt as its whole file."""
+    automaton = find_automaton(it.automaton)
+    return rule and str(automaton.shown({**automaton.defaults, "rule": rule})["rule"])

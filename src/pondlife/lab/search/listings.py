@@ -10,7 +10,7 @@ from pondlife.discovery.catalogue import wording
 from pondlife.discovery.catalogue.animations import loop_of
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.entries import Entry
-from pondlife.discovery.catalogue.names import object_name
+from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
 from pondlife.lab.search.messages import Filters, ObjectCard, ObjectPage, PageRequest
 from pondlife.lab.server.thumbnails import CellAnimation
 from pondlife.lab.world.exports import Export
@@ -46,7 +46,8 @@ def _listed(own: Catalogue, filters: Filters) -> Catalogue:
 def _card(entry: Entry) -> ObjectCard:
     return ObjectCard(
         code=entry.code,
-        name=object_name(entry.code, entry.rule),
+        # A rule with no range may be a whole table, which the soup's name has only where it is needed.
+        name=object_name(entry.code, entry.rule) if entry.rule_min else entry.soup.removeprefix(SOUP_PREFIX),
         heading=wording.heading(entry),
         size=wording.size(entry),
         output=wording.output(entry),
