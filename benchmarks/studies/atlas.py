@@ -13,8 +13,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from pondlife import Catalogue, identify
-from pondlife.discovery.catalogue.database import ATLAS_PATH
 from pondlife.discovery.catalogue.entries import Entry
+from pondlife.discovery.catalogue.storage.database import ATLAS_PATH
 from pondlife.discovery.objects.identity import GUN, STILL, Identity
 
 _RANDOM_SOUPS = "SELECT search, rule FROM tallies WHERE density > 0"

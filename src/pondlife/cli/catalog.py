@@ -100,7 +100,7 @@ def catalog(
 
 def print_objects(entries: Sequence["Entry"]) -> None:
     """A column that would be empty is left out."""
-    from pondlife.discovery.catalogue import wording
+    from pondlife.discovery.catalogue.exports import wording
 
     columns: dict[str, list[Any]] = {
         "code": [entry.code for entry in entries],

@@ -78,7 +78,7 @@ def search(
 
 
 def _run(job: "Search", interruption: Interruption) -> None:
-    from pondlife.discovery.catalogue.wording import laws
+    from pondlife.discovery.catalogue.exports.wording import laws
 
     note(f"A {job.plan}.")
     if (stored := job.stored_progress()) and stored.seconds_left and stored.seconds_left < job.seconds:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from pondlife.discovery.catalogue.database import ATLAS_PATH, transaction
+from pondlife.discovery.catalogue.storage.database import ATLAS_PATH, transaction
 from pondlife.discovery.objects.names import published
 
 

@@ -7,14 +7,15 @@ from typing import Any
 
 from pondlife.automata import PLAIN_AUTOMATA, find_automaton
 from pondlife.core.recipe import Recipe
-from pondlife.discovery.catalogue import merging, queries, reports
+from pondlife.discovery.catalogue import queries, reports
 from pondlife.discovery.catalogue.atlas import is_new
-from pondlife.discovery.catalogue.database import ATLAS_PATH, Location, catalogue_path, transaction
 from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, TrialEntry
-from pondlife.discovery.catalogue.families import complete_families
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.discovery.catalogue.openings import find_object
 from pondlife.discovery.catalogue.queries import Selection
+from pondlife.discovery.catalogue.storage import merging
+from pondlife.discovery.catalogue.storage.database import ATLAS_PATH, Location, catalogue_path, transaction
+from pondlife.discovery.catalogue.storage.families import complete_families
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.registry import make_plan, stored_plan
@@ -141,13 +142,13 @@ class Catalogue:
 
     def export(self, path: Location, *, trials: bool = False, **options: Any) -> int:
         """Write objects, chosen as by `objects`, or else `trials`, to .json, .csv or pattern files; count them."""
-        from pondlife.discovery.catalogue.exports import export
+        from pondlife.discovery.catalogue.exports.files import export
 
         return export(self.trials(**options) if trials else self.objects(**options), path, trials)
 
     def write_html(self, folder: Location, **options: Any) -> Path:
         """Write a gallery of objects, chosen as by `objects`, with a map of rule space. Returns its first page."""
-        from pondlife.discovery.catalogue.gallery import write_gallery
+        from pondlife.discovery.catalogue.exports.gallery import write_gallery
 
         return write_gallery(self.objects(**options), self.rule_map(), Path(folder))
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from pondlife.automata import PLAIN_AUTOMATA
-from pondlife.discovery.catalogue.database import add_search, search_number, transaction
-from pondlife.discovery.catalogue.families import family_of
 from pondlife.discovery.catalogue.queries import Selection
-from pondlife.discovery.catalogue.rows import object_row, origin_row
-from pondlife.discovery.catalogue.schema import insertion
+from pondlife.discovery.catalogue.storage.database import add_search, search_number, transaction
+from pondlife.discovery.catalogue.storage.families import family_of
+from pondlife.discovery.catalogue.storage.rows import object_row, origin_row
+from pondlife.discovery.catalogue.storage.schema import insertion
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.results import Results

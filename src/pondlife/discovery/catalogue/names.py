@@ -26,7 +26,7 @@ def is_catalogue_name(text: str, db: str | os.PathLike[str] | None = None) -> bo
         return _NAME.fullmatch(name) is not None
     if not db and not re.search(r"_[a-z2-7]{14}$", name):
         return False
-    from pondlife.discovery.catalogue.database import catalogue_path, transaction
+    from pondlife.discovery.catalogue.storage.database import catalogue_path, transaction
 
     with transaction(catalogue_path(db)) as database:
         query = "SELECT 1 FROM objects WHERE code = ? AND (? OR states IS NOT NULL)"
@@ -40,7 +40,8 @@ def object_name(code: str, rule: str | None = None) -> str:
 
 def recipe_for(name: str, db: str | os.PathLike[str] | None = None) -> Recipe:
     """What the catalogue `db` lacks is looked for in the atlas."""
-    from pondlife.discovery.catalogue import database, openings
+    from pondlife.discovery.catalogue import openings
+    from pondlife.discovery.catalogue.storage import database
 
     path, (start, at, rule) = database.catalogue_path(db), name.strip().partition("@")
     start = start.lower()

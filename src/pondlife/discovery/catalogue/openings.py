@@ -5,9 +5,9 @@ import sqlite3
 from pathlib import Path
 
 from pondlife.core.recipe import Recipe
-from pondlife.discovery.catalogue.database import transaction
-from pondlife.discovery.catalogue.ranges import rule_mask
-from pondlife.discovery.catalogue.rows import fields_in, soup_cells
+from pondlife.discovery.catalogue.storage.database import transaction
+from pondlife.discovery.catalogue.storage.ranges import rule_mask
+from pondlife.discovery.catalogue.storage.rows import fields_in, soup_cells
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.registry import stored_plan
 from pondlife.rules import read_rule

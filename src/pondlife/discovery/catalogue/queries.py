@@ -9,8 +9,8 @@ from typing import Any
 from pondlife.automata import find_automaton
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
-from pondlife.discovery.catalogue.ranges import rule_condition, works_in
-from pondlife.discovery.catalogue.rows import fields_in
+from pondlife.discovery.catalogue.storage.ranges import rule_condition, works_in
+from pondlife.discovery.catalogue.storage.rows import fields_in
 from pondlife.discovery.objects.identity import GUN, KINDS
 from pondlife.system.errors import unknown
 from pondlife.system.numbers import whole_number

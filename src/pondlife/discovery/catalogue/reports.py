@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from pondlife.automata import PLAIN_AUTOMATA
-from pondlife.discovery.catalogue.database import search_number
 from pondlife.discovery.catalogue.entries import Report, RuleEntry, StageReport
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, TRIAL_PREFIX, object_name
 from pondlife.discovery.catalogue.queries import Selection
-from pondlife.discovery.catalogue.ranges import rule_condition
+from pondlife.discovery.catalogue.storage.database import search_number
+from pondlife.discovery.catalogue.storage.ranges import rule_condition
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.declaration import Verdict
 from pondlife.discovery.strategies.plan import Plan

@@ -10,8 +10,8 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from pondlife.discovery.catalogue.catalogue import Catalogue
-from pondlife.discovery.catalogue.database import Location
 from pondlife.discovery.catalogue.ledger import Ledger
+from pondlife.discovery.catalogue.storage.database import Location
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.runner.countdown import Clock, Countdown
 from pondlife.discovery.runner.workers import Workers, local_workers

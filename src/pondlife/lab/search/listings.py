@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from pondlife.automata import PLAIN_AUTOMATA, find_automaton
-from pondlife.discovery.catalogue import wording
-from pondlife.discovery.catalogue.animations import loop_of
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.entries import Entry
+from pondlife.discovery.catalogue.exports import wording
+from pondlife.discovery.catalogue.exports.animations import loop_of
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, object_name
 from pondlife.lab.search.messages import Filters, ObjectCard, ObjectPage, PageRequest
 from pondlife.lab.server.thumbnails import CellAnimation

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from pondlife.core.run import Run
 from pondlife.discovery.catalogue.catalogue import Catalogue
-from pondlife.discovery.catalogue.exports import file_name, whole_format
+from pondlife.discovery.catalogue.exports.files import file_name, whole_format
 from pondlife.lab.limits import MESSAGE_BYTES
 from pondlife.lab.search import profiles
 from pondlife.lab.search.forms import plan_forms

@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 from pydantic import ValidationError
 
-from pondlife.discovery.catalogue.database import catalogue_path
+from pondlife.discovery.catalogue.storage.database import catalogue_path
 from pondlife.discovery.runner.search import Progress, Search
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.kernels.compiling import on_compile

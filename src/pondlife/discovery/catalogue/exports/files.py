@@ -11,8 +11,8 @@ from typing import Any
 
 from pondlife import formats
 from pondlife.core.run import Run
-from pondlife.discovery.catalogue.database import Location, is_catalogue
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
+from pondlife.discovery.catalogue.storage.database import Location, is_catalogue
 from pondlife.formats.writing import Format, formats_for
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing, user_path

@@ -12,7 +12,7 @@ from functools import cache
 
 import numpy as np
 
-from pondlife.discovery.catalogue.rows import row_fields
+from pondlife.discovery.catalogue.storage.rows import row_fields
 from pondlife.discovery.objects.identity import GLIDER, MOST_CELLS, Identity
 from pondlife.system.arrays import Bytes, Ints
 

@@ -8,16 +8,16 @@ from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from pondlife.discovery.catalogue.families import complete_families
-from pondlife.discovery.catalogue.migration import migrate
-from pondlife.discovery.catalogue.schema import APPLICATION_ID, SCHEMA_VERSION, TABLES, create_tables
+from pondlife.discovery.catalogue.storage.families import complete_families
+from pondlife.discovery.catalogue.storage.migration import migrate
+from pondlife.discovery.catalogue.storage.schema import APPLICATION_ID, SCHEMA_VERSION, TABLES, create_tables
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import user_path
 from pondlife.system.folders import data_folder
 
 Location = str | os.PathLike[str]
 
-ATLAS_PATH = Path(__file__).with_name("atlas.sqlite")
+ATLAS_PATH = Path(__file__).parents[1] / "atlas.sqlite"
 
 _PATIENCE_SECONDS = 60
 _copy_lock = threading.RLock()

@@ -7,8 +7,8 @@ from itertools import permutations, product
 import numpy as np
 
 import pondlife
-from pondlife.discovery.catalogue.families import family_of
-from tests.discovery.catalogue.test_stored import STORED
+from pondlife.discovery.catalogue.storage.families import family_of
+from tests.discovery.catalogue.storage.test_stored import STORED
 from tests.reference.objects import cycle
 
 

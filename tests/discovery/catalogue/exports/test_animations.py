@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import pondlife
-from pondlife.discovery.catalogue.animations import loop_of
+from pondlife.discovery.catalogue.exports.animations import loop_of
 from tests.discovery.catalogue.filling import catalogue_of, one_of_each_sort
 
 

@@ -4,8 +4,8 @@ import json
 import sqlite3
 
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.catalogue.ranges import rule_mask
-from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, create_tables, unpack_cells
+from pondlife.discovery.catalogue.storage.ranges import rule_mask
+from pondlife.discovery.catalogue.storage.schema import SCHEMA_VERSION, create_tables, unpack_cells
 from pondlife.discovery.objects.identity import Identity
 from pondlife.rules import parse_rule
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pondlife.discovery.catalogue.database import add_search, transaction
-from pondlife.discovery.catalogue.families import complete_families
-from pondlife.discovery.catalogue.schema import TABLES, column_names, insertion
+from pondlife.discovery.catalogue.storage.database import add_search, transaction
+from pondlife.discovery.catalogue.storage.families import complete_families
+from pondlife.discovery.catalogue.storage.schema import TABLES, column_names, insertion
 from pondlife.system.errors import PondlifeError
 
 # The time that a search has left stays with its own machine.

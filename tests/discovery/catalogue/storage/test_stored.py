@@ -17,9 +17,9 @@ from pathlib import Path
 import pytest
 
 import pondlife
-from pondlife.discovery.catalogue.families import family_of
-from pondlife.discovery.catalogue.ranges import range_masks
-from pondlife.discovery.catalogue.schema import SCHEMA_VERSION, unpack_cells
+from pondlife.discovery.catalogue.storage.families import family_of
+from pondlife.discovery.catalogue.storage.ranges import range_masks
+from pondlife.discovery.catalogue.storage.schema import SCHEMA_VERSION, unpack_cells
 from tests.discovery.runner.contents import contents
 from tests.discovery.searches import SMALL
 

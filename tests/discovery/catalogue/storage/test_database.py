@@ -7,7 +7,7 @@ import pytest
 
 import pondlife
 from pondlife.discovery.strategies.rule_space import RuleSpace
-from tests.discovery.catalogue.test_stored import STORED
+from tests.discovery.catalogue.storage.test_stored import STORED
 from tests.discovery.searches import SMALL, SURVEY, contents
 
 

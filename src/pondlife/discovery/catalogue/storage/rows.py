@@ -10,8 +10,8 @@ import numpy as np
 
 from pondlife.automata import find_automaton
 from pondlife.core.patterns import PointPattern
-from pondlife.discovery.catalogue.ranges import range_masks
-from pondlife.discovery.catalogue.schema import pack_cells, unpack_cells
+from pondlife.discovery.catalogue.storage.ranges import range_masks
+from pondlife.discovery.catalogue.storage.schema import pack_cells, unpack_cells
 from pondlife.discovery.objects.identity import GUN, Identity
 from pondlife.discovery.strategies.results import Origin
 from pondlife.formats.replays.recipes import pack_details, read_details

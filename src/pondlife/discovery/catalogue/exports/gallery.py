@@ -8,10 +8,10 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from pondlife.discovery.catalogue import wording
-from pondlife.discovery.catalogue.animations import loop_of
 from pondlife.discovery.catalogue.entries import Entry, RuleEntry
-from pondlife.discovery.catalogue.exports import as_file, file_name
+from pondlife.discovery.catalogue.exports import wording
+from pondlife.discovery.catalogue.exports.animations import loop_of
+from pondlife.discovery.catalogue.exports.files import as_file, file_name
 from pondlife.discovery.catalogue.reports import map_verdicts
 from pondlife.discovery.objects.identity import GROWERS
 from pondlife.discovery.strategies.rule_space import RuleSpace

@@ -1,0 +1,1 @@
+"""The SQLite file: its tables, its versions, and what is stored of each object."""
