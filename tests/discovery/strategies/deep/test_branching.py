@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import pondlife
-from pondlife.discovery.strategies.deep.kernels import box, branching, flotillas, groups, runs, soups, stepping
+from pondlife.discovery.strategies.deep.kernels import box, branching, cycles, flotillas, groups, runs, soups, stepping
 from pondlife.discovery.strategies.deep.regions import Region
 from pondlife.rules import Rule, parse_rule
 from pondlife.rules.rule import counts_of, mask_of
@@ -136,3 +136,17 @@ def test_gliders_side_by_side_are_a_flotilla_and_one_of_several_islands_is_not()
     for name in ("glider", "featherweight", "pufferfish", "snail"):
         one = pondlife.identify(f"life3d/{name}")
         assert not any(is_flotilla(phase, one.rule) for phase in one.phases())
+
+
+def test_a_fingerprint_ignores_orientation_but_not_which_side_cells_are_on():
+    random = np.random.default_rng(2)
+    for _ in range(20):
+        cells = random.integers(-6, 7, (12, 3))
+        assert {cycles.fingerprint(cells @ turn + 3) for turn in groups.TURNS} == {cycles.fingerprint(cells)}
+    blades = [np.array([[0, 1, 3]]), np.array([[1, 1, 2]]), np.array([[1, 2, 1]])]
+    quarter = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+    alike, opposed = (
+        np.concatenate([blade @ np.linalg.matrix_power(quarter, turns) for blade in pair for turns in range(4)])
+        for pair in (blades[:2], blades[::2])
+    )
+    assert cycles.fingerprint(alike) != cycles.fingerprint(opposed)

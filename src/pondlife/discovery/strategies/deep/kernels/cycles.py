@@ -53,17 +53,32 @@ def _hash(number: int) -> int:
     return int(np.int64(mix(np.uint64(number))))
 
 
+@inline_kernel
+def _moments(x: int, y: int, z: int) -> tuple[int, int, int, int, int, int, int, int, int]:
+    """How a cell leans, shears and twists the whole. A turn of the cube only reorders these and changes their signs."""
+    reach, xy, yz, zx = x * x + y * y + z * z, x * y, y * z, z * x
+    return x * reach, y * reach, z * reach, xy, yz, zx, xy * (x * x - y * y), yz * (y * y - z * z), zx * (z * z - x * x)
+
+
 @kernel
 def fingerprint(cells: Ints) -> int:
     """A hash that no shift, rotation or reflection changes. A rare collision costs only a missed find."""
     count, sum_x, sum_y, sum_z = len(cells), 0, 0, 0
     for index in range(count):
         sum_x, sum_y, sum_z = sum_x + cells[index, 0], sum_y + cells[index, 1], sum_z + cells[index, 2]
-    total = 0
+    # Distances from the centre say nothing of a cell's side. Its moments times the whole's do, however turned.
+    moments, total = (0, 0, 0, 0, 0, 0, 0, 0, 0), 0
+    for index in range(count):
+        m = _moments(count * cells[index, 0] - sum_x, count * cells[index, 1] - sum_y, count * cells[index, 2] - sum_z)
+        a, b, c, d, e, f, g, h, i = moments
+        moments = a + m[0], b + m[1], c + m[2], d + m[3], e + m[4], f + m[5], g + m[6], h + m[7], i + m[8]
     for index in range(count):
         x, y, z = count * cells[index, 0] - sum_x, count * cells[index, 1] - sum_y, count * cells[index, 2] - sum_z
+        own, side = _moments(x, y, z), 0
+        for moment in range(len(own)):
+            side += own[moment] * moments[moment]
         x, y, z = abs(x), abs(y), abs(z)
-        total += _hash((x + y + z) << 40 | max(x, y, z) << 20 | min(x, y, z))
+        total += _hash(_hash((x + y + z) << 40 | max(x, y, z) << 20 | min(x, y, z)) + side)
     return total
 
 
