@@ -37,8 +37,8 @@ def rank_rules(
 ) -> list[RuleProfile]:
     """The profiles of `rules`, the most like Life first. `progress` is told how many of how many are done.
 
-    By default they are the 20, or `limit`, rules whose random soups have given most gliders, in the catalogue `db`
-    or, if it has none, in the atlas.
+    By default they are the first 20, or `limit`, of the `glider_rules` of the catalogue `db` or, if it has none, of
+    the atlas.
     """
     dimensions = _dimensions(automaton)
     if rules is None and not (rules := Catalogue(db).rules_to_rank(automaton, limit)):

@@ -109,7 +109,7 @@ class Catalogue:
             return reports.rule_map(database)
 
     def glider_rules(self, automaton: str = PLAIN_AUTOMATA[3]) -> list[str]:
-        """The rules in which random soups have given gliders, those with most to a soup first."""
+        """The rules in which random soups have given gliders, those whose soups ran longest in all first."""
         with transaction(self.path) as database:
             return reports.glider_rules(database, find_automaton(automaton).name)
 

@@ -89,13 +89,8 @@ def rule_map(database: sqlite3.Connection) -> list[RuleEntry]:
 
 
 def glider_rules(database: sqlite3.Connection, automaton: str) -> list[str]:
-    """Only trials that are random soups have a density."""
-    soups = "SELECT search, rule, sum(trials) AS soups FROM tallies WHERE density > 0 GROUP BY 1, 2"
-    gliders = (
-        "SELECT search, rule, sum(count) AS gliders FROM sightings "
-        f"WHERE +code IN (SELECT code FROM objects WHERE kind = '{GLIDER}' AND automaton = ?) GROUP BY 1, 2"
-    )
-    query = f"SELECT rule FROM ({soups}) LEFT JOIN ({gliders}) USING (search, rule) GROUP BY 1 HAVING sum(gliders)"
-    return [
-        row[0] for row in database.execute(f"{query} ORDER BY 1.0 * sum(gliders) / sum(soups) DESC, 1", [automaton])
-    ]
+    """Only trials that are random soups have a density. Those that explode or die add few generations."""
+    gliders = f"SELECT code FROM objects WHERE kind = '{GLIDER}' AND automaton = ?"
+    fruitful = f"SELECT search, rule FROM sightings WHERE +code IN ({gliders})"
+    query = f"SELECT rule FROM tallies WHERE density > 0 AND (+search, +rule) IN ({fruitful}) GROUP BY 1"
+    return [row[0] for row in database.execute(f"{query} ORDER BY sum(generations) DESC, 1", [automaton])]
