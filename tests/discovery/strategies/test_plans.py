@@ -103,3 +103,9 @@ def test_each_rule_has_a_place_of_its_own_on_the_map(options):
     places = {space.place(rule) for rule in space}
     assert len(places) == len(space)
     assert [{place[axis] for place in places} for axis in (0, 1)] == [set(range(side)) for side in space.shape]
+
+
+def test_a_rule_of_another_family_is_pointed_to_the_plan_that_takes_it():
+    with pytest.raises(pondlife.PondlifeError, match="--automaton life3d --plan soups"):
+        read_rules("445")
+    assert make_plan("soups", automaton="life3d", rule="445").name == "soups"

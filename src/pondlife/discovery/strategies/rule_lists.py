@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
-from pondlife.rules import Rule, parse_rule
+from pondlife.rules import Rule, parse_rule, read_rule
 from pondlife.system.errors import PondlifeError, quote
 
 _SPACED_GAP, _ANY_GAP = r"(?:\s*,)?\s+(?:(?:and|or)\s+)?", r"\s*,\s*|\s+"
@@ -32,7 +32,9 @@ def read_rules(value: Any) -> list[Rule]:
 def _read_item(text: Any) -> tuple[Rule, ...]:
     try:
         return (parse_rule(text, 3),)
-    except PondlifeError:
+    except PondlifeError as refusal:
+        if _is_of_another_family(text):
+            raise PondlifeError(f"{refusal} For others, give --automaton life3d --plan soups.") from None
         if not isinstance(text, str):
             raise
     spaced = _readings(text, _SPACED_GAP)
@@ -43,6 +45,13 @@ def _read_item(text: Any) -> tuple[Rule, ...]:
         ways = " or as ".join("; ".join(map(str, reading)) for reading in readings[:2])
         raise PondlifeError(f"The list {quote(text)} reads as {ways}. Put semicolons between its rules.")
     return readings[0]
+
+
+def _is_of_another_family(text: Any) -> bool:
+    try:
+        return not isinstance(read_rule(text, 3), Rule)
+    except PondlifeError:
+        return False
 
 
 def _readings(text: str, gap: str) -> dict[int, list[tuple[Rule, ...]]]:
