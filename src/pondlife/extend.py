@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from pondlife.automata import register
 from pondlife.core.automaton import Automaton, Preset, Soups
+from pondlife.core.cells.forms import CellGrid, CellList
 from pondlife.core.engine import Engine, GridEngine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Mark, Phase
 from pondlife.core.palette import Brush, Kind, Palette
 from pondlife.core.parameters import Choice, Integer, Seed, Settings, Switch
-from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Point, Space
 from pondlife.rules import RuleParameter, parse_rule
@@ -32,11 +32,12 @@ __all__ = [
     "Box",
     "Brush",
     "Bytes",
+    "CellGrid",
+    "CellList",
     "Choice",
     "Engine",
     "Forecast",
     "GridEngine",
-    "GridPattern",
     "Integer",
     "Ints",
     "Kind",
@@ -44,7 +45,6 @@ __all__ = [
     "Palette",
     "Phase",
     "Point",
-    "PointPattern",
     "PondlifeError",
     "Preset",
     "Recipe",

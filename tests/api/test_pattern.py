@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pondlife
 from pondlife.core.cells.details import Details
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.formats.replays import share
 
 GLIDER = "bo$2bo$3o!"
@@ -137,7 +137,7 @@ def test_a_code_with_impossible_contents_is_refused(row, field, value):
     cells = recipe.opening.pattern
     records = cells.details.records.copy()
     records[row, field] = value
-    cells = PointPattern(cells.points, cells.states, Details(cells.details.layout, cells.details.counts, records))
+    cells = CellList(cells.points, cells.states, Details(cells.details.layout, cells.details.counts, records))
     with pytest.raises(pondlife.PondlifeError, match="inconsistent"):
         pondlife.load(share.encode(replace(recipe, opening=replace(recipe.opening, pattern=cells))))
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from pondlife.automata import find_automaton, plain_automaton
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.core.keywords import read_cells, read_settings
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
+from pondlife.formats.patterns.coding.points import in_reading_order
 from pondlife.formats.patterns.drawing import Note
-from pondlife.formats.patterns.points import in_reading_order
 from pondlife.system.errors import PondlifeError
 
 _FEWEST_TELLING_ROWS = 4
@@ -21,7 +21,7 @@ _EITHER = (
 )
 
 
-def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, Settings, Pattern]:
+def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, Settings, Cells]:
     """The automaton and settings that an array is for, and its cells. A grid's first cell lies at the origin."""
     try:
         array = np.asarray(source)
@@ -36,10 +36,10 @@ def read_array(source: Any, keywords: Keywords, note: Note) -> tuple[Automaton, 
     automaton, settings = _under(named or plain_automaton(array.ndim), keywords)
     width = array.shape[1]
     if array.ndim == 2 and array.dtype.kind == "i" and width in ((named.dimensions,) if named else (2, 3)):
-        cells = in_reading_order(PointPattern.alive(array))
+        cells = in_reading_order(CellList.alive(array))
         if automaton.dimensions == 3 or _are_coordinates(array, cells, automaton.states, note):
             return *_under(named or plain_automaton(width), keywords), cells
-    return automaton, settings, GridPattern(read_cells(automaton, array), (0,) * array.ndim)
+    return automaton, settings, CellGrid(read_cells(automaton, array), (0,) * array.ndim)
 
 
 def _under(automaton: Automaton, keywords: Keywords) -> tuple[Automaton, Settings]:
@@ -50,7 +50,7 @@ def _under(automaton: Automaton, keywords: Keywords) -> tuple[Automaton, Setting
     return automaton.under(settings), settings
 
 
-def _are_coordinates(array: Any, cells: PointPattern, states: int, note: Note) -> bool:
+def _are_coordinates(array: Any, cells: CellList, states: int, note: Note) -> bool:
     """Few grids have their rows all different and in the very order in which `cells()` lists coordinates."""
     if not len(array) or array.min() < 0 or array.max() >= states:
         return True

@@ -12,14 +12,13 @@ from pondlife.api.world import World, warn
 from pondlife.automata import find_automaton
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.cells.details import DetailLayout, Details
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.cells.shapes import Placed, Shape
 from pondlife.core.cells.symmetry import Matrix, mirror, quarter_turns, turn_point
 from pondlife.core.keywords import read_settings
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import Pattern as Cells
-from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, make_recipe
-from pondlife.core.run import MOST_STEPS, Run
+from pondlife.core.runs.run import MOST_STEPS, Run
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote
@@ -98,7 +97,7 @@ class Pattern(Cells):
     def details(self) -> Details | None:  # type: ignore[override]
         return self._shape.details
 
-    def listed(self) -> PointPattern:
+    def listed(self) -> CellList:
         return self._shape.at(self._corner)
 
     def suited_to(self, automaton: Automaton) -> Cells:
@@ -278,4 +277,4 @@ def _runs_endless(automaton: Automaton, keywords: Keywords) -> bool:
 def _unpickled(name: str, settings: Settings, phase: int, points: Ints, states: Bytes, held: Any) -> Pattern:
     automaton = find_automaton(name)
     details = Details(automaton.details, *held) if held and automaton.details else None
-    return Pattern(Laws(automaton.under(settings), settings, phase), *Shape.of(PointPattern(points, states, details)))
+    return Pattern(Laws(automaton.under(settings), settings, phase), *Shape.of(CellList(points, states, details)))

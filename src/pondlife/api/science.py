@@ -8,7 +8,7 @@ from pondlife.api import sources
 from pondlife.api.sources import ARRAYS, load
 from pondlife.api.world import World
 from pondlife.automata.life.lift import lifted_recipe, parting_generation
-from pondlife.core.run import MOST_STEPS
+from pondlife.core.runs.run import MOST_STEPS
 from pondlife.discovery.objects.counts import Census
 from pondlife.discovery.objects.identity import DEFAULT_GENERATIONS, MOST_GENERATIONS, Identity
 from pondlife.discovery.objects.worlds import census_of, identify_world

@@ -18,8 +18,8 @@ from pondlife.api.world import World, warn
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Keywords
 from pondlife.core.cells.shapes import Shape
-from pondlife.core.edits import Record
 from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
+from pondlife.core.runs.edits import Record
 from pondlife.core.space import Point
 from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
 from pondlife.formats.patterns.drawing import Note

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pondlife import formats
 from pondlife.api.keywords import users_keywords
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box
 from pondlife.formats.media import recording
 from pondlife.formats.media.recording import Location

@@ -9,19 +9,19 @@ from typing import Annotated
 import typer
 
 from pondlife import __version__
-from pondlife.cli.catalog import catalog
-from pondlife.cli.collide import collide
-from pondlife.cli.explain import explain
-from pondlife.cli.identify import identify
-from pondlife.cli.lab import lab
-from pondlife.cli.lift import lift
-from pondlife.cli.list import list_automata
+from pondlife.cli.commands.catalog import catalog
+from pondlife.cli.commands.collide import collide
+from pondlife.cli.commands.explain import explain
+from pondlife.cli.commands.identify import identify
+from pondlife.cli.commands.lab import lab
+from pondlife.cli.commands.lift import lift
+from pondlife.cli.commands.list import list_automata
+from pondlife.cli.commands.rules import rules
+from pondlife.cli.commands.run import run
+from pondlife.cli.commands.search import search
+from pondlife.cli.commands.survey import survey
 from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
-from pondlife.cli.rules import rules
-from pondlife.cli.run import run
-from pondlife.cli.search import search
-from pondlife.cli.survey import survey
 from pondlife.system.errors import PondlifeError
 
 # Plain help: Rich's would double the time that it takes.

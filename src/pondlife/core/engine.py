@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.core.traces import Event, Whereabouts
@@ -61,7 +61,7 @@ class Engine(ABC):
         """
 
     @abstractmethod
-    def pattern(self) -> Pattern:
+    def pattern(self) -> Cells:
         """The visible cells' states, sharing no memory with the engine."""
 
     @abstractmethod
@@ -107,19 +107,19 @@ class Engine(ABC):
     def copy(self) -> Self:
         return copy.deepcopy(self, {id(self.automaton): self.automaton})
 
-    def drawing(self) -> Pattern:
+    def drawing(self) -> Cells:
         """The present cells as an opening, which may use the automaton's `opening_states`."""
         return self.pattern()
 
-    def capture(self) -> Pattern:
+    def capture(self) -> Cells:
         """The cells with all that affects their future. Its `Shape` is a key of the state that ignores position."""
         return self.pattern()
 
-    def as_in_empty_space(self) -> tuple[Settings, Pattern]:
+    def as_in_empty_space(self) -> tuple[Settings, Cells]:
         """The settings and cells that go on in endless empty space as these would here, but for the edges."""
         return self.settings, self.capture()
 
-    def place(self, cells: PointPattern) -> None:
+    def place(self, cells: CellList) -> None:
         """Put in what `capture` gave, over whatever is there."""
         self.paint(cells.points, cells.states)
 
@@ -189,14 +189,14 @@ class GridEngine(Engine):
         """Every site's legend index, likewise."""
         return self.state_grid()
 
-    def pattern(self) -> Pattern:
-        return GridPattern(self.state_grid().copy(), self.space.frame.start)
+    def pattern(self) -> Cells:
+        return CellGrid(self.state_grid().copy(), self.space.frame.start)
 
     def states(self, box: Box) -> Bytes:
-        return GridPattern(self.state_grid(), self.space.frame.start).to_grid(box)
+        return CellGrid(self.state_grid(), self.space.frame.start).to_grid(box)
 
     def view(self, box: Box, shrink: int = 1) -> Bytes:
-        kinds = GridPattern(self.kind_grid(), self.space.frame.start)
+        kinds = CellGrid(self.kind_grid(), self.space.frame.start)
         if shrink == 1:
             return kinds.to_grid(box)
         coarse = Box.at(self.space.frame.start, tuple(-(-side // shrink) for side in box.size))
@@ -206,7 +206,7 @@ class GridEngine(Engine):
         grid = kinds.grid[shared.slices(kinds.origin)]
         for axis, offset in enumerate(reversed(offsets)):
             grid = _pooled(grid.swapaxes(0, axis), offset % shrink, shrink).swapaxes(0, axis)
-        return GridPattern(grid, tuple(offset // shrink for offset in offsets)).to_grid(coarse)
+        return CellGrid(grid, tuple(offset // shrink for offset in offsets)).to_grid(coarse)
 
     @property
     def population(self) -> int:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.cells.forms import CellGrid, Cells
 from pondlife.core.keywords import default_edges, read_cells, read_keywords, read_settings, read_size, read_space
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
-from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.kernels.gpu import CPU
 from pondlife.system.errors import PondlifeError, unknown
@@ -25,7 +25,7 @@ class Opening:
     density: float = 0.3
     soup_size: Point | None = None  # centred; None fills the frame
     soup_seed: int = 0
-    pattern: Pattern | None = None  # the drawing, in world coordinates
+    pattern: Cells | None = None  # the drawing, in world coordinates
     generation: int = 0  # what step 0 is called; a file may start at any number
 
 
@@ -73,10 +73,10 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
         title, comments = preset.title, preset.credit
     settings, cells = read_settings(automaton, automaton.defaults, given), given.get("cells")
     automaton = automaton.under(settings)
-    if cells is not None and not isinstance(cells, Pattern):
+    if cells is not None and not isinstance(cells, Cells):
         array = read_cells(automaton, cells)
         space = read_space(automaton, given, Space(array.shape[::-1], default_edges(automaton)))
-        given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
+        given["cells"] = CellGrid(array, space.centred(array.shape[::-1]).start)
     else:
         space = read_space(automaton, given, Space(automaton.default_size, default_edges(automaton)))
     opening = _read_opening(automaton, Opening(), space, given)
@@ -94,9 +94,9 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     automaton = automaton.under(settings)
     if opening.pattern is not None:
         opening = replace(opening, pattern=opening.pattern.carried(recipe.automaton, automaton))
-    if "cells" in given and not isinstance(given["cells"], Pattern):
+    if "cells" in given and not isinstance(given["cells"], Cells):
         array = read_cells(automaton, given["cells"])
-        given["cells"] = GridPattern(array, space.centred(array.shape[::-1]).start)
+        given["cells"] = CellGrid(array, space.centred(array.shape[::-1]).start)
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
         recipe, opening = replace(recipe, title="", comments=""), replace(opening, pattern=None, generation=0)
     elif (pattern := opening.pattern) and pattern.bounds:
@@ -108,7 +108,7 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
 
 
-def centre(pattern: Pattern, space: Space) -> Pattern:
+def centre(pattern: Cells, space: Space) -> Cells:
     """`pattern` moved to the middle of the space's frame."""
     if pattern.bounds is None:
         return pattern
@@ -155,7 +155,7 @@ def _read_opening(automaton: Automaton, opening: Opening, space: Space, given: K
     return opening
 
 
-def _check_pattern(pattern: Pattern, automaton: Automaton, space: Space) -> None:
+def _check_pattern(pattern: Cells, automaton: Automaton, space: Space) -> None:
     if pattern.dimensions != automaton.dimensions:
         raise PondlifeError(f"A {pattern.dimensions}D pattern cannot open in {automaton.name}.")
     if pattern.highest_state >= max(automaton.states, automaton.opening_states):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.cells.forms import CellGrid, Cells
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point, times
 from pondlife.kernels.jit import inline_kernel, kernel
@@ -75,7 +75,7 @@ def soup(size: Point, density: float, seed: int) -> Bytes:
         return np.unpackbits(rows, axis=2, count=size[0], bitorder="little").reshape(size[::-1])
 
 
-def opening_pattern(recipe: Recipe) -> Pattern:
+def opening_pattern(recipe: Recipe) -> Cells:
     """The recipe's drawing, or else its two-state soup."""
     opening, box = recipe.opening, recipe.soup_box
-    return opening.pattern or GridPattern(soup(box.size, opening.density, opening.soup_seed), box.start)
+    return opening.pattern or CellGrid(soup(box.size, opening.density, opening.soup_seed), box.start)

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from pondlife.formats.patterns.apgcode import CODE
+from pondlife.formats.patterns.coding.text import RLE_HEADER, RLE_HEADER_START, is_prose, line_pattern
 from pondlife.formats.patterns.life106 import PAIR
 from pondlife.formats.patterns.plaintext import ROW
-from pondlife.formats.patterns.text import RLE_HEADER, RLE_HEADER_START, is_prose, line_pattern
 
 # How far the search goes, so that no text makes it slow.
 _MOST_HEADERS = 100  # of each kind, counting those that turn out to be comments or words

@@ -8,13 +8,13 @@ from pathlib import Path
 from types import MappingProxyType
 
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.edits import Record
 from pondlife.core.recipe import Recipe, revise_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Record
+from pondlife.core.runs.run import Run
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_text_size, decoding
 from pondlife.formats.pasted import cell_commands, find_pattern
+from pondlife.formats.patterns.coding.text import decode_text
 from pondlife.formats.patterns.drawing import Drawing, Note, choose_automaton, in_own_terms, open_drawing
-from pondlife.formats.patterns.text import decode_text
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving

@@ -11,7 +11,7 @@ from typing import BinaryIO, cast
 
 from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Automaton
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
 from pondlife.formats.media.recording import RECORDING_FORMATS

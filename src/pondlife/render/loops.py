@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.palette import Colour
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Box
 from pondlife.render.flat import BACKGROUND, draw_cells
 from pondlife.render.pictures import read_side
@@ -22,7 +22,7 @@ _LOOP_MILLISECONDS = 4000  # long periods play faster, to come near this
 
 
 def loop(
-    phases: Sequence[ArrayLike | PointPattern],
+    phases: Sequence[ArrayLike | CellList],
     displacement: Sequence[int],
     side: int = 160,
     colours: Sequence[Colour] = (),
@@ -34,7 +34,7 @@ def loop(
     seamless and the grid slides by. Phases that are patterns are drawn in the `colours` of their states.
     """
     side = read_side(side)
-    drawings = [phase if isinstance(phase, PointPattern) else PointPattern.alive(phase) for phase in phases]
+    drawings = [phase if isinstance(phase, CellList) else CellList.alive(phase) for phase in phases]
     cells = [drawing.points for drawing in drawings]
     shapes = {phase.shape[1:] if phase.size else None for phase in cells}
     if len(displacement) not in (2, 3) or shapes != {(len(displacement),)}:
@@ -52,14 +52,12 @@ def loop(
     return file.getvalue()
 
 
-def _steadied(cells: list[PointPattern], travel: Array) -> Array:
+def _steadied(cells: list[CellList], travel: Array) -> Array:
     """Every phase's cells as the travelling camera sees them."""
     return np.concatenate([phase.points - offset for phase, offset in zip(cells, travel, strict=True)])
 
 
-def _flat_frames(
-    cells: list[PointPattern], travel: Array, side: int, colours: Sequence[Colour]
-) -> Iterator[Image.Image]:
+def _flat_frames(cells: list[CellList], travel: Array, side: int, colours: Sequence[Colour]) -> Iterator[Image.Image]:
     seen = _steadied(cells, travel)
     middle = (seen.min(axis=0) + seen.max(axis=0) + 1) / 2
     span = max(float(np.ptp(seen, axis=0).max()) + 3, 7)
@@ -67,16 +65,14 @@ def _flat_frames(
     shrink = int(np.ceil(span / side))
     for phase, offset in zip(cells, travel, strict=True):
         corner, inset = np.divmod(np.rint((middle + offset) * zoom / shrink - side / 2).astype(int), zoom)
-        grid = PointPattern(phase.points // shrink, phase.states).to_grid(
+        grid = CellList(phase.points // shrink, phase.states).to_grid(
             Box.at(tuple(corner.tolist()), (side // zoom + 2,) * 2)
         )
         left, top = inset.tolist()
         yield draw_cells(grid, colours, zoom).crop((left, top, left + side, top + side)).convert("RGB")
 
 
-def _solid_frames(
-    cells: list[PointPattern], travel: Array, side: int, colours: Sequence[Colour]
-) -> Iterator[Image.Image]:
+def _solid_frames(cells: list[CellList], travel: Array, side: int, colours: Sequence[Colour]) -> Iterator[Image.Image]:
     from pondlife.render import solid
 
     scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side))

@@ -3,7 +3,7 @@
 from PIL import Image
 
 from pondlife.core.engine import Engine
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import COORDINATE_LIMIT, Box, times
 from pondlife.render import flat
 from pondlife.render.flat import Scale

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pondlife
 from pondlife.automata.amoeba import AMOEBA
 from pondlife.automata.amoeba.rule import RULE, deciding_line
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 from tests.reference import amoeba as reference
 
 
@@ -37,7 +37,7 @@ def test_forecasts_come_true_and_change_nothing(width, height, topology, seed):
 
 
 def test_an_explanation_counts_by_kind_and_colour_and_quotes_the_line():
-    world = pondlife.create("amoeba", cells=GridPattern.drawn("cC. pp# .C.", ".pcmPCMV#").grid)
+    world = pondlife.create("amoeba", cells=CellGrid.drawn("cC. pp# .C.", ".pcmPCMV#").grid)
     explanation = world.explain(1, 1)
     assert explanation.sentences == (
         "Neighbours: blue plasm 1, blue core 1, red core 2, wall 1.",

@@ -9,7 +9,7 @@ import pytest
 import pondlife
 from pondlife.automata.life import engine
 from pondlife.automata.life.backend import Backend
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import TORUS, Box
 from tests.reference.life import step_grid
 
@@ -62,7 +62,7 @@ class PlainBackend:
         return np.argwhere(self._cells)[:, ::-1]
 
     def listed(self):
-        return PointPattern.alive(self.points())
+        return CellList.alive(self.points())
 
     def state_counts(self):
         return [self.population]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pondlife
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Box
 from pondlife.rules import Rule
 from pondlife.rules.rule import mask_of
@@ -70,7 +70,7 @@ def test_unbounded_worlds_follow_the_reference_across_tile_corners(dimensions, d
     centre = random.choice([0, -64, 61, 1 << 40], dimensions)
     cells = set(map(tuple, (centre + random.integers(-3, 3, (25, dimensions))).tolist()))
     rule = spelled(dimensions, birth, survival, letter)
-    world = pondlife.create(NAMES[dimensions], rule=rule, topology="unbounded", cells=PointPattern.alive(list(cells)))
+    world = pondlife.create(NAMES[dimensions], rule=rule, topology="unbounded", cells=CellList.alive(list(cells)))
     for _ in range(12 if dimensions == 2 else 3):
         cells = step_cells(cells, birth, survival, letter)
         assert as_set(world.step()) == cells
@@ -207,7 +207,7 @@ def test_a_damaged_snapshot_is_refused(fault):
 def test_published_objects_have_their_period_and_displacement(shared):
     for known in json.loads((shared / "life3d" / "known-objects.json").read_text()):
         world = pondlife.create(
-            "life3d", rule=known["rule"], topology="unbounded", cells=PointPattern.alive(known["cells"])
+            "life3d", rule=known["rule"], topology="unbounded", cells=CellList.alive(known["cells"])
         )
         start = world.cells()
         for generation in range(1, known["period"] + 1):

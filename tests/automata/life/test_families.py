@@ -10,8 +10,8 @@ import pytest
 import pondlife
 from pondlife import PondlifeError
 from pondlife.automata.life.tiled.stepping import lead
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.symmetry import turn_point
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Box
 from pondlife.rules import read_rule
 from tests.formats.helpers import saved
@@ -98,7 +98,7 @@ def test_unbounded_worlds_follow_the_plain_models_across_tile_corners(dimensions
         case = random_case(random, dimensions, kind, b0=False)
         grid = np.pad(random_grid(random, (7,) * dimensions, case.states), steps)
         box = Box.at(tuple((random.choice([0, -64, 1 << 40], dimensions) - steps - 3).tolist()), grid.shape)
-        cells = PointPattern(np.argwhere(grid)[:, ::-1] + box.start, grid[grid > 0])
+        cells = CellList(np.argwhere(grid)[:, ::-1] + box.start, grid[grid > 0])
         world = pondlife.create(NAMES[dimensions], rule=case.spelling, topology="unbounded", cells=cells)
         for _ in range(steps):
             grid = case.step(grid, [False] * dimensions)
@@ -177,7 +177,7 @@ ONE_WAY = plain.map_spelling((np.arange(512) & 0b010_000_000 > 0).astype(np.uint
 )
 def test_the_symmetries_of_a_rule_commute_with_its_steps(rule, count):
     def after(points):
-        world = pondlife.create("life", rule=rule, topology="unbounded", cells=PointPattern.alive(points)).step(4)
+        world = pondlife.create("life", rule=rule, topology="unbounded", cells=CellList.alive(points)).step(4)
         cells = world.engine.pattern().listed()
         return dict(zip(map(tuple, cells.points.tolist()), cells.states.tolist(), strict=True))
 

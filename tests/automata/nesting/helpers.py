@@ -5,7 +5,7 @@ import numpy as np
 from pondlife.automata import find_automaton
 from pondlife.automata.nesting.declaration import with_compasses
 from pondlife.core.recipe import make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from tests.reference.drift import DriftModel
 from tests.reference.pocket import PocketModel
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pondlife
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box
 from tests.automata.nesting.helpers import assert_same, cell, drawn, staged, world
 from tests.automata.nesting.test_models import RULES, each_automaton, open_both, step_both

@@ -7,7 +7,7 @@ import pytest
 
 from pondlife.automata import find_automaton
 from pondlife.automata.nesting.walk import MOST_ARROWS, MOST_WAVES
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.system.errors import PondlifeError
 from tests.automata.nesting.helpers import MODELS, assert_same, cell, leaves, staged, world
 

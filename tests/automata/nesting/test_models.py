@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from tests.automata.nesting.helpers import MODELS, assert_same, world
 
 COUNTS = st.sets(st.sampled_from("012345678")).map(lambda counts: "".join(sorted(counts)))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import pondlife
 from pondlife.automata.life.objects.outliers import outliers
 from pondlife.automata.life.objects.tracer import rule_tracer
+from pondlife.core.cells.forms import CellGrid, CellList
 from pondlife.core.cells.symmetry import grid_symmetries
-from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.discovery.objects.census import clear_gliders
 from pondlife.discovery.objects.identity import speed_of
 from pondlife.discovery.objects.worlds import identify_at
@@ -26,11 +26,11 @@ BAYS_GLIDER = pondlife.create("life3d", preset="glider").cells
 
 
 def drawn(picture):
-    return GridPattern.drawn(picture).grid
+    return CellGrid.drawn(picture).grid
 
 
 def solid(cells, rule="B5/S4,5"):
-    return pondlife.create("life3d", rule=rule, topology="unbounded", cells=PointPattern.alive(cells))
+    return pondlife.create("life3d", rule=rule, topology="unbounded", cells=CellList.alive(cells))
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_census_separates_neighbours_that_do_not_need_each_other():
 
 def test_a_census_of_a_very_wide_world():
     block = np.argwhere(np.ones((2, 2)))
-    cells = PointPattern.alive(np.concatenate([block, block + 10**15, [[5, 1 << 21]]]))
+    cells = CellList.alive(np.concatenate([block, block + 10**15, [[5, 1 << 21]]]))
     census = pondlife.census(pondlife.create("life", topology="unbounded", cells=cells))
     assert (census.counts, census.unsettled) == ({"xs4_33": 2}, 1)
 

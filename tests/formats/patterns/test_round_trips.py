@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import pondlife
 from pondlife import PondlifeError, formats
-from pondlife.core.patterns import GridPattern, PointPattern
-from pondlife.formats.patterns import points
+from pondlife.core.cells.forms import CellGrid, CellList
+from pondlife.formats.patterns.coding import points
 from pondlife.formats.replays import share
 from tests.formats.helpers import AUTOMATA, cells_of, from_corner, notes_of, quietly, saved
 
@@ -82,10 +82,10 @@ def test_a_drawing_is_written_as_its_world_is_and_read_back(world):
 
 
 def test_a_drawing_needs_only_cells():
-    flat = formats.Drawing(PointPattern.alive([[5, 7], [6, 8]]))
+    flat = formats.Drawing(CellList.alive([[5, 7], [6, 8]]))
     assert formats.to_text(flat) == "#CXRLE Pos=5,7\nx = 2, y = 2, rule = B3/S23\no$bo!\n"
     assert formats.to_text(flat, "plaintext") == "!Name:\nO.\n.O\n"
-    solid = pondlife.load(formats.to_text(formats.Drawing(PointPattern.alive([[-1, 0, 4]]))))
+    solid = pondlife.load(formats.to_text(formats.Drawing(CellList.alive([[-1, 0, 4]]))))
     assert (cells_of(solid), solid.topology, solid.parameters) == ({(-1, 0, 4)}, "unbounded", {"rule": "B5/S4,5"})
     states = formats.read_drawing("x = 2, y = 1, rule = Amoeba\nAC!")
     assert formats.to_text(states).endswith("rule = Amoeba\nAC!\n")
@@ -152,9 +152,9 @@ def test_runs_go_on_across_batches(monkeypatch):
 
 def test_dense_files_become_grids_and_sparse_ones_points():
     soup = saved(pondlife.create("life", size=64, density=0.5), "rle")
-    assert isinstance(formats.read(soup).recipe.opening.pattern, GridPattern)
+    assert isinstance(formats.read(soup).recipe.opening.pattern, CellGrid)
     wide = formats.read(b"2o$2o1000000$1000000b3o!").recipe
-    assert isinstance(wide.opening.pattern, PointPattern)
+    assert isinstance(wide.opening.pattern, CellList)
     assert len(share.encode(wide)) < 120
 
 

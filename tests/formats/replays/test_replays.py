@@ -7,7 +7,7 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError
-from pondlife.core.edits import Change
+from pondlife.core.runs.edits import Change
 from tests.formats.helpers import AUTOMATA, edited_world, saved, tampered
 from tests.formats.replays.test_stored import rewound
 

@@ -1,6 +1,6 @@
 """Wireworld: electrons that run along wires."""
 
-from pondlife.extend import Automaton, Brush, GridPattern, Integer, Kind, Preset, Settings, Space
+from pondlife.extend import Automaton, Brush, CellGrid, Integer, Kind, Preset, Settings, Space
 
 EMPTY, HEAD, TAIL, WIRE = range(4)
 
@@ -56,7 +56,7 @@ WIREWORLD = Automaton(
             "clock",
             "Clock",
             "A loop sends an electron down a wire every ten steps.",
-            {"cells": GridPattern.drawn(_CLOCK, ".Ht#"), "size": 32},
+            {"cells": CellGrid.drawn(_CLOCK, ".Ht#"), "size": 32},
         ),
     ),
     composition=composition,

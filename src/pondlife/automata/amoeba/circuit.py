@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from pondlife.automata.amoeba.rule import BLUE_PLASM, EMPTY, RED_PLASM, WALL
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 
 _Wire = tuple[int, int, int, int]  # left, top, right and bottom of its centre line
 
 _SIDE, _MIDDLE, _TOP, _ROOT = 125, 62, 3, 80
 _LEFT, _RIGHT = 2, _SIDE - 3
-_FALLING_PULSE = GridPattern.drawn("ccc pcp .p.", ".pc").grid
+_FALLING_PULSE = CellGrid.drawn("ccc pcp .p.", ".pc").grid
 
 
 def _clock(left: int, right: int, height: int) -> list[_Wire]:
@@ -34,7 +34,7 @@ def _tree(x: int, y: int, reaches: tuple[int, ...], level: bool = True) -> Itera
             yield from _tree(x + sign * dx, y + sign * dy, reaches[1:], not level)
 
 
-def circuit() -> GridPattern:
+def circuit() -> CellGrid:
     """Blue ticks every 96 steps and red every 144, so every third blue pulse meets every second red one."""
     wires = [
         (_LEFT, _TOP, _RIGHT, _TOP),
@@ -56,4 +56,4 @@ def circuit() -> GridPattern:
         (_MIDDLE, 36, RED_PLASM),
     ):
         grid[y : y + 3, x - 1 : x + 2] = np.where(_FALLING_PULSE, _FALLING_PULSE + plasm - 1, EMPTY)
-    return GridPattern(grid, (0, 0))
+    return CellGrid(grid, (0, 0))

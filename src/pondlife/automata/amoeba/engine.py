@@ -9,10 +9,10 @@ from pondlife.automata.amoeba import kernels
 from pondlife.automata.amoeba.forecast import forecast
 from pondlife.automata.amoeba.openings import opening_grid
 from pondlife.automata.amoeba.rule import STATES
+from pondlife.core.cells.forms import CellGrid, Cells
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Box, Point, Space, times
 from pondlife.system.arrays import Bytes, Ints, aligned_zeros
@@ -103,13 +103,13 @@ class AmoebaEngine(GridEngine):
     def state_grid(self) -> Bytes:
         return self._unpack(self.space.frame)
 
-    def pattern(self) -> Pattern:
-        return GridPattern(self.state_grid(), self.space.frame.start)
+    def pattern(self) -> Cells:
+        return CellGrid(self.state_grid(), self.space.frame.start)
 
     def states(self, box: Box) -> Bytes:
         inside = box.overlap(self.space.frame) or Box((0, 0), (0, 0))
         grid = self._unpack(inside)
-        return grid if inside == box else GridPattern(grid, inside.start).to_grid(box)
+        return grid if inside == box else CellGrid(grid, inside.start).to_grid(box)
 
     def view(self, box: Box, shrink: int = 1) -> Bytes:
         return self.states(box) if shrink == 1 else super().view(box, shrink)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from pondlife.automata.amoeba.rule import BLUE_PLASM, RED_PLASM, VIRUS, WALL
+from pondlife.core.cells.forms import empty_grid
 from pondlife.core.parameters import LARGEST_SEED
-from pondlife.core.patterns import empty_grid
 from pondlife.core.recipe import SOUP, Recipe
 from pondlife.core.space import Box, Point
 from pondlife.core.streams import GOLDEN, soup

@@ -14,9 +14,9 @@ from pondlife.automata.nesting.engine import NestingEngine
 from pondlife.automata.nesting.roster import Roster
 from pondlife.automata.nesting.trees import require
 from pondlife.automata.nesting.walk import walk
+from pondlife.core.cells.forms import Cells
 from pondlife.core.engine import Snapshot, stored_array
 from pondlife.core.explanation import Forecast, Phase
-from pondlife.core.patterns import Pattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Point
 from pondlife.core.traces import Event
@@ -33,7 +33,7 @@ class DriftEngine(NestingEngine):
     COMPASS_BITS = HEADING | ANTICLOCKWISE
     EVIDENCE = ARRIVED | VIOLET
 
-    def _opening(self, recipe: Recipe) -> Pattern:
+    def _opening(self, recipe: Recipe) -> Cells:
         return pinwheel(recipe) if recipe.opening.layout == PINWHEEL else super()._opening(recipe)
 
     def _read_rules(self) -> Array:

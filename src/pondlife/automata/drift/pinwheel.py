@@ -3,14 +3,14 @@
 import numpy as np
 
 from pondlife.automata.nesting.compass import ANTICLOCKWISE, FIRST_COMPASS_STATE, HEADING
-from pondlife.core.patterns import GridPattern, Pattern, empty_grid
+from pondlife.core.cells.forms import CellGrid, Cells, empty_grid
 from pondlife.core.recipe import Recipe
 from pondlife.core.streams import soup
 
 _COMPASS_BITS = 4
 
 
-def pinwheel(recipe: Recipe) -> Pattern:
+def pinwheel(recipe: Recipe) -> Cells:
     """A soup in the top left quarter of a centred square, repeated in the other three with its compasses turned."""
     opening, space = recipe.opening, recipe.space
     side = min(*space.size, *recipe.soup_box.size)
@@ -24,4 +24,4 @@ def pinwheel(recipe: Recipe) -> Pattern:
     for turn in range(4):
         turned = compasses & ANTICLOCKWISE | (compasses + 2 * turn) & HEADING
         np.rot90(square, turn)[:height, :width] = cells * (turned + FIRST_COMPASS_STATE)
-    return GridPattern(square, space.centred((side, side)).start)
+    return CellGrid(square, space.centred((side, side)).start)

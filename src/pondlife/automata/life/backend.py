@@ -2,7 +2,7 @@
 
 from typing import Protocol, Self
 
-from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.space import Box, Space
 from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words
@@ -40,7 +40,7 @@ class Backend(Protocol):
     def put_rows(self, rows: Words, box: Box) -> None:
         """Add packed cells of state 1, [z, column, y], that fill `box`."""
 
-    def put_pattern(self, pattern: Pattern) -> None:
+    def put_pattern(self, pattern: Cells) -> None:
         """Lay out a drawing in empty space."""
 
     def put_points(self, points: Ints, states: Bytes) -> None:
@@ -60,7 +60,7 @@ class Backend(Protocol):
     def points(self) -> Ints:
         """The coordinates of the cells in any state but 0, in row-major order."""
 
-    def listed(self) -> PointPattern:
+    def listed(self) -> CellList:
         """Those cells with their states."""
 
     def state_counts(self) -> list[int]:

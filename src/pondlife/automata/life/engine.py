@@ -11,10 +11,10 @@ from pondlife.automata.life.backends import backend_for
 from pondlife.automata.life.blocks import PLANE_WORDS, carried_blocks, planes_for
 from pondlife.automata.life.forecast import forecast
 from pondlife.automata.life.tiled.field import Field
+from pondlife.core.cells.forms import CellGrid, Cells, bounding_box
 from pondlife.core.engine import Engine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern, bounding_box
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import Box, Point, Space
 from pondlife.core.streams import soup_words
@@ -119,7 +119,7 @@ class LifeEngine(Engine):
             raise PondlifeError("The stored state is inconsistent: there are cells outside the world.")
         self.backend = backend
 
-    def as_in_empty_space(self) -> tuple[Settings, Pattern]:
+    def as_in_empty_space(self) -> tuple[Settings, Cells]:
         """Under B0 a finite world may hold the true cells, while endless space shows its background as dead."""
         cells = self.pattern()
         rule = self._rule(self.settings).underlying(cells.highest_state)
@@ -128,16 +128,16 @@ class LifeEngine(Engine):
         if not isinstance(rule, TwoStateRule):
             return settings, cells
         if self.space.finite and not rule.swapped and rule.swaps_at(self._first_generation + self.steps):
-            cells = GridPattern(cells.to_grid(self.space.frame) ^ np.uint8(1), self.space.frame.start)
+            cells = CellGrid(cells.to_grid(self.space.frame) ^ np.uint8(1), self.space.frame.start)
         return {**self.settings, "rule": str(replace(rule, swapped=False))}, cells
 
     def points(self) -> Ints:
         return self.backend.points()
 
-    def pattern(self) -> Pattern:
+    def pattern(self) -> Cells:
         bounds = self.bounds
         if bounds and bounds.volume < _BYTES_PER_POINT * self.population:
-            return GridPattern(self.states(bounds), bounds.start)
+            return CellGrid(self.states(bounds), bounds.start)
         return self.backend.listed()
 
     def states(self, box: Box) -> Bytes:

@@ -4,9 +4,9 @@ import numpy as np
 
 from pondlife.automata.life.declaration import LIFE3D
 from pondlife.automata.life.engine import LifeEngine
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.recipe import Recipe, make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
@@ -26,7 +26,7 @@ def lifted_recipe(flat: Run) -> Recipe:
     if surface := flat.space.surface:
         raise PondlifeError(f"3D Life has no {surface.title}. Give the pattern another topology, and then lift it.")
     keywords = {"size": (*flat.size, _DEPTH), "topology": (*flat.space.edges, UNBOUNDED), "rule": LIFTED_RULE}
-    return make_recipe(LIFE3D, keywords | {"cells": PointPattern.alive(_doubled(flat.cells()))})
+    return make_recipe(LIFE3D, keywords | {"cells": CellList.alive(_doubled(flat.cells()))})
 
 
 def parting_generation(flat: Run, generations: int) -> int | None:

@@ -1,7 +1,7 @@
 """Soups and classic patterns of the plane."""
 
 from pondlife.core.automaton import Preset
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.space import UNBOUNDED
 
 GLIDER_GUN = """
@@ -18,7 +18,7 @@ GLIDER_GUN = """
 
 
 def _classic(name: str, title: str, summary: str, credit: str, picture: str, rule: str = "B3/S23") -> Preset:
-    keywords = {"rule": rule, "topology": UNBOUNDED, "size": 128, "cells": GridPattern.drawn(picture)}
+    keywords = {"rule": rule, "topology": UNBOUNDED, "size": 128, "cells": CellGrid.drawn(picture)}
     return Preset(name, title, summary, keywords, credit)
 
 

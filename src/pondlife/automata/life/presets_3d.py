@@ -1,7 +1,7 @@
 """Soups and gliders of 3D Life."""
 
 from pondlife.core.automaton import Preset
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import UNBOUNDED
 
 _OURS = "From Pondlife's own search"
@@ -9,7 +9,7 @@ _OURS = "From Pondlife's own search"
 
 def glider(name: str, title: str, summary: str, credit: str, rule: str, cells: str) -> Preset:
     """`cells` are words of three base-36 digits: x, y and z."""
-    pattern = PointPattern.alive([[int(digit, 36) for digit in cell] for cell in cells.split()])
+    pattern = CellList.alive([[int(digit, 36) for digit in cell] for cell in cells.split()])
     return Preset(name, title, summary, {"rule": rule, "topology": UNBOUNDED, "size": 32, "cells": pattern}, credit)
 
 

@@ -1,7 +1,7 @@
 """Soups and seeds in the rule families beyond birth and survival."""
 
 from pondlife.core.automaton import Preset
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.space import BOUNDED, UNBOUNDED
 
 
@@ -10,7 +10,7 @@ def _soup(name: str, title: str, summary: str, credit: str, rule: str, density: 
 
 
 def _drawn(name: str, title: str, summary: str, credit: str, rule: str, picture: str) -> Preset:
-    cells = GridPattern.drawn(picture, ".O23456")
+    cells = CellGrid.drawn(picture, ".O23456")
     return Preset(name, title, summary, {"rule": rule, "topology": UNBOUNDED, "size": 128, "cells": cells}, credit)
 
 

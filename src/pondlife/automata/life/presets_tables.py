@@ -4,14 +4,14 @@ import numpy as np
 
 from pondlife.automata.life.presets_2d import GLIDER_GUN
 from pondlife.core.automaton import Preset
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.space import UNBOUNDED
 
 _HEAD, _TAIL, _WIRE = 1, 2, 3
 _ANT = 2
 
 
-def _wire_tree() -> GridPattern:
+def _wire_tree() -> CellGrid:
     """Wires that fork eight times, fed from below by a loop round which one electron runs."""
     grid, forks = np.zeros((140, 129), np.uint8), [(64, 64)]
     for length in (32, 16, 8, 4):
@@ -21,7 +21,7 @@ def _wire_tree() -> GridPattern:
         forks = [(x + across, y + down) for x, y in forks for across in (-length, length) for down in (-length, length)]
     grid[64:132, 64] = grid[[132, 136], 63:66] = grid[133:136, [62, 66]] = _WIRE
     grid[136, 63:65] = _TAIL, _HEAD
-    return GridPattern(grid, (0, 0))
+    return CellGrid(grid, (0, 0))
 
 
 PRESETS_TABLES = (
@@ -46,7 +46,7 @@ PRESETS_TABLES = (
             "rule": "Ant",
             "topology": UNBOUNDED,
             "size": 96,
-            "cells": GridPattern(np.full((1, 1), _ANT, np.uint8), (0, 0)),
+            "cells": CellGrid(np.full((1, 1), _ANT, np.uint8), (0, 0)),
         },
         "Chris Langton, 1986",
     ),
@@ -79,7 +79,7 @@ PRESETS_TABLES = (
         "klein-gun",
         "Gun in a Klein bottle",
         "Gliders leave by the bottom edge and come back mirrored, until they hit their own gun.",
-        {"topology": "klein", "size": 96, "cells": GridPattern.drawn(GLIDER_GUN)},
+        {"topology": "klein", "size": 96, "cells": CellGrid.drawn(GLIDER_GUN)},
         "The gun: Bill Gosper, 1970",
     ),
 )

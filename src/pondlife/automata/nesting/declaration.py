@@ -1,9 +1,9 @@
 """The parts of a declaration that both automata have."""
 
 from pondlife.automata.nesting.compass import DIRECTIONS, FIRST_COMPASS_STATE
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.palette import Brush, Kind
 from pondlife.core.parameters import Seed
-from pondlife.core.patterns import GridPattern
 from pondlife.core.traits import Option, Trait
 
 BRUSHES = (Brush("cell", "Cell", (1,), 1), Brush("erase", "Erase", (0,), 0))
@@ -49,6 +49,6 @@ def legend(violet_name: str, violet_label: str) -> tuple[Kind, ...]:
     )
 
 
-def with_compasses(picture: str) -> GridPattern:
+def with_compasses(picture: str) -> CellGrid:
     """An opening in which 0 to 7 are clockwise cells with that heading, and a to h their anticlockwise twins."""
-    return GridPattern.drawn(picture, ".O"[:FIRST_COMPASS_STATE] + "01234567abcdefgh")
+    return CellGrid.drawn(picture, ".O"[:FIRST_COMPASS_STATE] + "01234567abcdefgh")

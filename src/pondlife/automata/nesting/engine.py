@@ -30,9 +30,9 @@ from pondlife.automata.nesting.compass import ANTICLOCKWISE, FIRST_COMPASS_STATE
 from pondlife.automata.nesting.roster import Roster
 from pondlife.automata.nesting.trees import COMPASS, TreeLayout, ancestry, require
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.core.engine import GridEngine, Snapshot, stored_array
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import TORUS, Box, Point, Space, times
 from pondlife.core.streams import opening_pattern
@@ -73,7 +73,7 @@ class NestingEngine(GridEngine):
         self._reserve(min(self.FIRST_POOL * int(np.count_nonzero(opening)), opening.size))
         forest.paint(self.board, self._sites_of(opening), opening[opening != 0])
 
-    def _opening(self, recipe: Recipe) -> Pattern:
+    def _opening(self, recipe: Recipe) -> Cells:
         return opening_pattern(recipe)
 
     # What each automaton adds
@@ -234,7 +234,7 @@ class NestingEngine(GridEngine):
         return Whereabouts(position, host or None, self.identity_at(position) if depth else None, depth)
 
     def pointers(self, box: Box) -> Bytes:
-        flags = GridPattern(self.inside(self.board.flags), (0, 0)).to_grid(box)
+        flags = CellGrid(self.inside(self.board.flags), (0, 0)).to_grid(box)
         first = 1 + (self.COMPASS_BITS & ANTICLOCKWISE)
         return np.asarray((self.compasses(flags >> COMPASS_SHIFT) + first) * (flags & OCCUPIED), np.uint8)
 
@@ -263,9 +263,9 @@ class NestingEngine(GridEngine):
         ]
         return np.array(table, np.uint8)[stored]
 
-    def drawing(self) -> Pattern:
+    def drawing(self) -> Cells:
         compasses = self.compasses(self.inside(self.board.flags) >> COMPASS_SHIFT)
-        return GridPattern((compasses + FIRST_COMPASS_STATE) * self.state_grid(), (0, 0))
+        return CellGrid((compasses + FIRST_COMPASS_STATE) * self.state_grid(), (0, 0))
 
     def _list_cells(self) -> tuple[Ints, Array, Bytes, Bytes]:
         """The visible cells' sites; and in roster order every record, its flags (0 if hidden) and its compass."""
@@ -299,12 +299,12 @@ class NestingEngine(GridEngine):
             table[name] = column[order]
         return table
 
-    def capture(self) -> Pattern:
+    def capture(self) -> Cells:
         sites, cells, flags, compasses = self._list_cells()
         roster, points = Roster(len(sites), self._children(cells)), np.stack(self.position_of(sites), axis=1)
         records = np.stack([compasses, *self._own_details(cells, flags, roster, points)], axis=1, dtype=np.int32)
         details = Details(self.TREES, roster.tree_sizes, records[roster.tree_by_tree])
-        return PointPattern(points, np.ones(len(sites), np.uint8), details)
+        return CellList(points, np.ones(len(sites), np.uint8), details)
 
     @property
     def last_id(self) -> int:
@@ -316,7 +316,7 @@ class NestingEngine(GridEngine):
 
     # Changing
 
-    def place(self, cells: PointPattern) -> None:
+    def place(self, cells: CellList) -> None:
         """Each cell gets the next identity, the visible ones first."""
         if not cells.details or not cells.population:
             return super().place(cells)

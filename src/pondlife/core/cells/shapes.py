@@ -13,8 +13,8 @@ from operator import add, sub
 import numpy as np
 
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellList, Cells, empty_grid
 from pondlife.core.cells.symmetry import Matrix
-from pondlife.core.patterns import Pattern, PointPattern, empty_grid
 from pondlife.core.space import Box, Point
 from pondlife.system.arrays import Array, Bytes, Ints
 
@@ -58,7 +58,7 @@ class Shape:
         self._hash = 0
 
     @classmethod
-    def of(cls, cells: Pattern) -> "Placed":
+    def of(cls, cells: Cells) -> "Placed":
         listed = cells.listed()
         return cls._from_columns(list(listed.points.T), listed.states, listed.details)
 
@@ -107,9 +107,9 @@ class Shape:
             np.add(column, corner[axis], out=rows[:, axis])
         return rows
 
-    def at(self, corner: Point) -> PointPattern:
+    def at(self, corner: Point) -> CellList:
         """Its cells in row-major order, as new arrays."""
-        return PointPattern(self._rows(self.keys, corner), (self.keys & _STATE_MASK).astype(np.uint8), self.details)
+        return CellList(self._rows(self.keys, corner), (self.keys & _STATE_MASK).astype(np.uint8), self.details)
 
     @property
     def highest_state(self) -> int:

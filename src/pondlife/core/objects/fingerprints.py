@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.streams import mix
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Array, Bytes, Ints, Words
@@ -11,7 +11,7 @@ _NO_COUNTS, _NO_RECORDS = np.empty(0, np.int64), np.empty((0, 0), np.int32)
 _FAR = 1 << 62
 
 
-def fingerprints(cells: PointPattern, groups: Ints, count: int) -> tuple[Words, Ints]:
+def fingerprints(cells: CellList, groups: Ints, count: int) -> tuple[Words, Ints]:
     """The hash and the corner of each of `count` groups. Codes depend on these hashes, so they never change."""
     hashes, corners, details = np.zeros(count, np.uint64), np.empty((count, cells.dimensions), np.int64), cells.details
     counts, records = (details.counts, np.ascontiguousarray(details.records)) if details else (_NO_COUNTS, _NO_RECORDS)

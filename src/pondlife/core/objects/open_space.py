@@ -4,9 +4,9 @@ from operator import neg, sub
 from typing import Protocol
 
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.forms import Cells
 from pondlife.core.engine import open_engine
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import Pattern
 from pondlife.core.recipe import DRAWN, Opening, Recipe
 from pondlife.core.space import BOUNDED, UNBOUNDED, Space, times
 from pondlife.system.errors import PondlifeError
@@ -22,7 +22,7 @@ class Running(Protocol):
     """What is needed to watch cells for long. See `LoneRun`."""
 
     @property
-    def cells(self) -> Pattern: ...
+    def cells(self) -> Cells: ...
 
     @property
     def draws(self) -> int: ...
@@ -34,7 +34,7 @@ class LoneRun:
     """Cells that run by themselves, in `space` if one is given. `phase` is their generation in the rule's cycle."""
 
     def __init__(
-        self, automaton: Automaton, settings: Settings, cells: Pattern, phase: int = 0, space: Space | None = None
+        self, automaton: Automaton, settings: Settings, cells: Cells, phase: int = 0, space: Space | None = None
     ) -> None:
         self._automaton, self._settings, self._margin = automaton, settings, _FIRST_MARGIN
         self._space = space or (open_space(cells.dimensions) if UNBOUNDED in automaton.topologies else None)
@@ -42,7 +42,7 @@ class LoneRun:
         self._open(cells, phase, 0)
 
     @property
-    def cells(self) -> Pattern:
+    def cells(self) -> Cells:
         return self.engine.capture().moved(self._origin)
 
     @property
@@ -93,7 +93,7 @@ class LoneRun:
         self._margin *= 2
         self._open(self.cells, self.phase, self.draws)
 
-    def _open(self, cells: Pattern, phase: int, draws: int) -> None:
+    def _open(self, cells: Cells, phase: int, draws: int) -> None:
         space, bounds, self._origin = self._space, cells.bounds, (0,) * cells.dimensions
         if space is None:
             size = bounds.size if bounds else self._origin

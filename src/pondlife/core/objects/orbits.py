@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pondlife.core.cells.details import Details
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Point
 from pondlife.system.arrays import Array, Ints
 from pondlife.system.errors import PondlifeError
@@ -21,16 +21,16 @@ class TangledError(PondlifeError):
 class Orbit:
     """One period of a pattern, where it really lies. The phase after the last is the first, moved by `displacement`."""
 
-    trail: PointPattern  # the cells of all phases, each phase in row-major order
+    trail: CellList  # the cells of all phases, each phase in row-major order
     times: Ints  # the phase of each cell, ascending
     displacement: Point
     #: A mask over the records of the trail's details: what the rule never reads, and so is no part of the object.
     unread: Array | None = None
 
     @classmethod
-    def through(cls, phases: Sequence[PointPattern], displacement: Point) -> "Orbit":
+    def through(cls, phases: Sequence[CellList], displacement: Point) -> "Orbit":
         details = [phase.details for phase in phases if phase.details]
-        trail = PointPattern(
+        trail = CellList(
             np.concatenate([phase.points for phase in phases]),
             np.concatenate([phase.states for phase in phases]),
             Details.joined(details) if details else None,
@@ -54,7 +54,7 @@ class Orbit:
     def phases(self) -> list[Ints]:
         return np.split(self.cells, self.starts[1:-1])
 
-    def at(self, generation: int) -> PointPattern:
+    def at(self, generation: int) -> CellList:
         """The cells of any generation, counted from the first phase."""
         laps, phase = divmod(generation, self.period)
         cells = self.trail.take(np.arange(*self.starts[phase : phase + 2]))

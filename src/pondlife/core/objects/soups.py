@@ -2,8 +2,8 @@
 
 import math
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.engine import open_engine
-from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe
 
 #: The population is counted this often, which is a multiple of nearly every period that soups leave.
@@ -25,7 +25,7 @@ class SoupRun:
         return self._engine.population
 
     @property
-    def cells(self) -> PointPattern:
+    def cells(self) -> CellList:
         """In row-major order."""
         return self._engine.capture().listed()
 

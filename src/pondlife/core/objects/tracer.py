@@ -13,13 +13,13 @@ from operator import sub
 import numpy as np
 
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.cells.shapes import Placed, Shape
 from pondlife.core.objects.clusters import islands
 from pondlife.core.objects.open_space import LoneRun, Running, open_space
 from pondlife.core.objects.orbits import Fate, Orbit
 from pondlife.core.objects.soups import SoupRun
 from pondlife.core.parameters import Seed, Settings, Value
-from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.system.arrays import Array, Ints
@@ -52,7 +52,7 @@ class Tracer:
     @cached_property
     def cycle(self) -> int:
         """After how many generations the rule acts alike again."""
-        return self._alone(PointPattern.alive(np.empty((0, self.automaton.dimensions)))).engine.rule_cycle
+        return self._alone(CellList.alive(np.empty((0, self.automaton.dimensions)))).engine.rule_cycle
 
     @property
     def bare(self) -> bool:
@@ -65,29 +65,29 @@ class Tracer:
         names = sorted(each.name for each in self.automaton.parameters if not isinstance(each, Seed))
         return " ".join([self.automaton.name, *(f"{name}={self.settings[name]}" for name in names if not self.bare)])
 
-    def _alone(self, cells: Pattern, phase: int = 0, space: Space | None = None) -> LoneRun:
+    def _alone(self, cells: Cells, phase: int = 0, space: Space | None = None) -> LoneRun:
         return LoneRun(self.automaton, self.settings, cells, phase, space)
 
-    def start(self, cells: PointPattern) -> Running:
+    def start(self, cells: CellList) -> Running:
         return self._alone(cells)
 
     def open_soup(self, recipe: Recipe) -> SoupRun:
         """A soup under these settings. It lasts until this thread opens the next."""
         return SoupRun(recipe)
 
-    def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
+    def after(self, cells: CellList, steps: int, phase: int = 0) -> Cells:
         run = self._alone(cells, phase)
         run.step(steps)
         return run.cells
 
-    def shapes(self, cells: PointPattern) -> Iterator[tuple[Shape, Point, int]]:
+    def shapes(self, cells: CellList) -> Iterator[tuple[Shape, Point, int]]:
         """Each generation's shape and corner, and how often the seed has been drawn on so far."""
         run = self._alone(cells)
         while True:
             yield *Shape.of(run.cells), run.draws
             run.step(1)
 
-    def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+    def follow(self, cells: CellList, generations: int, largest: int) -> Fate:
         """What becomes of `cells` within `generations`, giving up above `largest` cells."""
         seen: dict[tuple[Shape, int], int] = {}
         trail: list[tuple[Shape, Point, int]] = []
@@ -107,27 +107,27 @@ class Tracer:
             return Fate(generations, None, reason, by_luck=True)
         return Fate.unfinished(generations)
 
-    def glance(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+    def glance(self, cells: CellList, generations: int, largest: int) -> Fate:
         """As `follow`, for a search: it may give up on cells that fly apart."""
         return self.follow(cells, generations, largest)
 
-    def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
+    def period_of(self, cells: CellList, generations: int, largest: int) -> int:
         """After how many generations the very shape of `cells` is back; 0 if it is not, within the limits."""
         fate = self.follow(cells, generations, largest)
         return fate.orbit.period if fate.orbit and not fate.generation else 0
 
-    def paths(self, cells: PointPattern, space: Space, generations: int, largest: int) -> Ints:
+    def paths(self, cells: CellList, space: Space, generations: int, largest: int) -> Ints:
         """The sites that the cells cover in `generations`, or until they pass `largest`, in row-major order."""
         run = self._alone(cells, space=None if space.topology == UNBOUNDED else space)
-        covered = Shape.of(PointPattern.alive(cells.points))
+        covered = Shape.of(CellList.alive(cells.points))
         for _ in range(generations - 1):
             run.step(1)
             if not 0 < run.engine.population <= largest:
                 break
-            covered = _joined(covered, Shape.of(PointPattern.alive(run.cells.listed().points)))
+            covered = _joined(covered, Shape.of(CellList.alive(run.cells.listed().points)))
         return covered[0].at(covered[1]).points
 
-    def rule_range(self, cells: PointPattern, generations: int) -> tuple[str, str]:
+    def rule_range(self, cells: CellList, generations: int) -> tuple[str, str]:
         """The smallest and largest rules in which `cells` fare alike for so long, where rules have such an order."""
         return "", ""
 
@@ -159,7 +159,7 @@ class Examination:
                     return mask
         return None
 
-    def _fare_alike(self, one: PointPattern, other: PointPattern) -> bool:
+    def _fare_alike(self, one: CellList, other: CellList) -> bool:
         """Whether the two, each alone, add up to the orbit, and the first is itself again at the end of it."""
         orbit, runs = self.orbit, zip(self.tracer.shapes(one), self.tracer.shapes(other), strict=False)
         for generation, (own, others) in zip(range(orbit.period + 1), runs, strict=False):

@@ -17,7 +17,7 @@ from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import MOST_STEPS
+from pondlife.core.runs.run import MOST_STEPS
 from pondlife.core.space import times
 from pondlife.discovery.behaviour.measures import VERDICTS, WATCHED_STEPS
 from pondlife.discovery.behaviour.trials import STEPS, Trial, random_soups, run_trial, soup_recipe

@@ -13,7 +13,7 @@ from pondlife.core.automaton import EVERY_RULE, Automaton, Keywords
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import SOUP, Recipe, make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import TORUS
 from pondlife.discovery.behaviour.measures import SPELL_STEPS, WATCHED_STEPS, Measures, calm, measure
 from pondlife.system.arrays import Bytes

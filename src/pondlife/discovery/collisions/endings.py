@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import Orbit, TangledError
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import UNBOUNDED
 from pondlife.discovery.objects.growth.frames import Frame, joined, shift_keys
 from pondlife.discovery.objects.growth.growers import growers_in
@@ -34,7 +34,7 @@ class Ending(NamedTuple):
     objects: tuple[Identity, ...]
     velocities: tuple[Velocity, ...]  # of each, per generation
     generation: int  # at which it is `cells`
-    cells: PointPattern
+    cells: CellList
 
 
 class _Cluster(NamedTuple):
@@ -56,7 +56,7 @@ class Settler:
         self._restless: set[int] = set()
         self._watched: dict[bytes, Ending | None] = {}
 
-    def endings(self, patterns: Sequence[PointPattern]) -> list[Ending | None]:
+    def endings(self, patterns: Sequence[CellList]) -> list[Ending | None]:
         """None for each that passes `largest` cells, or has not settled after `generations`."""
         tracer = self.tracer
         if tracer.automaton.details or UNBOUNDED not in tracer.automaton.topologies:
@@ -115,7 +115,7 @@ class Settler:
                 return False
         return True
 
-    def _learn(self, cells: PointPattern, name: int) -> None:
+    def _learn(self, cells: CellList, name: int) -> None:
         """If a cluster repeats, remember all its phases in all orientations."""
         fate = self.tracer.follow(cells, LONGEST_PERIOD, 8 * cells.population + 200)
         if fate.orbit and not fate.generation:
@@ -139,7 +139,7 @@ class Settler:
                 images[name] = _Cluster(objects, tuple(velocity), first, last, orbit.period == 1 and not any(velocity))
         return images
 
-    def _watch(self, cells: PointPattern, age: int, generations: int) -> Ending | None:
+    def _watch(self, cells: CellList, age: int, generations: int) -> Ending | None:
         origin = tuple(cells.points[0])
         centred = Frame(cells.moved(tuple(-at for at in origin)))
         key = centred.keys.tobytes() + (cells.details.key if cells.details else b"")
@@ -148,7 +148,7 @@ class Settler:
         ending = self._watched[key]
         return ending and ending._replace(generation=age + ending.generation, cells=ending.cells.moved(origin))
 
-    def _proven(self, cells: PointPattern, generations: int) -> Ending | None:
+    def _proven(self, cells: CellList, generations: int) -> Ending | None:
         watch = Watch(cells, self.tracer, generations, 2 * self.largest)
         if (regime := watch.find_regime()) is None:
             return None if watch.populations[-1] else Ending((), (), watch.age, cells.take(np.empty(0, np.int64)))
@@ -177,14 +177,14 @@ def _hashes(points: Ints, states: Bytes, starts: Ints) -> tuple[Ints, Ints]:
 class _Batch(NamedTuple):
     """Patterns of one age, one after another in `cells`, where each has been moved by its shift."""
 
-    cells: PointPattern
+    cells: CellList
     owners: Ints
     sizes: Ints
     shifts: Ints
     age: int = 0
 
     @classmethod
-    def of(cls, patterns: Sequence[PointPattern]) -> "_Batch":
+    def of(cls, patterns: Sequence[CellList]) -> "_Batch":
         cells, sizes = joined(patterns), np.array([each.population for each in patterns])
         return cls(cells, np.arange(len(sizes)), sizes, np.zeros_like(cells.points[: len(sizes)]))
 
@@ -192,11 +192,11 @@ class _Batch(NamedTuple):
     def starts(self) -> Ints:
         return np.concatenate([[0], np.cumsum(self.sizes)])
 
-    def pattern(self, index: int) -> PointPattern:
+    def pattern(self, index: int) -> CellList:
         """Where it really lies."""
         start = self.sizes[:index].sum()
         rows = slice(start, start + self.sizes[index])
-        return PointPattern(self.cells.points[rows] - self.shifts[index], self.cells.states[rows])
+        return CellList(self.cells.points[rows] - self.shifts[index], self.cells.states[rows])
 
     def only(self, kept: Array) -> "_Batch":
         cells = self.cells if kept.all() else self.cells.take(np.flatnonzero(np.repeat(kept, self.sizes)))
@@ -210,7 +210,7 @@ class _Batch(NamedTuple):
         spacing, shifts = 2 * room, -((low + high) // 2)
         shifts[:, 0] += 32  # where a row of cells is a word, most patterns then need only one
         shifts[:, -1] += room + spacing * np.arange(count)
-        run = tracer.start(PointPattern(points + np.repeat(shifts, self.sizes, axis=0), self.cells.states))
+        run = tracer.start(CellList(points + np.repeat(shifts, self.sizes, axis=0), self.cells.states))
         taken = len(run.populations(steps, 2 * len(points) + 50 * largest))
         while taken % tracer.cycle and (more := run.populations(1, 1 << 62)):
             taken += len(more)

@@ -11,11 +11,11 @@ from operator import add
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.cells.symmetry import Matrix, turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.discovery.objects.growth.frames import joined
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
@@ -36,12 +36,12 @@ class Meetings:
     def __len__(self) -> int:
         return len(self.times)
 
-    def parts(self, index: int, later: int = 0) -> tuple[PointPattern, PointPattern]:
+    def parts(self, index: int, later: int = 0) -> tuple[CellList, CellList]:
         """Both objects some generations after a meeting, or before it, had they never met."""
         one, other = self.times[index].tolist()
         return self.first.at(one + later), self.second.at(other + later).moved(self.offsets[index])
 
-    def cells(self, index: int, later: int = 0) -> PointPattern:
+    def cells(self, index: int, later: int = 0) -> CellList:
         return joined(self.parts(index, later))
 
 

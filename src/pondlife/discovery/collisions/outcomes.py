@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.orbits import Orbit
-from pondlife.core.patterns import PointPattern
 from pondlife.discovery.collisions.endings import Ending, Settler
 from pondlife.discovery.collisions.meetings import Meetings, find_meetings
 from pondlife.discovery.objects.growth.frames import Frame, shift_keys
@@ -37,7 +37,7 @@ class Outcome:
     remarks: tuple[str, ...]  # "eater", "reflection", "synthesis"; the example shows the first
     generation: int  # by which the example has become its products
     objects: tuple[Identity, ...] = field(repr=False, compare=False)  # the products, in their order
-    drawing: PointPattern = field(repr=False, compare=False)  # the example, shortly before its objects meet
+    drawing: CellList = field(repr=False, compare=False)  # the example, shortly before its objects meet
     laws: Identity = field(repr=False, compare=False)  # an object that runs under the same settings
 
     @property
@@ -127,7 +127,7 @@ def _effect(meetings: Meetings, index: int, ending: Ending, pair: tuple[Identity
     return REFLECTION if is_intact or len(ending.objects) == 1 else ""
 
 
-def _keys(cells: PointPattern) -> set[int]:
+def _keys(cells: CellList) -> set[int]:
     return set((shift_keys(cells.points) + cells.states).tolist())
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import islands
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Space
 from pondlife.discovery.objects.counts import Census
 from pondlife.discovery.objects.growth.frames import Frame
@@ -22,7 +22,7 @@ _MOST_CELLS_WITH_A_GROWER = 5000
 _GENERATIONS_TO_SHOW_GROWTH = 4 * LONGEST_PERIOD
 
 
-def take_census(cells: PointPattern, tracer: Tracer, space: Space) -> Census:
+def take_census(cells: CellList, tracer: Tracer, space: Space) -> Census:
     """The objects among row-major `cells`, in a space that has no edges but a torus's."""
     census = sort_objects(cells, tracer, space)
     if not census.unsettled:
@@ -66,9 +66,9 @@ def _own_cells(grower: Grower, group: Frame, restless: Array) -> Array:
 def quick_census(points: Ints, tracer: Tracer, only_gliders: bool = False) -> Census:
     """The small objects among live, row-major `points` in open space, for a search that takes thousands."""
     space = open_space(points.shape[1])
-    return Sorter(PointPattern.alive(points), tracer, space, SMALL_GROUP, only_gliders).sort(NEAR_HORIZON)
+    return Sorter(CellList.alive(points), tracer, space, SMALL_GROUP, only_gliders).sort(NEAR_HORIZON)
 
 
 def clear_gliders(points: Ints, tracer: Tracer) -> Census:
     """Only the gliders that stand clear of the other points at this moment."""
-    return Sorter(PointPattern.alive(points), tracer, open_space(points.shape[1]), SMALL_GROUP, True).sort()
+    return Sorter(CellList.alive(points), tracer, open_space(points.shape[1]), SMALL_GROUP, True).sort()

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.cells.symmetry import Group
 from pondlife.core.objects.orbits import Orbit
-from pondlife.core.patterns import PointPattern
 from pondlife.system.arrays import Ints
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _least_phase(orbit: Orbit, tracer: "Tracer") -> bytes:
         details = trail.details and trail.details.turned(turn)
         if details and orbit.unread is not None:
             details = replace(details, records=details.records * ~orbit.unread)
-        views += [PointPattern(trail.points @ matrix, states, details) for states in colourings]
+        views += [CellList(trail.points @ matrix, states, details) for states in colourings]
     hashes = np.array([fingerprints(view, orbit.times, orbit.period)[0][:: tracer.cycle] for view in views])
     view, phase = divmod(int(hashes.argmin()), hashes.shape[1])
     return Shape.of(views[view].take(np.flatnonzero(orbit.times == phase * tracer.cycle)))[0].key

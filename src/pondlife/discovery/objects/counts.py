@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Point, Space
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.objects.seams import wrapped
@@ -29,7 +29,7 @@ class Copies(NamedTuple):
     """Occurrences that differ only in where they lie."""
 
     identity: Identity
-    cells: PointPattern  # as they are now, from the origin
+    cells: CellList  # as they are now, from the origin
     positions: Ints
 
 
@@ -52,7 +52,7 @@ class Census:
     restless: Array = field(default_factory=lambda: np.empty(0, bool), repr=False, compare=False)
     groupings: list[Grouping] = field(default_factory=list, repr=False, compare=False)
 
-    def add(self, identity: Identity, cells: PointPattern, positions: Ints) -> None:
+    def add(self, identity: Identity, cells: CellList, positions: Ints) -> None:
         self.copies.append(Copies(identity, cells, wrapped(positions, self.space)))
         self.counts[identity.code] += len(positions)
 
@@ -82,6 +82,6 @@ class Census:
         return "\n".join(lines + [f"{self.unsettled:>7,} cells in no object"] * (self.unsettled > 0 or not lines))
 
 
-def _present(identity: Identity, cells: PointPattern, position: list[int]) -> dict[str, Any]:
+def _present(identity: Identity, cells: CellList, position: list[int]) -> dict[str, Any]:
     states = None if identity.states is None else cells.states
     return {"cells": cells.points + position, "states": states, "details": cells.details}

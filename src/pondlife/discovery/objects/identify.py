@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import Fate
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import times
 from pondlife.discovery.objects.counts import Census
 from pondlife.discovery.objects.growth.frames import Frame
@@ -32,7 +32,7 @@ from pondlife.system.numbers import whole_number
 _PERIODS_TO_WATCH = 10
 
 
-def identify_cells(cells: PointPattern, tracer: Tracer, generations: int = DEFAULT_GENERATIONS) -> Identity:
+def identify_cells(cells: CellList, tracer: Tracer, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """Run `cells` alone in empty space, and say what they are. No period above `generations` need be found."""
     generations = whole_number("generations", generations, 1, MOST_GENERATIONS)
     if (bounds := cells.bounds) is None:
@@ -54,7 +54,7 @@ def identify_cells(cells: PointPattern, tracer: Tracer, generations: int = DEFAU
     return describe(examination)
 
 
-def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity:
+def _outcome(cells: CellList, tracer: Tracer, generations: int) -> Identity:
     """For cells that do not come back to one shape."""
     origin, space = tuple(cells.points[0]), open_space(cells.dimensions)
     centred = cells.moved(tuple(-at for at in origin))
@@ -85,12 +85,12 @@ def _outcome(cells: PointPattern, tracer: Tracer, generations: int) -> Identity:
     return replace(growers[0].identity, note=note)
 
 
-def _settled(cells: PointPattern, tracer: Tracer, lifespan: int, census: Census) -> Identity:
+def _settled(cells: CellList, tracer: Tracer, lifespan: int, census: Census) -> Identity:
     note = f"it settles at generation {lifespan:,}" if lifespan else "it is several objects that never meet"
     return replace(no_object(cells, tracer, note), lifespan=lifespan, census=census)
 
 
-def _lifespan(cells: PointPattern, tracer: Tracer, regime: Regime, populations: list[int]) -> int:
+def _lifespan(cells: CellList, tracer: Tracer, regime: Regime, populations: list[int]) -> int:
     """The first generation at which the pattern is just its final objects, run backward."""
     lap, counts = regime.lap, np.array(populations)
     earliest = int(np.flatnonzero(np.r_[True, counts[lap:] != counts[:-lap]])[-1])

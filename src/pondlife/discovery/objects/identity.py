@@ -10,10 +10,10 @@ import numpy as np
 
 from pondlife.automata import PLAIN_AUTOMATA, find_automaton
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.symmetry import turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, centre, make_recipe
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.discovery.objects.codes import code_of
@@ -93,11 +93,11 @@ class Identity:
         return speed_of(self.period, _shortest_image(self.displacement, self.automaton, (*self.parameters.items(),)))
 
     @property
-    def drawing(self) -> PointPattern:
+    def drawing(self) -> CellList:
         """`cells`, with their states and all that they hold."""
         if self.states is None:
-            return PointPattern.alive(self.cells)
-        return PointPattern(self.cells, self.states, self.details)
+            return CellList.alive(self.cells)
+        return CellList(self.cells, self.states, self.details)
 
     @property
     def facts(self) -> dict[str, int | str]:
@@ -124,7 +124,7 @@ class Identity:
         """A share code that opens it alone, with its settings."""
         return encode(self.recipe())
 
-    def recipe(self, cells: PointPattern | None = None, title: str = "") -> Recipe:
+    def recipe(self, cells: CellList | None = None, title: str = "") -> Recipe:
         """It, or other `cells` under its settings: in empty space, or else in a world with room to spare."""
         automaton, drawing = find_automaton(self.automaton), cells or self.drawing
         endless = UNBOUNDED in automaton.topologies
@@ -176,7 +176,7 @@ def largest_phase(population: int) -> int:
     return min(MOST_CELLS, 20 * population + 2000)
 
 
-def no_object(cells: PointPattern, tracer: "Tracer", note: str) -> Identity:
+def no_object(cells: CellList, tracer: "Tracer", note: str) -> Identity:
     return Identity(kind=NONE, displacement=(0,) * cells.dimensions, note=note, **particulars(cells, tracer))
 
 
@@ -196,7 +196,7 @@ def describe(examination: "Examination") -> Identity:
     )
 
 
-def particulars(cells: PointPattern, tracer: "Tracer") -> dict[str, Any]:
+def particulars(cells: CellList, tracer: "Tracer") -> dict[str, Any]:
     settings = dict(tracer.settings)
     return {
         "automaton": tracer.automaton.name,

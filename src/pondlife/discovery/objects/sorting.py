@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import TangledError
 from pondlife.core.objects.tracer import Examination, Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import UNBOUNDED, Space
 from pondlife.discovery.objects.counts import Census, Grouping
 from pondlife.discovery.objects.identity import (
@@ -40,7 +40,7 @@ _MOST_REMEMBERED = 20_000
 
 class _Part(NamedTuple):
     identity: Identity
-    cells: PointPattern  # from their own corner
+    cells: CellList  # from their own corner
     corner: Ints  # from the group's first cell
 
 
@@ -54,14 +54,14 @@ _remembered: dict[tuple[object, ...], _Contents] = {}
 _described: dict[tuple[Tracer, Shape], Identity] = {}
 
 
-def sort_objects(cells: PointPattern, tracer: Tracer, space: Space) -> Census:
+def sort_objects(cells: CellList, tracer: Tracer, space: Space) -> Census:
     """The objects that repeat among row-major `cells`, in a space that has no edges but a torus's."""
     census = Sorter(cells, tracer, space).sort(LONGEST_PERIOD, NEAR_HORIZON)
     if cells.population > MOST_CELLS or not (census.unsettled or _may_meet_again(census)):
         return census
     # All of it may be one object, as `identify` would find, with a period or a length beyond the horizon.
     for layout in layouts(cells.points, space):
-        whole = PointPattern(layout, cells.states, cells.details)
+        whole = CellList(layout, cells.states, cells.details)
         if period := tracer.period_of(whole, DEFAULT_GENERATIONS, largest_phase(cells.population)):
             return Sorter(whole, tracer, space, longest=max(period, LONGEST_PERIOD)).sort_as_one()
     if census.unsettled and cells.population <= _MOST_CELLS_FOR_FAR_HORIZON:
@@ -90,7 +90,7 @@ class Sorter:
 
     def __init__(
         self,
-        cells: PointPattern,
+        cells: CellList,
         tracer: Tracer,
         space: Space,
         largest: int = MOST_CELLS,
@@ -178,7 +178,7 @@ class Sorter:
 
     def _contents(self, rows: Ints, offsets: Ints) -> _Contents:
         details = self.cells.details and self.cells.details.take(rows)
-        group = PointPattern(offsets, self.cells.states[rows], details)
+        group = CellList(offsets, self.cells.states[rows], details)
         if len(rows) > SMALL_GROUP:
             repeats = self.tracer.period_of(group, self.longest, largest_phase(len(rows)))
             return self._examine(group) if repeats else _Contents()
@@ -190,7 +190,7 @@ class Sorter:
             contents = _remembered[key] = self._examine(group)
         return contents
 
-    def _examine(self, group: PointPattern) -> _Contents:
+    def _examine(self, group: CellList) -> _Contents:
         largest = 8 * group.population + 200 if self.longest == LONGEST_PERIOD else largest_phase(group.population)
         fate = self.tracer.follow(group, self.longest, largest)
         if fate.orbit is None or (self.only_gliders and not any(fate.orbit.displacement)):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import TORUS, UNBOUNDED, Point, Space
 from pondlife.core.surfaces import KLEIN, SHIFTED
 from pondlife.discovery.objects.counts import Census
@@ -17,12 +17,12 @@ _OUTWARD = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
 
 class Unfolded(NamedTuple):
-    cells: PointPattern  # the world's and the copies, in row-major order
+    cells: CellList  # the world's and the copies, in row-major order
     space: Space  # with no edges but a torus's
     rows: Ints  # each one's row among the world's cells; complemented for a copy
 
 
-def unfold(cells: PointPattern, space: Space) -> Unfolded:
+def unfold(cells: CellList, space: Space) -> Unfolded:
     surface = space.surface
     plain_axis = int(surface.on_sides) if surface and surface.shape in (SHIFTED, KLEIN) else None
     points, rows = [cells.points], [np.arange(cells.population)]
@@ -39,7 +39,7 @@ def unfold(cells: PointPattern, space: Space) -> Unfolded:
             rows.append(~near)
     sites, named = np.concatenate(points), np.concatenate(rows)
     order = np.lexsort(sites.T)
-    everything = PointPattern(sites[order], cells.states[np.maximum(named, ~named)[order]])
+    everything = CellList(sites[order], cells.states[np.maximum(named, ~named)[order]])
     edges = tuple(TORUS if axis == plain_axis else UNBOUNDED for axis in (0, 1))
     return Unfolded(everything, Space(space.size, edges), named[order])
 

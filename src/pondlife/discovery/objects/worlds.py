@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.open_space import LoneRun, open_space
 from pondlife.core.objects.tracer import Tracer, tracer_for
-from pondlife.core.patterns import PointPattern
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.discovery.objects.census import take_census
 from pondlife.discovery.objects.counts import Census, Occurrence
@@ -32,7 +32,7 @@ _FURTHEST_NEARBY = 1024
 
 
 class _Scene(NamedTuple):
-    cells: PointPattern  # in row-major order
+    cells: CellList  # in row-major order
     tracer: Tracer
     space: Space  # with no edges but a torus's
 
@@ -54,7 +54,7 @@ def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity
         return census.copies[0].identity
     verdicts = []
     for layout in layouts(cells.points, space):
-        verdicts.append(identify_cells(PointPattern(layout, cells.states, cells.details), tracer, generations))
+        verdicts.append(identify_cells(CellList(layout, cells.states, cells.details), tracer, generations))
         if verdicts[-1].kind != NONE:
             return verdicts[-1]
     return verdicts[0]
@@ -96,7 +96,7 @@ def _identify_at(whole: _Scene, position: Point) -> tuple[Identity, Ints]:
             return no_object(found.drawing, tracer, note), wrapped(found.cells, space)
     groups = clusters(scene.cells.points, tracer.reach, space)
     members = scene.cells.take(np.flatnonzero(groups == groups[row]))
-    laid_out = PointPattern(next(layouts(members.points, space)), members.states, members.details)
+    laid_out = CellList(next(layouts(members.points, space)), members.states, members.details)
     return identify_cells(laid_out, tracer, LONGEST_PERIOD), members.points
 
 

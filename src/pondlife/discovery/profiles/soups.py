@@ -6,7 +6,7 @@ import numpy as np
 
 from pondlife.automata import plain_automaton
 from pondlife.core.recipe import Recipe, make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.objects.worlds import census_of

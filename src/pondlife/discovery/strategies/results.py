@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.discovery.objects.identity import Identity
 from pondlife.system.arrays import Ints
 
@@ -40,7 +40,7 @@ class Origin(NamedTuple):
 
     generation: int
     details: dict[str, Any]  # whatever the strategy wants remembered, as for JSON
-    cells: Ints | PointPattern | None = None
+    cells: Ints | CellList | None = None
 
 
 class Find(NamedTuple):

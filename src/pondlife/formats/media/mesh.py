@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import times
 from pondlife.system.arrays import Array, Ints
 from pondlife.system.errors import PondlifeError

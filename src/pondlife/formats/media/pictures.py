@@ -2,7 +2,7 @@
 
 from typing import BinaryIO
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.render import picture
 
 

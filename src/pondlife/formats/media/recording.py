@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
-from pondlife.core.run import MOST_STEPS, Run
+from pondlife.core.runs.run import MOST_STEPS, Run
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.files import replacing
 from pondlife.system.numbers import whole_number

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.words import counted
@@ -29,7 +29,7 @@ def read(text: str) -> Drawing:
         raise PondlifeError(
             f"The apgcode {quote(found['code'])} is mistyped or cut short: it spells {counted(len(points), 'cell')}."
         )
-    return Drawing(PointPattern.alive(np.array(points)), rule=(found["rule"] or "").rstrip("/"), title=found["code"])
+    return Drawing(CellList.alive(np.array(points)), rule=(found["rule"] or "").rstrip("/"), title=found["code"])
 
 
 def _cells(strips: str) -> list[tuple[int, int]]:

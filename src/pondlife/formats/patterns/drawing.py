@@ -8,12 +8,12 @@ import numpy as np
 
 from pondlife.automata import PLAIN_AUTOMATA, REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.edits import Record
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Record
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.rules import AnyRule, read_rule, split_grid
 from pondlife.rules.grids import without_grid
@@ -32,7 +32,7 @@ class Drawing:
     A reader's may be in Golly's terms: a grid at the end of `rule`, with 0 in its middle. `in_own_terms` converts it.
     """
 
-    pattern: Pattern
+    pattern: Cells
     rule: str = ""  # as written, or the name of an automaton with more states; empty if there is none
     space: Space | None = None  # None is unbounded
     generation: int = 0
@@ -49,7 +49,7 @@ class Drawing:
         return replace(drawing, space=run.space, generation=run.generation)
 
     @classmethod
-    def under(cls, automaton: Automaton, settings: Settings, cells: Pattern) -> "Drawing":
+    def under(cls, automaton: Automaton, settings: Settings, cells: Cells) -> "Drawing":
         many_states = automaton.states > 2
         rule = settings.get("rule", automaton.name.capitalize() if many_states else "")
         return cls(cells, rule, many_states=many_states)
@@ -75,7 +75,7 @@ def choose_automaton(keywords: Keywords, default: str) -> tuple[Automaton, Keywo
 
 def empty_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
     """A recipe without cells, which checks a space and settings."""
-    return make_recipe(automaton, {**keywords, "cells": PointPattern.alive(np.empty((0, automaton.dimensions)))})
+    return make_recipe(automaton, {**keywords, "cells": CellList.alive(np.empty((0, automaton.dimensions)))})
 
 
 def golly_offset(space: Space) -> Point:
@@ -124,7 +124,7 @@ def open_drawing(drawing: Drawing, keywords: Keywords, note: Note) -> Record:
     return Record(recipe, drawn_at=drawn_at)
 
 
-def _in_fewer_states(pattern: Pattern, rule: str, blank: Recipe, note: Note) -> Pattern:
+def _in_fewer_states(pattern: Cells, rule: str, blank: Recipe, note: Note) -> Cells:
     """The cells of a file as they would be after a change from its `rule` to the recipe's."""
     own = known_rule(rule, pattern.dimensions)
     if own is None or pattern.highest_state >= own.states or blank.automaton.palette_for is None:
@@ -155,7 +155,7 @@ def known_rule(rule: str, dimensions: int) -> AnyRule | None:
     return None
 
 
-def _cropped(pattern: Pattern, space: Space, note: Note) -> Pattern:
+def _cropped(pattern: Cells, space: Space, note: Note) -> Cells:
     """`pattern` without the cells beyond the ends of a finite axis, which Golly drops."""
     if pattern.bounds is None or space.holds(pattern.bounds):
         return pattern
@@ -167,10 +167,10 @@ def _cropped(pattern: Pattern, space: Space, note: Note) -> Pattern:
             f"As in Golly, the {counted(dropped, 'cell')} outside the file's grid ({space}) "
             f"{'is' if dropped == 1 else 'are'} left out. Give a larger size to keep all {len(inside):,}."
         )
-    return PointPattern(cells.points[inside], cells.states[inside])
+    return CellList(cells.points[inside], cells.states[inside])
 
 
-def _placed(drawing: Drawing, strict: bool) -> tuple[Pattern, Space | None]:
+def _placed(drawing: Drawing, strict: bool) -> tuple[Cells, Space | None]:
     """The pattern in our coordinates, and its grid if it has one. A side of 0 is unbounded."""
     if drawing.space:
         return drawing.pattern, drawing.space
@@ -190,7 +190,7 @@ def _placed(drawing: Drawing, strict: bool) -> tuple[Pattern, Space | None]:
     return drawing.pattern.moved(offset), space
 
 
-def _space_keywords(automaton: Automaton, pattern: Pattern, own: Space | None, given: Keywords) -> dict[str, object]:
+def _space_keywords(automaton: Automaton, pattern: Cells, own: Space | None, given: Keywords) -> dict[str, object]:
     """The file's grid, as far as the automaton has such a thing. A user who gives a size wants a finite world."""
     roomy = list(automaton.room_for(pattern.bounds.size if pattern.bounds else automaton.default_size))
     size = [side or room for side, room in zip(own.size, roomy, strict=True)] if own else roomy

@@ -5,10 +5,16 @@ import re
 import numpy as np
 
 from pondlife.formats.limits import check_population
+from pondlife.formats.patterns.coding.points import distinct_cells
+from pondlife.formats.patterns.coding.text import (
+    first_after,
+    line_pattern,
+    lines_after,
+    read_point,
+    without_trailing_prose,
+)
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.formats.patterns.plaintext import ROW, live_points
-from pondlife.formats.patterns.points import distinct_cells
-from pondlife.formats.patterns.text import first_after, line_pattern, lines_after, read_point, without_trailing_prose
 from pondlife.system.errors import PondlifeError
 
 _BLOCK = line_pattern(r"#[Pp](.*)")

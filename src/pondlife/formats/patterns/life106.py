@@ -4,9 +4,9 @@ import io
 
 import numpy as np
 
+from pondlife.formats.patterns.coding.points import distinct_cells
+from pondlife.formats.patterns.coding.text import first_after, line_pattern, lines_after, without_trailing_prose
 from pondlife.formats.patterns.drawing import Drawing
-from pondlife.formats.patterns.points import distinct_cells
-from pondlife.formats.patterns.text import first_after, line_pattern, lines_after, without_trailing_prose
 from pondlife.system.memory import reserving
 
 PAIR = r"[-+]?\d{1,18}+[ \t,]++[-+]?\d{1,18}+"

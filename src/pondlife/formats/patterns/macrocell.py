@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.formats.limits import check_population
-from pondlife.formats.patterns.drawing import Drawing
-from pondlife.formats.patterns.text import (
+from pondlife.formats.patterns.coding.text import (
     fault_at,
     first_after,
     line_pattern,
@@ -16,6 +15,7 @@ from pondlife.formats.patterns.text import (
     read_generation,
     without_trailing_prose,
 )
+from pondlife.formats.patterns.drawing import Drawing
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
@@ -68,7 +68,7 @@ class _Tree:
         self.children.append(tuple(quarters))
         return True
 
-    def cells(self) -> PointPattern:
+    def cells(self) -> CellList:
         """The last node's cells, expanded a level at a time and only where there are any."""
         level, population, side = self.levels[-1], self.populations[-1], 1 << self.leaf_level
         children, occupied = np.array(self.children), np.array(self.populations) > 0
@@ -81,7 +81,7 @@ class _Tree:
                 parent, quarter = np.nonzero(occupied[children[nodes]])
                 nodes, corners = children[nodes[parent], quarter], corners[parent] + (_QUARTERS[quarter] << below)
             leaf, y, x = np.nonzero(states[nodes])
-            return PointPattern(corners[leaf] + np.stack([x, y], axis=1), states[nodes[leaf], y, x])
+            return CellList(corners[leaf] + np.stack([x, y], axis=1), states[nodes[leaf], y, x])
 
 
 def read(text: str) -> Drawing:

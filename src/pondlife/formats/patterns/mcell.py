@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.cells.forms import CellList, Cells
+from pondlife.formats.patterns.coding.runs import read_runs
+from pondlife.formats.patterns.coding.text import first_after, lines_after
 from pondlife.formats.patterns.drawing import Drawing, known_rule
-from pondlife.formats.patterns.runs import read_runs
-from pondlife.formats.patterns.text import first_after, lines_after
 from pondlife.system.errors import PondlifeError, quote
 
 _GAMES = ("", "life", "generations", "larger than life")
@@ -40,7 +40,7 @@ def read(text: str) -> Drawing:
     return Drawing(cells, f"{rule or 'B3/S23'}:{shape}{sides[0]},{sides[1]}", comments=comments)
 
 
-def _cells(text: str) -> Pattern:
+def _cells(text: str) -> Cells:
     runs = _NOT_CELLS.sub("", text)  # which keeps every line in its place, for messages
     if not runs.strip():
         raise PondlifeError("The MCell file has no #L lines of cells: it is empty or cut short.")
@@ -49,13 +49,11 @@ def _cells(text: str) -> Pattern:
     return read_runs(runs.translate(_AS_IN_RLE) + "!", 0, 2, None)[0]
 
 
-def _within_states(pattern: Pattern, rule: str, renumbered: dict[int, int]) -> Pattern:
+def _within_states(pattern: Cells, rule: str, renumbered: dict[int, int]) -> Cells:
     """MCell colours cells by their age, so a state that the rule lacks is a live cell."""
     known = known_rule(rule, 2)
     if known is None or (pattern.highest_state < known.states and not renumbered):
         return pattern
     states = [renumbered.get(state, state) for state in range(256)]
     cells = pattern.listed()
-    return PointPattern(
-        cells.points, np.array([it if it < known.states else 1 for it in states], np.uint8)[cells.states]
-    )
+    return CellList(cells.points, np.array([it if it < known.states else 1 for it in states], np.uint8)[cells.states])

@@ -11,7 +11,7 @@ from numpy.lib import format as npy_format
 from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Keywords
 from pondlife.core.recipe import Recipe, make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.patterns.drawing import choose_automaton, empty_recipe
 from pondlife.system.arrays import Array

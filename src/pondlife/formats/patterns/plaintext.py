@@ -5,17 +5,17 @@ from typing import BinaryIO
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Box, times
 from pondlife.formats.limits import MOST_TEXT_BYTES, check_population
-from pondlife.formats.patterns.drawing import Drawing
-from pondlife.formats.patterns.text import (
+from pondlife.formats.patterns.coding.text import (
     comment_lines,
     encode_lines,
     first_after,
     lines_after,
     without_trailing_prose,
 )
+from pondlife.formats.patterns.drawing import Drawing
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
@@ -47,7 +47,7 @@ def read(text: str) -> Drawing:
         elif "." in rows:  # typed with a space between the cells
             rows = rows.replace(" ", "").replace("\t", "")
     comments = "\n".join(lines_after("!(?!Name:)", text))
-    return Drawing(PointPattern.alive(live_points(rows)), title=first_after("!Name:", text), comments=comments)
+    return Drawing(CellList.alive(live_points(rows)), title=first_after("!Name:", text), comments=comments)
 
 
 def write(drawing: Drawing, file: BinaryIO) -> list[str]:

@@ -6,12 +6,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-from pondlife.core.patterns import GridPattern, Pattern
+from pondlife.core.cells.forms import CellGrid, Cells
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Point, Space
 from pondlife.core.surfaces import surface_named
-from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule, known_rule
-from pondlife.formats.patterns.runs import read_runs, write_runs
-from pondlife.formats.patterns.text import (
+from pondlife.formats.patterns.coding.runs import read_runs, write_runs
+from pondlife.formats.patterns.coding.text import (
     RLE_HEADER,
     RLE_HEADER_START,
     comment_lines,
@@ -24,6 +23,7 @@ from pondlife.formats.patterns.text import (
     read_generation,
     read_point,
 )
+from pondlife.formats.patterns.drawing import Drawing, golly_offset, gollys_rule, known_rule
 from pondlife.rules.family import RULE_FILE_MARK
 from pondlife.rules.grids import seam_suffix, without_grid
 from pondlife.rules.rule import Extension, TwoStateRule
@@ -98,14 +98,14 @@ def own_keys(space: Space, corner: Point) -> str:
     return f" sides={joined(space.size)} edges={joined(space.edges)} corner={joined(corner)}"
 
 
-def _swapped_where_golly_does(drawing: Drawing) -> Pattern:
+def _swapped_where_golly_does(drawing: Drawing) -> Cells:
     """The cells of a finite world as Golly shows them at this generation, or back again."""
     rule, space = known_rule(drawing.rule, 2), drawing.grid
     flat = space.finite and drawing.pattern.dimensions == 2
     if not (flat and isinstance(rule, TwoStateRule) and rule.swaps_at(drawing.generation)):
         return drawing.pattern
     sites = drawing.pattern.to_grid(space.frame)
-    return GridPattern(np.equal(sites, 0, out=sites, casting="unsafe"), space.frame.start)
+    return CellGrid(np.equal(sites, 0, out=sites, casting="unsafe"), space.frame.start)
 
 
 def write_block(drawing: Drawing, first_line: str, header: str, file: BinaryIO) -> None:

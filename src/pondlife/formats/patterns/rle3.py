@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 from pondlife.automata import plain_automaton
 from pondlife.core.space import COORDINATE_LIMIT, TORUS, Space, times
+from pondlife.formats.patterns.coding.text import joined, read_point
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.formats.patterns.rle import own_keys, placed, read_block, write_block
-from pondlife.formats.patterns.text import joined, read_point
 from pondlife.rules import Rule, read_rule
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number

@@ -11,7 +11,7 @@ import numpy as np
 from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.core.automaton import Keywords
 from pondlife.core.recipe import Recipe, make_recipe, revise_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.streams import soup
 from pondlife.formats.pasted import unquoted
 from pondlife.formats.patterns import rle

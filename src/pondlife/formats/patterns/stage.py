@@ -10,7 +10,7 @@ from pondlife.automata import all_automata
 from pondlife.core.automaton import Automaton, Keywords
 from pondlife.core.palette import Colour
 from pondlife.core.recipe import Recipe, make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import times
 from pondlife.formats.limits import MOST_WEBP_PIXELS, decoding
 from pondlife.formats.patterns.drawing import choose_automaton

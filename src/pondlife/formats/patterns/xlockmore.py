@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
+from pondlife.formats.patterns.coding.text import first_after, lines_after, read_point, without_trailing_prose
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.formats.patterns.plaintext import live_points
-from pondlife.formats.patterns.text import first_after, lines_after, read_point, without_trailing_prose
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
@@ -25,6 +25,6 @@ def read(text: str) -> Drawing:
         empty_lines = np.flatnonzero(np.diff(line_ends) == 1) + 1
         z = np.searchsorted(empty_lines, line)
         y = line - np.append(0, empty_lines + 1)[z]
-        cells = PointPattern.alive(np.stack([x, y, z], axis=1) + origin)
+        cells = CellList.alive(np.stack([x, y, z], axis=1) + origin)
     rule = rest if re.match(r"(?i)[bs]?[\d/]|life ?\d", rest) else first_after("#R ", text)  # or else it is a remark
     return Drawing(cells, rule=rule, comments="\n".join(lines_after("#(?![PR] )(?:[CD](?= |$))?", text)))

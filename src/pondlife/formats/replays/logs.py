@@ -6,13 +6,13 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import Details
-from pondlife.core.edits import Change, Clear, Edit, Paint
+from pondlife.core.cells.forms import CellList, bounding_box
 from pondlife.core.engine import stored_array
 from pondlife.core.keywords import read_rules
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import PointPattern, bounding_box
+from pondlife.core.runs.edits import Change, Clear, Edit, Paint
 from pondlife.core.space import UNBOUNDED, Space
-from pondlife.formats.patterns.points import in_reading_order
+from pondlife.formats.patterns.coding.points import in_reading_order
 from pondlife.formats.replays.recipes import (
     Fields,
     inconsistent,
@@ -80,7 +80,7 @@ def read_log(
                 edits.append(Paint(step, points[painted : painted + number], states[painted : painted + number]))
                 painted += number
             elif kind == _PLACE and details and 0 < number <= min(len(points) - painted, count - placed):
-                cells = PointPattern(points[painted : painted + number], states[painted : painted + number])
+                cells = CellList(points[painted : painted + number], states[painted : painted + number])
                 if in_reading_order(cells).population < number or not cells.states.all():
                     raise inconsistent("a placed pattern")
                 edits.append(Paint(step, cells.points, cells.states, details.take(np.arange(placed, placed + number))))

@@ -5,8 +5,8 @@ import zipfile
 from dataclasses import replace
 from typing import BinaryIO
 
-from pondlife.core.edits import Record
-from pondlife.core.run import MOST_STEPS, Run
+from pondlife.core.runs.edits import Record
+from pondlife.core.runs.run import MOST_STEPS, Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.patterns.npy import read_array, write_array
 from pondlife.formats.replays.logs import pack_log, read_log

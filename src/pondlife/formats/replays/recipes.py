@@ -10,15 +10,15 @@ import numpy as np
 from pondlife.automata import find_automaton
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.parameters import LARGEST_SEED, fraction
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
 from pondlife.core.recipe import Opening, Recipe
 from pondlife.core.space import COORDINATE_LIMIT, Point
 from pondlife.formats.limits import decoding
+from pondlife.formats.patterns.coding.points import in_reading_order
+from pondlife.formats.patterns.coding.text import read_generation
 from pondlife.formats.patterns.drawing import empty_recipe
-from pondlife.formats.patterns.points import in_reading_order
-from pondlife.formats.patterns.text import read_generation
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 from pondlife.system.numbers import whole_number
@@ -123,7 +123,7 @@ def read_details(automaton: Automaton, count: int, packed: bytes) -> Details:
     return details
 
 
-def _pack(pattern: Pattern) -> tuple[Fields, bytes]:
+def _pack(pattern: Cells) -> tuple[Fields, bytes]:
     if details := pattern.details and Shape.of(pattern)[0].details:  # which are in reading order
         shape, packed = _pack(pattern.readable_by(None))
         return shape | {"details_from": len(packed)}, packed + pack_details(details)
@@ -138,7 +138,7 @@ def _pack(pattern: Pattern) -> tuple[Fields, bytes]:
     return {"count": cells.population}, folded.view(np.uint8).T.tobytes() + cells.states.tobytes()
 
 
-def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Pattern:
+def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Cells:
     if "details_from" in shape:
         start = whole_number("details_from", field(shape, "details_from", int), 0, len(packed))
         cells = _unpack({name: shape[name] for name in shape.keys() - {"details_from"}}, packed[:start], automaton)
@@ -154,11 +154,11 @@ def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Pattern:
             sites = np.zeros(volume, np.uint8)
             for plane, bits in enumerate(data.reshape(planes, -1)):
                 sites |= np.unpackbits(bits, count=volume, bitorder="little") * np.uint8(1 << plane)
-        return GridPattern(sites.reshape(size[::-1]), corner)
+        return CellGrid(sites.reshape(size[::-1]), corner)
     count, width = field(shape, "count", int), 8 * automaton.dimensions
     if len(data) != count * (width + 1) or not data[count * width :].all():
         raise inconsistent("the drawing")
     with reserving(6 * len(data), "The drawing"):
         folded = np.ascontiguousarray(data[: count * width].reshape(width, count).T).view("<u8")
         gaps = (folded >> 1).astype(np.int64) ^ -(folded & 1).astype(np.int64)
-        return in_reading_order(PointPattern(gaps.cumsum(axis=0), data[count * width :]))
+        return in_reading_order(CellList(gaps.cumsum(axis=0), data[count * width :]))

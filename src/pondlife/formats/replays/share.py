@@ -4,9 +4,9 @@ import base64
 import re
 import zlib
 
-from pondlife.core.edits import Change
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Change
+from pondlife.core.runs.run import Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.replays.recipes import describe, from_json, rebuild, to_json
 from pondlife.system.errors import PondlifeError

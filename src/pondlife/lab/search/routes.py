@@ -5,7 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.exports.files import file_name, whole_format
 from pondlife.lab.limits import MESSAGE_BYTES

@@ -15,7 +15,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from pondlife.automata import find_automaton
-from pondlife.core.edits import Record
+from pondlife.core.runs.edits import Record
 from pondlife.lab.search import routes as search_routes
 from pondlife.lab.search.searcher import Searcher
 from pondlife.lab.server.declarations import declarations

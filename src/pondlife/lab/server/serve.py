@@ -12,7 +12,7 @@ from pathlib import Path
 import uvicorn
 from starlette.applications import Starlette
 
-from pondlife.core.edits import Record
+from pondlife.core.runs.edits import Record
 from pondlife.lab.limits import MESSAGE_BYTES, check_size
 from pondlife.lab.server.access import launch_page, owner_token
 from pondlife.lab.server.app import make_app

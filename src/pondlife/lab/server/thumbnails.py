@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pondlife.automata import find_automaton
 from pondlife.core.palette import Colour
 from pondlife.core.recipe import make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Point
 
 _FRAMES = 72

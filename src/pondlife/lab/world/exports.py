@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from pondlife import formats
 from pondlife.core.automaton import Automaton
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.formats.media.recording import Stream, installed_recording_formats, record
 from pondlife.lab.limits import RECORDED_STEPS
 from pondlife.system.errors import unknown

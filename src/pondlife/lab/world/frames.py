@@ -4,8 +4,8 @@ import struct
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
-from pondlife.core.run import Run
+from pondlife.core.cells.forms import CellList
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box
 from pondlife.lab.world.updates import Frame, Picture
 from pondlife.system.arrays import Array, Bytes
@@ -39,7 +39,7 @@ def solid_picture(run: Run, population: int) -> tuple[Picture, Array]:
     kinds = len(run.automaton.legend)
     shades, shade_of = _shading(kinds) if kinds > 2 else ([], None)
     if population <= MOST_POINTS:
-        cells = PointPattern.alive(run.cells()) if shade_of is None else run.engine.pattern().listed()
+        cells = CellList.alive(run.cells()) if shade_of is None else run.engine.pattern().listed()
         box = cells.bounds or run.space.frame
         if max(box.size) < _POINT_REACH:
             picture = Picture(form="points", start=box.start, shape=box.size, shrink=1, shades=shades)

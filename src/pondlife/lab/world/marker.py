@@ -3,7 +3,7 @@
 import base64
 
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.lab.world import commands
 from pondlife.lab.world.updates import Followed, Markings, Pointers, Reply

@@ -1,6 +1,6 @@
 """Names the object under a cell, in words for the inspector."""
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Point
 from pondlife.discovery.objects.identity import NONE, STILL, Identity
 from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at

@@ -11,11 +11,11 @@ import numpy as np
 
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.automaton import Automaton, Keywords
-from pondlife.core.edits import Change, Record
 from pondlife.core.engine import Engine
 from pondlife.core.explanation import Phase
 from pondlife.core.recipe import make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Change, Record
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.formats.replays import share

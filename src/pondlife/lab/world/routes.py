@@ -11,7 +11,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from pondlife import formats
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.lab.limits import UPLOAD_BYTES
 from pondlife.lab.server.responses import answer, attachment, read_body, reason
 from pondlife.lab.world import commands

@@ -11,7 +11,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.kernels.compiling import on_compile
 from pondlife.lab.world import commands
 from pondlife.lab.world.history.versions import SavedWorld

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pondlife.core.patterns import GridPattern
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.space import Box, Point, Space
 from pondlife.lab.limits import STROKE_SPAN
 from pondlife.system.arrays import Ints
@@ -26,5 +26,5 @@ def stroke_cells(path: list[Point], side: int, normal: int, space: Space) -> Int
     for start, end in pairwise([sites[0] - low, *(sites - low)]):
         for corner in np.linspace(start, end, np.abs(end - start).max() + 1).round().astype(int).tolist():
             covered[Box.at(corner, tuple(brush.tolist())).slices((0,) * len(corner))] = 1
-    points = GridPattern(covered, tuple((low - brush // 2).tolist())).listed().points
+    points = CellGrid(covered, tuple((low - brush // 2).tolist())).listed().points
     return points[((points >= space.extent.start) & (points < space.extent.stop)).all(axis=1)]

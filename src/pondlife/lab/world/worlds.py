@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pondlife.core.edits import Record
+from pondlife.core.runs.edits import Record
 from pondlife.lab.limits import LABEL_LENGTH, OPEN_WORLDS
 from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.outbox import Outbox

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.formats.replays import share
 
 Whole = namedtuple("Whole", "recipe log steps end")

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import pondlife
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from tests.lab.harness import Client
 from tests.lab.world.helpers import export, facts, leave, restart, upload
 from tests.lab.world.history.model import PlainHistory, Whole, replayed

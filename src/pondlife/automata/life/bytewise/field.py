@@ -32,7 +32,7 @@ from pondlife.automata.life.bytewise.tiles import (
     new_tiles,
     wake_all,
 )
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
+from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
 from pondlife.core.space import TORUS, UNBOUNDED, Box, Space
 from pondlife.rules.family import MOST_STATES, AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words
@@ -191,8 +191,8 @@ class ByteField(ABC):
 
         self._put_bands(box, unpacked)
 
-    def put_pattern(self, pattern: Pattern) -> None:
-        if not isinstance(pattern, GridPattern):
+    def put_pattern(self, pattern: Cells) -> None:
+        if not isinstance(pattern, CellGrid):
             listed = pattern.listed()
             self.put_points(listed.points, listed.states)
         elif box := pattern.bounds:
@@ -238,13 +238,13 @@ class ByteField(ABC):
         transfer.get_blocks(self.tiles, order, words)
         return self.tiles.places[order], words.view(np.uint64)
 
-    def listed(self) -> PointPattern:
+    def listed(self) -> CellList:
         populations = self._survey()[:, transfer.POPULATION]
         population = int(populations.sum())
         with reserving(_BYTES_PER_POINT * population, f"A list of {population:,} cells"):
             points, states = np.empty((population, 2), np.int64), np.empty(population, np.uint8)
         transfer.get_points(self.tiles, self._in_order(populations), points, states)
-        return PointPattern(points, states)
+        return CellList(points, states)
 
     def points(self) -> Ints:
         return self.listed().points

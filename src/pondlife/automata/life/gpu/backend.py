@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from pondlife.automata.life.tiled.field import Field
-from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.space import BOUNDED, TORUS, Box, Space
 from pondlife.core.streams import soup_words
 from pondlife.kernels.gpu import trust_gpu
@@ -76,7 +76,7 @@ class GpuBackend:
     def put_rows(self, rows: Words, box: Box) -> None:
         self._edited().put_rows(rows, box)
 
-    def put_pattern(self, pattern: Pattern) -> None:
+    def put_pattern(self, pattern: Cells) -> None:
         self._edited().put_pattern(pattern)
 
     def put_points(self, points: Ints, states: Bytes) -> None:
@@ -91,7 +91,7 @@ class GpuBackend:
     def points(self) -> Ints:
         return self._fetched().points()
 
-    def listed(self) -> PointPattern:
+    def listed(self) -> CellList:
         return self._fetched().listed()
 
     def state_counts(self) -> list[int]:

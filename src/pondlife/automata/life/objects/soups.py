@@ -7,8 +7,8 @@ from pondlife.automata.life.tiled.field import ALONE, Field, solid_points
 from pondlife.automata.life.tiled.stepping import lead
 from pondlife.automata.life.tiled.tiles import FIRST_TILE, STEPS, Tiles, empty_pool
 from pondlife.automata.life.tiled.transfer import count_cells, put_points
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.soups import STEADY_COUNTS, STRIDE, SoupRun
-from pondlife.core.patterns import PointPattern
 from pondlife.kernels.jit import kernel
 from pondlife.system.arrays import Ints
 
@@ -19,7 +19,7 @@ _STEADY, _POPULATION = range(2)
 class FieldSoupRun(SoupRun):
     stride = STRIDE
 
-    def __init__(self, field: Field, cells: PointPattern) -> None:
+    def __init__(self, field: Field, cells: CellList) -> None:
         """The field is in open space, and is emptied first."""
         self._field = field
         empty_pool(field.tiles)
@@ -37,11 +37,11 @@ class FieldSoupRun(SoupRun):
         return count_cells(self._field.tiles)[0]
 
     @property
-    def cells(self) -> PointPattern:
+    def cells(self) -> CellList:
         tiles = self._field.tiles
         points = np.empty((self.population, self._field.space.dimensions), np.int64)
         list_cells(tiles, np.empty(len(tiles.places), np.int64), points)
-        return PointPattern.alive(points)
+        return CellList.alive(points)
 
     def run_to(self, step: int) -> None:
         while (steps := self.steps) < step:

@@ -24,12 +24,12 @@ from pondlife.automata.life.objects.soups import FieldSoupRun
 from pondlife.automata.life.tiled.field import ALONE, Field, solid_points
 from pondlife.automata.life.tiled.tiles import COUNT, LAST_WORK, TILE_BYTES, Tiles, new_tiles
 from pondlife.core.automaton import Automaton
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import Fate, Orbit
 from pondlife.core.objects.soups import SoupRun
 from pondlife.core.objects.tracer import Tracer, tracer_for
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import Pattern, PointPattern
 from pondlife.core.recipe import Recipe
 from pondlife.core.space import UNBOUNDED, Space
 from pondlife.core.streams import opening_pattern
@@ -72,8 +72,8 @@ class _FieldRun:
         self.field = field
 
     @property
-    def cells(self) -> Pattern:
-        return PointPattern.alive(self.field.points())
+    def cells(self) -> Cells:
+        return CellList.alive(self.field.points())
 
     def populations(self, steps: int, largest: int) -> list[int]:
         field, counts, done = self.field, np.empty(steps, np.int64), 0
@@ -101,7 +101,7 @@ class LifeTracer(Tracer):
     def examine(self, orbit: Orbit) -> Influence:
         return Influence(orbit, self, self.rule, self.shown)
 
-    def start(self, cells: PointPattern) -> _FieldRun:
+    def start(self, cells: CellList) -> _FieldRun:
         return _FieldRun(self._field_with(cells, None))
 
     def open_soup(self, recipe: Recipe) -> SoupRun:
@@ -112,15 +112,15 @@ class LifeTracer(Tracer):
             _scratch.field.grow(_SMALL_ROOM)
         return FieldSoupRun(_scratch.field, opening_pattern(recipe).listed())
 
-    def after(self, cells: PointPattern, steps: int, phase: int = 0) -> Pattern:
+    def after(self, cells: CellList, steps: int, phase: int = 0) -> Cells:
         if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:
             tiles, probe = self._workspace(0, _SMALL_ROOM, _SMALL_TRAIL)
             count = advance_alone(tiles, probe, solid_points(cells.points), steps)
             if count >= 0:
-                return PointPattern.alive(self._own_axes(probe.trail[:count]))
+                return CellList.alive(self._own_axes(probe.trail[:count]))
         return super().after(cells, steps, phase)
 
-    def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+    def follow(self, cells: CellList, generations: int, largest: int) -> Fate:
         room = max(_SMALL_ROOM, cells.population)
         length = min(_CELLS_PER_TILE * room, _MOST_TRAIL_CELLS)
         while True:
@@ -137,7 +137,7 @@ class LifeTracer(Tracer):
             else:
                 return Fate.unfinished(generation)
 
-    def period_of(self, cells: PointPattern, generations: int, largest: int) -> int:
+    def period_of(self, cells: CellList, generations: int, largest: int) -> int:
         field = self._field_with(cells, None)
         bounds, points = field.bounds, field.points()
         while bounds and field.steps < generations:
@@ -152,13 +152,13 @@ class LifeTracer(Tracer):
                 break
         return 0
 
-    def paths(self, cells: PointPattern, space: Space, generations: int, largest: int) -> Ints:
+    def paths(self, cells: CellList, space: Space, generations: int, largest: int) -> Ints:
         paths = open_field(self.rule, space)
         for places, words in _swept(self._field_with(cells, space), generations, largest):
             paths.put_blocks(self._own_axes(places), words)
         return paths.points()
 
-    def rule_range(self, cells: PointPattern, generations: int) -> tuple[str, str]:
+    def rule_range(self, cells: CellList, generations: int) -> tuple[str, str]:
         rule, most = self.rule, len(self.rule.offsets)
         usual = self.start(cells).populations(generations, NO_BUDGET)
 
@@ -180,7 +180,7 @@ class LifeTracer(Tracer):
         smallest = replace(rule, birth=rule.birth & ~births, survival=rule.survival & ~survivals)
         return str(smallest), str(replace(rule, birth=rule.birth | births, survival=rule.survival | survivals))
 
-    def _field_with(self, cells: PointPattern, space: Space | None) -> Field:
+    def _field_with(self, cells: CellList, space: Space | None) -> Field:
         field = open_field(self.rule, space)
         field.put_points(cells.points, cells.states)
         return field
@@ -192,7 +192,7 @@ class LifeTracer(Tracer):
         starts = probe.starts[first : first + period + 1]
         trail = self._own_axes(probe.trail[starts[0] : starts[-1] + 1])
         times = np.repeat(np.arange(period), np.diff(starts))
-        return Orbit(PointPattern.alive(trail[:-1]), times, tuple((trail[-1] - trail[0]).tolist()))
+        return Orbit(CellList.alive(trail[:-1]), times, tuple((trail[-1] - trail[0]).tolist()))
 
     def _workspace(self, generations: int, room: int, cells: int) -> tuple[Tiles, Probe]:
         """Memory for a trace. A census makes thousands of small ones, so each thread keeps its last small workspace."""

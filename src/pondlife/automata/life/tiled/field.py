@@ -35,7 +35,7 @@ from pondlife.automata.life.tiled.tiles import (
     move_tiles,
     new_tiles,
 )
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
+from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Space, times
 from pondlife.rules.family import AnyRule
 from pondlife.rules.rule import MOORE, Rule
@@ -219,8 +219,8 @@ class Field:
         """Make room for cells all over `box`, or refuse."""
         self._make_room(block_box(box).volume)
 
-    def put_pattern(self, pattern: Pattern) -> None:
-        if not isinstance(pattern, GridPattern):
+    def put_pattern(self, pattern: Cells) -> None:
+        if not isinstance(pattern, CellGrid):
             listed = pattern.listed()
             self.put_points(listed.points, listed.states)
         elif box := pattern.bounds:
@@ -259,8 +259,8 @@ class Field:
         transfer.get_points(shown, self._occupied(shown), points)
         return points
 
-    def listed(self) -> PointPattern:
-        return PointPattern.alive(self.points())
+    def listed(self) -> CellList:
+        return CellList.alive(self.points())
 
     def state_counts(self) -> list[int]:
         return [self.population]

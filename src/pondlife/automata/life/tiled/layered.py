@@ -20,7 +20,7 @@ from pondlife.automata.life.tiled.tiles import (
     TILE_BYTES,
     Tiles,
 )
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
+from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
 from pondlife.core.space import Box, Space
 from pondlife.rules.family import AnyRule
 from pondlife.rules.history import History
@@ -142,15 +142,15 @@ class LayeredField(Field):
             count = self.tiles.state[COUNT]
             self._layers[:count, layout.VISITED] |= self.tiles.words[:count, self.steps & 1]
 
-    def put_pattern(self, pattern: Pattern) -> None:
-        if not isinstance(pattern, GridPattern) or pattern.highest_state < 2:
+    def put_pattern(self, pattern: Cells) -> None:
+        if not isinstance(pattern, CellGrid) or pattern.highest_state < 2:
             return super().put_pattern(pattern)
         for plane in range(1 + self._depth):
             bits = bytes((self._codes >> plane & 1).tolist()).ljust(256, b"\0")
             with reserving(2 * pattern.grid.size, "Laying out this pattern"):
                 sites = np.frombuffer(pattern.grid.tobytes().translate(bits), np.uint8).reshape(pattern.grid.shape)
             packed = Field(self.space)
-            packed.put_pattern(GridPattern(sites, pattern.origin))
+            packed.put_pattern(CellGrid(sites, pattern.origin))
             self._add_plane(plane, *packed.blocks())
         return None
 
@@ -185,12 +185,12 @@ class LayeredField(Field):
         states[self._codes] = np.arange(len(self._codes))
         return states
 
-    def listed(self) -> PointPattern:
+    def listed(self) -> CellList:
         points = self.points()
         with reserving(64 * len(points), f"A list of {len(points):,} cells"):
             numbers, codes = self._tiles_at(points >> self._shifts), np.empty(len(points), np.int64)
             transfer.get_codes(self.tiles, self._layers, self._depth, numbers, solid_points(points), codes)
-        return PointPattern(points, self._states[codes])
+        return CellList(points, self._states[codes])
 
     def grid(self, box: Box, shrink: int = 1) -> Bytes:
         if not self._depth:

@@ -14,12 +14,12 @@ from pondlife.automata.nesting.objects.trail import Trail, new_trail
 from pondlife.automata.nesting.trees import COMPASS
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellList
 from pondlife.core.engine import open_engine
 from pondlife.core.objects.clusters import islands
 from pondlife.core.objects.orbits import Fate, Orbit, TangledError
 from pondlife.core.objects.tracer import Examination, Tracer
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Opening, Recipe
 from pondlife.core.space import TORUS, Space
 from pondlife.system.arrays import Array, Bytes, Words
@@ -49,10 +49,10 @@ class NestingTracer(Tracer, ABC):
     def _run(self, board: Board, rules: Array, trail: Trail, shares: Words, members: Bytes) -> tuple[int, int]:
         """Call the kernel, which is `trace`, or `split` if there are `shares`."""
 
-    def follow(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+    def follow(self, cells: CellList, generations: int, largest: int) -> Fate:
         return self._follow(cells, generations, largest, _MARGINS)[0]
 
-    def glance(self, cells: PointPattern, generations: int, largest: int) -> Fate:
+    def glance(self, cells: CellList, generations: int, largest: int) -> Fate:
         return self._follow(cells, generations, largest, _MARGINS_AT_A_GLANCE)[0]
 
     def examine(self, orbit: Orbit) -> Examination:
@@ -73,7 +73,7 @@ class NestingTracer(Tracer, ABC):
         return members > 0 if verdict == SPLIT else None
 
     def _follow(
-        self, cells: PointPattern, generations: int, largest: int, margins: int
+        self, cells: CellList, generations: int, largest: int, margins: int
     ) -> tuple[Fate, NestingEngine, Trail]:
         """The trail holds an orbit from its first generation, with room for one more."""
         details = cells.details or self.after(cells := cells.take(np.lexsort(cells.points.T)), 0).details
@@ -133,7 +133,7 @@ def _orbit(trail: Trail, given: Details, first: int, period: int) -> Orbit:
     starts = trail.first_cells[first : first + period + 1]
     rows = trail.first_rows[starts[0] : starts[-1] + 1]
     details = Details(given.layout, np.diff(rows), trail.records[rows[0] : rows[-1]].copy())
-    cells = PointPattern(trail.points[starts[0] : starts[-1]].copy(), np.ones(len(rows) - 1, np.uint8), details)
+    cells = CellList(trail.points[starts[0] : starts[-1]].copy(), np.ones(len(rows) - 1, np.uint8), details)
     unread = np.zeros(details.records.shape, bool)
     unread[:, COMPASS] = trail.matters[rows[0] : rows[-1]] == 0
     displacement = tuple((trail.points[starts[-1]] - trail.points[starts[0]]).tolist())

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.palette import Colour
-from pondlife.core.patterns import PointPattern
 from pondlife.discovery.objects.identity import GROWERS, MOST_CELLS, Identity
 
 MOST_FRAMES = 120
@@ -19,7 +19,7 @@ _LONGEST_LEAD_IN = 2000
 class Loop(NamedTuple):
     """Each frame lies where it really does. After the last comes the first, moved by the object's displacement."""
 
-    frames: list[PointPattern]
+    frames: list[CellList]
     colours: list[Colour]  # by state; empty if cells are merely alive
 
 
@@ -30,17 +30,17 @@ def loop_of(it: Identity) -> Loop:
     return Loop(frames, [] if it.states is None else [kind.colour for kind in it.tracer.automaton.legend])
 
 
-def _phases(it: Identity) -> list[PointPattern]:
+def _phases(it: Identity) -> list[CellList]:
     orbit = it.tracer.follow(it.drawing, it.period, MOST_CELLS).orbit
     return [orbit.at(generation) for generation in range(orbit.period)] if orbit else [it.drawing]
 
 
-def _streaming(it: Identity) -> list[PointPattern]:
+def _streaming(it: Identity) -> list[CellList]:
     """Once the streams reach the edge of a window that keeps pace with the core, what it shows repeats."""
     tracer, pace, margin = it.tracer, np.array(it.displacement) / it.period, _margin(it)
     low, high = it.cells.min(axis=0) - margin, it.cells.max(axis=0) + margin
 
-    def seen(cells: PointPattern, generation: int) -> PointPattern:
+    def seen(cells: CellList, generation: int) -> CellList:
         laps, phase = divmod(generation, it.period)
         places = cells.points - laps * np.array(it.displacement) - phase * pace
         return cells.take(np.flatnonzero(((places >= low) & (places <= high)).all(axis=1)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pondlife import formats
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.discovery.catalogue.entries import Entry, TrialEntry
 from pondlife.discovery.catalogue.storage.database import Location, is_catalogue
 from pondlife.formats.writing import Format, formats_for

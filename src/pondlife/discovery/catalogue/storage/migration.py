@@ -3,7 +3,7 @@
 import json
 import sqlite3
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.discovery.catalogue.storage.ranges import rule_mask
 from pondlife.discovery.catalogue.storage.schema import SCHEMA_VERSION, create_tables, unpack_cells
 from pondlife.discovery.objects.identity import Identity
@@ -51,7 +51,7 @@ def _identify_hexahedral(database: sqlite3.Connection) -> dict[str, Identity]:
         from pondlife.discovery.objects.identify import identify_cells
 
         tracer = rule_tracer(parse_rule(rule, 3))
-        identities[code] = identify_cells(PointPattern.alive(unpack_cells(cells)), tracer)
+        identities[code] = identify_cells(CellList.alive(unpack_cells(cells)), tracer)
     return {code: identity for code, identity in identities.items() if identity.code}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pondlife.automata import find_automaton
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.discovery.catalogue.storage.ranges import range_masks
 from pondlife.discovery.catalogue.storage.schema import pack_cells, unpack_cells
 from pondlife.discovery.objects.identity import GUN, Identity
@@ -28,17 +28,17 @@ def origin_row(search: int, it: Identity, origin: Origin) -> tuple[Any, ...]:
     """Its `form` is the whole object as it is in this rule, if the code leaves room for doubt."""
     soup: tuple[bytes | None, ...] = None, None, None
     if (cells := origin.cells) is not None:
-        cells = cells if isinstance(cells, PointPattern) else PointPattern.alive(cells)
+        cells = cells if isinstance(cells, CellList) else CellList.alive(cells)
         states = cells.states.tobytes() if cells.highest_state > 1 else None
         soup = pack_cells(cells.points), states, pack_details(cells.details) if cells.details else None
     form = None if names_one_object(it.code) else _json(as_stored(it))
     return search, it.code, it.rule, origin.generation, json.dumps(origin.details), *soup, form
 
 
-def soup_cells(origin: sqlite3.Row, it: Identity) -> PointPattern:
+def soup_cells(origin: sqlite3.Row, it: Identity) -> CellList:
     points, held = unpack_cells(origin["soup"], len(it.displacement)), origin["held"]
     details = read_details(find_automaton(it.automaton), len(points), held) if held else None
-    return PointPattern(points, np.frombuffer(origin["states"] or b"\1" * len(points), np.uint8).copy(), details)
+    return CellList(points, np.frombuffer(origin["states"] or b"\1" * len(points), np.uint8).copy(), details)
 
 
 def object_row(it: Identity, family: str) -> tuple[Any, ...]:

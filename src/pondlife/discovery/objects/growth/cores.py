@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import clusters, islands, join_pairs
 from pondlife.core.objects.open_space import Running
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
 from pondlife.discovery.objects.growth.frames import Frame, shift_key, shift_keys
 from pondlife.discovery.objects.growth.regimes import Regime, laps_to_part
@@ -41,7 +41,7 @@ class Phase(NamedTuple):
     own: Array  # a mask of the cells of depth 0 and 1 that belong to this grower
 
     @property
-    def defining(self) -> PointPattern:
+    def defining(self) -> CellList:
         return self.frame.only(self.own)
 
     def up_to(self, depth: int) -> Array:
@@ -63,7 +63,7 @@ class Core:
     def orbit(self) -> Orbit:
         return Orbit.through([phase.defining for phase in self.phases], self.displacement)
 
-    def near(self, generation: int, depth: int = _FAR - 1) -> PointPattern:
+    def near(self, generation: int, depth: int = _FAR - 1) -> CellList:
         """Its cells at any generation, as if it had always run, with those of its streams up to `depth`."""
         periods, index = divmod(generation - self.start, len(self.phases))
         cells = self.phases[index].frame.only(self.phases[index].up_to(depth))
@@ -107,7 +107,7 @@ class Core:
                 break
         return Core(self.start, phases[:period], shift)
 
-    def cuttings(self, tracer: Tracer) -> Iterator[tuple[int, PointPattern]]:
+    def cuttings(self, tracer: Tracer) -> Iterator[tuple[int, CellList]]:
         """Phases with their streams cut off between objects, the barest first. Each might run by itself."""
         for depth, reach in _CUTS:
             seeds = [phase.up_to(depth) if depth < _FAR else phase.within_core() for phase in self.phases]

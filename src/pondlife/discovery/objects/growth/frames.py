@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from pondlife.core.cells.details import Details
-from pondlife.core.patterns import Pattern, PointPattern
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.space import Point
 from pondlife.system.arrays import Array, Ints
 
@@ -31,16 +31,16 @@ def shift_keys(shifts: Ints) -> Ints:
     return shifts @ _strides(shifts.shape[1])
 
 
-def joined(parts: Sequence[PointPattern]) -> PointPattern:
+def joined(parts: Sequence[CellList]) -> CellList:
     details = [part.details for part in parts if part.details]
     points, states = np.concatenate([part.points for part in parts]), np.concatenate([part.states for part in parts])
-    return PointPattern(points, states, Details.joined(details) if details else None)
+    return CellList(points, states, Details.joined(details) if details else None)
 
 
 class Frame:
     """A cell's key holds its place and state, so that a shift is one addition. Cells given twice are kept once."""
 
-    def __init__(self, cells: Pattern) -> None:
+    def __init__(self, cells: Cells) -> None:
         listed = cells.listed()
         keys = shift_keys(listed.points) + listed.states
         if not (keys[1:] > keys[:-1]).all():
@@ -49,7 +49,7 @@ class Frame:
         self.cells, self.keys = listed, keys
 
     @classmethod
-    def joining(cls, parts: Sequence[PointPattern]) -> "Frame":
+    def joining(cls, parts: Sequence[CellList]) -> "Frame":
         return cls(joined(parts))
 
     def __len__(self) -> int:
@@ -60,7 +60,7 @@ class Frame:
             return np.zeros(len(keys), bool)
         return np.asarray(self.keys.take(self.keys.searchsorted(keys), mode="clip") == keys)
 
-    def only(self, chosen: Array) -> PointPattern:
+    def only(self, chosen: Array) -> CellList:
         return self.cells.take(np.flatnonzero(chosen))
 
     def matches(self, other: "Frame", shift: Point | None = None) -> bool:

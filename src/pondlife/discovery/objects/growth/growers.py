@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import clusters, islands
 from pondlife.core.objects.orbits import TangledError
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
 from pondlife.discovery.objects.codes import grower_code
 from pondlife.discovery.objects.growth.cores import Core, core_of, stream_period
@@ -45,13 +45,13 @@ class Grower(NamedTuple):
 
 
 class _Bare(NamedTuple):
-    cells: PointPattern
+    cells: CellList
     regime: Regime
     emits: list[Identity]
 
 
 def find_growers(
-    cells: PointPattern, tracer: Tracer, generations: int = 400, *, period: int = 1, largest: int = MOST_CELLS
+    cells: CellList, tracer: Tracer, generations: int = 400, *, period: int = 1, largest: int = MOST_CELLS
 ) -> list[Identity]:
     """The growers that `cells` are proved to be or become, whatever else they shed. Mostly one, or none.
 
@@ -134,7 +134,7 @@ def _bare(core: Core, regime: Regime, tracer: Tracer) -> _Bare | None:
     return None
 
 
-def _objects(cells: PointPattern, velocities: list[Point], lap: int, tracer: Tracer) -> list[Identity]:
+def _objects(cells: CellList, velocities: list[Point], lap: int, tracer: Tracer) -> list[Identity]:
     """What `cells` are, if alone they are just objects with these velocities; otherwise none."""
     gaps = (np.abs(np.subtract(*pair)).max() for pair in combinations(velocities, 2))
     laps = 1 + int(np.ptp(cells.points, axis=0).max() // min(gaps, default=np.inf))  # until they cannot be confused

@@ -17,7 +17,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from pondlife.core.patterns import PointPattern
+from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Point
 from pondlife.discovery.objects.growth.frames import Frame
 from pondlife.system.arrays import Ints
@@ -29,12 +29,12 @@ class Regime:
     lap: int
     cone: int
     velocity: Point  # the core's, per lap
-    bodies: dict[Point, PointPattern]  # by velocity, at lap 0
-    streams: dict[Point, PointPattern]  # by velocity, the cells that are new at lap 1
+    bodies: dict[Point, CellList]  # by velocity, at lap 0
+    streams: dict[Point, CellList]  # by velocity, the cells that are new at lap 1
     gain: float = 0.0  # mean cells per lap
     proven_by: int = 0  # how many generations were run, and show all that ever happens at any site
 
-    def copies(self, velocity: Point, laps: int, births: Ints) -> PointPattern:
+    def copies(self, velocity: Point, laps: int, births: Ints) -> CellList:
         """Where a stream's cells are after `laps`, if they appeared during one of the laps `births`."""
         new = self.streams[velocity]
         shifts = np.outer(births, self.velocity) + np.outer(laps - 1 - births, velocity)

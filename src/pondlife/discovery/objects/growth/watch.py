@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Point
 from pondlife.discovery.objects.growth.frames import Frame, furthest, shift_key
 from pondlife.discovery.objects.growth.regimes import Regime
@@ -24,7 +24,7 @@ _PATIENCE_FOR_PROOF = 16  # times the generations to watch, and as many times th
 class Watch:
     """One run of cells that lie near the origin. `generation` is theirs, a multiple of the tracer's cycle."""
 
-    def __init__(self, cells: PointPattern, tracer: Tracer, generations: int, largest: int, generation: int = 0):
+    def __init__(self, cells: CellList, tracer: Tracer, generations: int, largest: int, generation: int = 0):
         self.tracer, self.generations, self.largest = tracer, generations, largest
         self.populations = [cells.population]
         self._run, self._first = tracer.start(cells), generation

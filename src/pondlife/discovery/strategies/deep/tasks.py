@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pondlife.automata.life.objects.tracer import rule_tracer
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.orbits import TangledError
-from pondlife.core.patterns import PointPattern
 from pondlife.discovery.objects.growth.growers import find_growers
 from pondlife.discovery.objects.identity import Identity, describe
 from pondlife.discovery.strategies.cancelling import cancel_flag
@@ -117,7 +117,7 @@ class HuntTask:
     def _grower(self, cells: Ints, rule: Rule, period: int) -> Identity | None:
         if not seems_to_grow(cells, rule, period, self.aim.unbroken):
             return None
-        found = find_growers(PointPattern.alive(cells), rule_tracer(rule), 200 + 8 * period, period=period)
+        found = find_growers(CellList.alive(cells), rule_tracer(rule), 200 + 8 * period, period=period)
         return found[0] if found else None
 
 
@@ -130,7 +130,7 @@ def _workspace() -> Workspace:
 
 def _single_object(cells: Ints, rule: Rule) -> Identity | None:
     tracer = rule_tracer(rule)
-    fate = tracer.follow(PointPattern.alive(cells), LONGEST_RUN, MOST_CELLS)
+    fate = tracer.follow(CellList.alive(cells), LONGEST_RUN, MOST_CELLS)
     with suppress(TangledError):
         if fate.orbit and not fate.generation and (seen := tracer.examine(fate.orbit)).independent_part() is None:
             return describe(seen)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.soups import SoupRun
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Space
 from pondlife.discovery.objects.census import take_census
 from pondlife.discovery.objects.counts import Census
@@ -93,7 +93,7 @@ class AshCounter:
                     return Ash(verdict, generation, cells.population, _each(census))
             run.run_to(min(self._generations - 1, generation + max(wait, run.stride << min(failures, 12) >> 1)))
 
-    def _growers(self, cells: PointPattern, generation: int) -> list[Identity]:
+    def _growers(self, cells: CellList, generation: int) -> list[Identity]:
         """The guns, puffers and the like that the cells are proved to go on as."""
         watch = Watch(cells, self._tracer, min(generation, _FIRST_LOOK), _MOST_CELLS)
         regime = watch.find_regime(only_growing=True)

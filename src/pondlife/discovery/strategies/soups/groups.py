@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.clusters import islands
 from pondlife.core.objects.fingerprints import fingerprints
 from pondlife.core.objects.orbits import Orbit, TangledError
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.patterns import PointPattern
 from pondlife.discovery.objects.identify import identify_cells
 from pondlife.discovery.objects.identity import GROWERS, Identity, describe, separate
 from pondlife.discovery.objects.sorting import LONGEST_PERIOD, SMALL_GROUP
@@ -44,7 +44,7 @@ class KnownGroups:
         self._islands: dict[int, list[Identity]] = {}  # by all their phases; empty for those that need others
         self._cells_kept = 0
 
-    def look_up(self, cells: PointPattern, names: Ints) -> tuple[list[Group | None], Ints, Ints]:
+    def look_up(self, cells: CellList, names: Ints) -> tuple[list[Group | None], Ints, Ints]:
         """What each group is, or None if it is no object; each cell's place in that list; and each group's corner."""
         if self._cells_kept > _MOST_CELLS_KEPT:
             self._groups, self._islands, self._cells_kept = {}, {}, 0
@@ -59,7 +59,7 @@ class KnownGroups:
             found.append(known[key])
         return found, ranks, corners
 
-    def _examine(self, cells: PointPattern) -> Group | None:
+    def _examine(self, cells: CellList) -> Group | None:
         if cells.population > SMALL_GROUP:
             return None
         fate = self._tracer.glance(cells, self._longest_period, 4 * cells.population + 100)
@@ -79,7 +79,7 @@ class KnownGroups:
         if any(orbit.displacement) or orbit.trail.details:
             return []
         ranks, count = _ranked(islands(orbit.cells))
-        in_time = PointPattern(np.column_stack([orbit.cells, orbit.times]), orbit.trail.states)
+        in_time = CellList(np.column_stack([orbit.cells, orbit.times]), orbit.trail.states)
         objects, known = [], self._islands
         for index, key in enumerate(fingerprints(in_time, ranks, count)[0].tolist()):
             if (key := key + orbit.period) not in known:

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellList
 from pondlife.core.cells.symmetry import Group, grid_rotations, grid_symmetries, mirror, quarter_turns
-from pondlife.core.patterns import PointPattern
 from pondlife.core.space import Box, Point
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import unknown
@@ -81,13 +81,13 @@ class Mirrors:
         images = ((2 * sites - size + 1) @ undone + size - 1) // 2 @ [1, size[0]]
         return sites + self.box.start, images.min(axis=0), images.argmin(axis=0), (images == images[0]).sum(axis=0)
 
-    def symmetric(self, cells: PointPattern) -> PointPattern:
+    def symmetric(self, cells: CellList) -> CellList:
         sites, sources, turns, fixers = self._copying
         rows = np.full(len(sites), -1)
         rows[(cells.points - self.box.start) @ [1, self.box.size[0]]] = np.arange(cells.population)
         rows = rows[sources]
         if not cells.details:
-            return PointPattern(sites[rows >= 0], cells.states[rows[rows >= 0]])
+            return CellList(sites[rows >= 0], cells.states[rows[rows >= 0]])
         kept = (rows >= 0) & (fixers == 1)  # what a cell holds is seldom its own image
         turned = Details.joined([cells.details.turned(matrix) for matrix in self.group])
-        return PointPattern(sites[kept], cells.states[rows[kept]], turned.take((turns * cells.population + rows)[kept]))
+        return CellList(sites[kept], cells.states[rows[kept]], turned.take((turns * cells.population + rows)[kept]))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pondlife.core.edits import Edit
 from pondlife.core.engine import Engine
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Edit
+from pondlife.core.runs.run import Run
 from pondlife.lab.world.history.versions import Moment
 
 CHECKPOINT_BUDGET = 64 << 20

@@ -4,10 +4,10 @@ from typing import Self
 
 import numpy as np
 
-from pondlife.core.edits import Change, Clear, Edit, Paint
-from pondlife.core.patterns import bounding_box
+from pondlife.core.cells.forms import bounding_box
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Change, Clear, Edit, Paint
+from pondlife.core.runs.run import Run
 from pondlife.formats.replays.recipes import describe
 from pondlife.lab.limits import BRUSH_SIDE, STROKE_SPAN, check_size
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from pondlife.core.edits import Edit, Record
-from pondlife.core.run import MOST_STEPS, Run
+from pondlife.core.runs.edits import Edit, Record
+from pondlife.core.runs.run import MOST_STEPS, Run
 from pondlife.lab.world.history.chart import Chart, next_sample
 from pondlife.lab.world.history.checkpoints import CHECKPOINT_BUDGET, Checkpoints
 from pondlife.lab.world.history.gestures import Draft, open_alike

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from pondlife.core.edits import Edit, Record
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Edit, Record
+from pondlife.core.runs.run import Run
 from pondlife.lab.limits import UNDO_STEPS
 from pondlife.lab.world.history.chart import Samples
 

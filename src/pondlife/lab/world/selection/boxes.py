@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from pondlife.api.pattern import Laws, Pattern
-from pondlife.core import patterns
+from pondlife.core.cells.forms import CellGrid, CellList, Cells, bounding_box
 from pondlife.core.cells.shapes import Shape
-from pondlife.core.patterns import GridPattern, PointPattern
 from pondlife.core.recipe import SOUP, Opening, Recipe, centre
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import TORUS, Box, Point, Space, times
 from pondlife.lab.limits import SELECTED_CELLS, WORLD_CELLS
 from pondlife.lab.world.commands import PasteMode, Vector
@@ -42,7 +41,7 @@ def around(site: Point, size: Point) -> Box:
     return Box.at(tuple(at - (side - 1) // 2 for at, side in zip(site, size, strict=True)), size)
 
 
-def under_laws_of(run: Run, cells: patterns.Pattern) -> Pattern:
+def under_laws_of(run: Run, cells: Cells) -> Pattern:
     """The cells as a value under the run's rule, without any details that are another automaton's."""
     check_population(cells.population)
     laws = Laws(run.automaton, run.engine.settings, run.generation % run.engine.rule_cycle)
@@ -56,10 +55,10 @@ def check_population(population: float) -> None:
         )
 
 
-def visible_in(run: Run, box: Box) -> patterns.Pattern:
+def visible_in(run: Run, box: Box) -> Cells:
     """The states in a fitted box. Those beyond a seam lie where the box has them."""
     if run.space.holds(box) and box.volume <= min(WORLD_CELLS, max(_SMALL_BOX, _SITES_PER_CELL * run.population)):
-        return GridPattern(run.engine.states(box), box.start)
+        return CellGrid(run.engine.states(box), box.start)
     return _within(run.engine.pattern().listed(), box, run.space)
 
 
@@ -81,9 +80,9 @@ def world_of(cells: Pattern, run: Run) -> Recipe:
     return replace(recipe, opening=replace(recipe.opening, pattern=centre(cells, recipe.space)))
 
 
-def _within(cells: PointPattern, box: Box, space: Space) -> PointPattern:
+def _within(cells: CellList, box: Box, space: Space) -> CellList:
     points = _unwrapped(cells.points, box.start, space)
-    return PointPattern(points, cells.states, cells.details).take(np.flatnonzero(_inside(points, box)))
+    return CellList(points, cells.states, cells.details).take(np.flatnonzero(_inside(points, box)))
 
 
 def _unwrapped(points: Ints, start: Point, space: Space) -> Ints:
@@ -142,4 +141,4 @@ def seen_between(run: Run, eye: Vector, normals: list[Vector]) -> Box | None:
     points = run.cells()
     for normal in normals:
         points = points[points @ np.array(normal) >= np.dot(np.subtract(eye, 0.5), normal)]
-    return patterns.bounding_box(points)
+    return bounding_box(points)

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from pondlife import formats
 from pondlife.api.pattern import Pattern
-from pondlife.core import patterns
+from pondlife.core.cells.forms import Cells
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.formats.limits import decoding
+from pondlife.formats.patterns.coding.text import decode_text
 from pondlife.formats.patterns.drawing import Note
-from pondlife.formats.patterns.text import decode_text
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError
 
@@ -28,7 +28,7 @@ _LINE = 70 - len(_MARK)  # RLE keeps to 70 columns
 
 
 class Pasted(NamedTuple):
-    cells: patterns.Pattern
+    cells: Cells
     rule: str  # as written
     title: str
     world: bytes  # what opens it as a world

@@ -6,12 +6,12 @@ from typing import Protocol
 
 from pondlife import formats
 from pondlife.automata import find_automaton
-from pondlife.core import patterns
-from pondlife.core.edits import Record
+from pondlife.core.cells.forms import Cells
 from pondlife.core.keywords import read_settings
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import make_recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Record
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.formats.patterns.drawing import Note, known_rule
@@ -54,7 +54,7 @@ def stamp(command: commands.Stamp, catalogue: Path | None, host: SelectingHost) 
     return Reply(notes=_remarks(cells, rule, run))
 
 
-def _suited(cells: patterns.Pattern, rule: str, run: Run) -> patterns.Pattern:
+def _suited(cells: Cells, rule: str, run: Run) -> Cells:
     """Cells of another rule family as a change of rule would leave them. So History's trails go, for instance."""
     if (settings := _settings_with(rule, run)) is None:
         return cells
@@ -62,7 +62,7 @@ def _suited(cells: patterns.Pattern, rule: str, run: Run) -> patterns.Pattern:
     return cells.carried(own, run.automaton) if cells.highest_state < own.states else cells
 
 
-def _obstacle(cells: patterns.Pattern, run: Run) -> str:
+def _obstacle(cells: Cells, run: Run) -> str:
     if cells.dimensions != run.space.dimensions:
         return f"is {cells.dimensions}D"
     if cells.highest_state >= run.automaton.states:
@@ -72,7 +72,7 @@ def _obstacle(cells: patterns.Pattern, run: Run) -> str:
     return "" if cells.population else "has no cells"
 
 
-def _remarks(cells: patterns.Pattern, rule: str, run: Run) -> list[str]:
+def _remarks(cells: Cells, rule: str, run: Run) -> list[str]:
     remarks = []
     if rule and rule.lower() != run.automaton.name and _settings_with(rule, run) != run.engine.settings:
         known = known_rule(rule, cells.dimensions)  # a table's text is no name for it

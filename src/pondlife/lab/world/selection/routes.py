@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.discovery.objects.identity import NONE
 from pondlife.discovery.objects.worlds import census_of, identify_world
 from pondlife.lab.limits import IDENTIFIED_CELLS, UPLOAD_BYTES

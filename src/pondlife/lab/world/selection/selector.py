@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pondlife.api.pattern import Pattern
-from pondlife.core import patterns
-from pondlife.core.edits import Edit, Record
+from pondlife.core.cells.forms import Cells
 from pondlife.core.parameters import fraction
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Edit, Record
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.formats.replays import share
 from pondlife.lab.world import commands
@@ -111,7 +111,7 @@ class Selector:
         self._host.arrive()
         return boxes.world_of(self._cells(), self._run)
 
-    def lift(self, cells: patterns.Pattern, title: str, world: Callable[[], Record], *, stamp: bool = False) -> None:
+    def lift(self, cells: Cells, title: str, world: Callable[[], Record], *, stamp: bool = False) -> None:
         """Float cells from outside the world."""
         self._hold(Float(Clip.of(boxes.under_laws_of(self._run, cells)), title, world, stamp=stamp))
 

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from pondlife.core.edits import Change, Edit, Record
 from pondlife.core.engine import saved_state
 from pondlife.core.recipe import Recipe
-from pondlife.core.run import Run
+from pondlife.core.runs.edits import Change, Edit, Record
+from pondlife.core.runs.run import Run
 from pondlife.formats.limits import decoding
 from pondlife.formats.replays.logs import pack_log, read_log
 from pondlife.formats.replays.recipes import describe, inconsistent, rebuild

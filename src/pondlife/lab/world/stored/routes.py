@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.lab.limits import LABEL_LENGTH, MESSAGE_BYTES
 from pondlife.lab.server.responses import answer, read_body
 from pondlife.lab.world.history.versions import Work

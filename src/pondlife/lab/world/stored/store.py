@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.formats.replays import pond
 from pondlife.lab.limits import STORED_BYTES, STORED_WORLDS
 from pondlife.lab.world.history.versions import SavedWorld, Work

@@ -4,12 +4,12 @@ from typing import BinaryIO
 
 import numpy as np
 
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern, empty_grid
+from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
 from pondlife.core.space import Box, Point
 from pondlife.formats.limits import MOST_CELLS, check_population
-from pondlife.formats.patterns import run_kernels as kernels
-from pondlife.formats.patterns.points import BATCH, batches
-from pondlife.formats.patterns.text import fault_at
+from pondlife.formats.patterns.coding import run_kernels as kernels
+from pondlife.formats.patterns.coding.points import BATCH, batches
+from pondlife.formats.patterns.coding.text import fault_at
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 
@@ -18,7 +18,7 @@ _TWO_STATE_LETTERS = list(b"bo")
 _LETTERS = [ord("."), *(prefix << 8 | letter for prefix in b"\0pqrstuvwxy" for letter in b"ABCDEFGHIJKLMNOPQRSTUVWX")]
 
 
-def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> tuple[Pattern, int]:
+def read_runs(text: str, start: int, dimensions: int, declared: Point | None) -> tuple[Cells, int]:
     """The cells that `text` spells from `start` on, counted from 0, and the place of its closing mark or end.
 
     `declared` is the size that a header gave.
@@ -31,9 +31,9 @@ def read_runs(text: str, start: int, dimensions: int, declared: Point | None) ->
     _check_ending(text, start + int(report[kernels.AT]), int(report[kernels.REASON]), cursor, declared)
 
     population, box = int(report[kernels.POPULATION]), Box(low, high)
-    pattern: Pattern
+    pattern: Cells
     if population and box.volume <= _SITES_PER_LISTED_CELL * population:
-        pattern = GridPattern(grid := empty_grid(box.size), low)
+        pattern = CellGrid(grid := empty_grid(box.size), low)
         sites, steps = grid.reshape(-1), grid.strides[::-1]
         # Far from 0 the first index wraps round, and the kernel's sum wraps back.
         strides[1:dimensions] = steps[1:]
@@ -41,7 +41,7 @@ def read_runs(text: str, start: int, dimensions: int, declared: Point | None) ->
     else:
         with reserving(population * (8 * dimensions + 1), f"A pattern of {population:,} cells"):
             sites, points = np.empty(population, np.uint8), np.empty((population, dimensions), np.int64)
-        pattern = PointPattern(points, sites)
+        pattern = CellList(points, sites)
     kernels.scan(body, dimensions == 3, MOST_CELLS, report, sites, strides, points)
     return pattern, start + int(report[kernels.AT])
 
@@ -65,7 +65,7 @@ def _check_ending(text: str, at: int, reason: int, cursor: Point, declared: Poin
         )
 
 
-def write_runs(pattern: Pattern, many_states: bool, file: BinaryIO) -> None:
+def write_runs(pattern: Cells, many_states: bool, file: BinaryIO) -> None:
     """Write the cells, counted from the corner of their box, and the closing mark."""
     letters = np.array(_LETTERS if many_states or pattern.highest_state > 1 else _TWO_STATE_LETTERS, np.int64)
     cursor = np.zeros(4, np.int64)

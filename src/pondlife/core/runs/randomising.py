@@ -6,7 +6,7 @@ from typing import Any
 from pondlife.core.automaton import EVERY_RULE, Automaton
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.recipe import DRAWN, SOUP
-from pondlife.core.state import RunState
+from pondlife.core.runs.state import RunState
 from pondlife.system.errors import unknown
 from pondlife.system.numbers import whole_number
 

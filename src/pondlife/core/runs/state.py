@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pondlife.core.arguments import read_points
 from pondlife.core.automaton import Automaton
 from pondlife.core.engine import Engine
 from pondlife.core.explanation import Explanation, Phase
 from pondlife.core.recipe import Recipe
+from pondlife.core.runs.arguments import read_points
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError

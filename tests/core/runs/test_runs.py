@@ -8,7 +8,7 @@ import pytest
 import pondlife
 from pondlife import PondlifeError
 from pondlife.automata import REGISTRY
-from pondlife.core.run import Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box
 
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from pondlife.core.arguments import read_painting, read_placing
 from pondlife.core.automaton import EVERY_RULE, Keywords
-from pondlife.core.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
+from pondlife.core.cells.forms import Cells
 from pondlife.core.engine import open_engine, restore_state, saved_state
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
-from pondlife.core.patterns import Pattern
-from pondlife.core.randomising import random_keywords, scopes_of
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe
+from pondlife.core.runs.arguments import read_painting, read_placing
+from pondlife.core.runs.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
+from pondlife.core.runs.randomising import random_keywords, scopes_of
+from pondlife.core.runs.state import RunState
 from pondlife.core.space import COORDINATE_LIMIT
-from pondlife.core.state import RunState
 from pondlife.core.traces import Event, Trace
 from pondlife.system.errors import PondlifeError
 from pondlife.system.numbers import whole_number
@@ -95,7 +95,7 @@ class Run(RunState):
             states = self.engine.with_traits(points, states, traits)
         return self.apply(Paint(self.engine.steps, points, states))
 
-    def place(self, pattern: Pattern) -> Self:
+    def place(self, pattern: Cells) -> Self:
         """Put in a pattern's cells where they lie, as one edit. On a torus they wrap round."""
         cells = read_placing(self.automaton, self.space, pattern)
         return self.apply(Paint(self.engine.steps, cells.points, cells.states, cells.details))

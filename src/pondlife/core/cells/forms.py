@@ -13,7 +13,7 @@ from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.memory import reserving
 
 
-class Pattern(ABC):
+class Cells(ABC):
     """An immutable set of non-empty cells. Either form answers every question."""
 
     __slots__ = ()
@@ -38,7 +38,7 @@ class Pattern(ABC):
     def highest_state(self) -> int: ...
 
     @abstractmethod
-    def listed(self) -> "PointPattern":
+    def listed(self) -> "CellList":
         """The same cells as points."""
 
     @abstractmethod
@@ -46,24 +46,24 @@ class Pattern(ABC):
         """The states inside `box` as a new [y, x] or [z, y, x] array."""
 
     @abstractmethod
-    def moved(self, offset: Point) -> "Pattern": ...
+    def moved(self, offset: Point) -> "Cells": ...
 
-    def carried(self, old: Automaton, new: Automaton) -> "Pattern":
+    def carried(self, old: Automaton, new: Automaton) -> "Cells":
         """These cells of `old` after a change of settings that makes it `new`, which may have other states."""
         if old.legend == new.legend:
             return self
         becomes = old.palette.carried_into(new.palette)
-        if isinstance(self, GridPattern):
-            return GridPattern(becomes[self.grid], self.origin)
+        if isinstance(self, CellGrid):
+            return CellGrid(becomes[self.grid], self.origin)
         cells = self.listed()
         states = becomes[cells.states]
-        return PointPattern(cells.points[states > 0], states[states > 0])
+        return CellList(cells.points[states > 0], states[states > 0])
 
-    def suited_to(self, automaton: Automaton) -> "Pattern":
+    def suited_to(self, automaton: Automaton) -> "Cells":
         """The same cells in its states, if they know themselves to be of that automaton under other settings."""
         return self
 
-    def readable_by(self, layout: DetailLayout | None) -> "Pattern":
+    def readable_by(self, layout: DetailLayout | None) -> "Cells":
         """The same cells, without any details that are another automaton's."""
         return self if not self.details or self.details.layout is layout else replace(self.listed(), details=None)
 
@@ -75,13 +75,13 @@ def empty_grid(size: Point) -> Bytes:
 
 
 @dataclass(frozen=True, eq=False)
-class GridPattern(Pattern):
+class CellGrid(Cells):
     grid: Bytes  # [y, x] or [z, y, x]; 0 where empty
     origin: Point  # where the grid's first cell lies
     details = None
 
     @classmethod
-    def drawn(cls, picture: str, alphabet: str = ".O") -> "GridPattern":
+    def drawn(cls, picture: str, alphabet: str = ".O") -> "CellGrid":
         """A 2D pattern from rows of text separated by white space; a character's place in `alphabet` is its state."""
         rows = picture.split()
         width = max(map(len, rows))
@@ -116,10 +116,10 @@ class GridPattern(Pattern):
     def highest_state(self) -> int:
         return int(self.grid.max(initial=0))
 
-    def listed(self) -> "PointPattern":
+    def listed(self) -> "CellList":
         with reserving(self.population * 24 * self.dimensions, f"A list of {self.population:,} cells"):
             where = np.nonzero(self.grid)
-            return PointPattern(np.stack(where[::-1], axis=1) + np.array(self.origin), self.grid[where])
+            return CellList(np.stack(where[::-1], axis=1) + np.array(self.origin), self.grid[where])
 
     def to_grid(self, box: Box) -> Bytes:
         grid = empty_grid(box.size)
@@ -127,18 +127,18 @@ class GridPattern(Pattern):
             grid[shared.slices(box.start)] = self.grid[shared.slices(self.origin)]
         return grid
 
-    def moved(self, offset: Point) -> "GridPattern":
-        return GridPattern(self.grid, tuple(at + step for at, step in zip(self.origin, offset, strict=True)))
+    def moved(self, offset: Point) -> "CellGrid":
+        return CellGrid(self.grid, tuple(at + step for at, step in zip(self.origin, offset, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
-class PointPattern(Pattern):
+class CellList(Cells):
     points: Ints  # (cells, dimensions), each row x, y[, z]; no row twice, in any order
     states: Bytes  # (cells,), none of them 0
     details: Details | None = None
 
     @classmethod
-    def alive(cls, points: object) -> "PointPattern":
+    def alive(cls, points: object) -> "CellList":
         """A two-state pattern from the coordinates of its live cells."""
         rows = np.ascontiguousarray(points, np.int64)
         return cls(rows, np.ones(len(rows), np.uint8))
@@ -159,7 +159,7 @@ class PointPattern(Pattern):
     def highest_state(self) -> int:
         return int(self.states.max(initial=0))
 
-    def listed(self) -> "PointPattern":
+    def listed(self) -> "CellList":
         return self
 
     def to_grid(self, box: Box) -> Bytes:
@@ -168,12 +168,12 @@ class PointPattern(Pattern):
         grid[tuple((self.points[inside] - box.start).T[::-1])] = self.states[inside]
         return grid
 
-    def moved(self, offset: Point) -> "PointPattern":
-        return PointPattern(self.points + np.array(offset), self.states, self.details)
+    def moved(self, offset: Point) -> "CellList":
+        return CellList(self.points + np.array(offset), self.states, self.details)
 
-    def take(self, chosen: Ints) -> "PointPattern":
+    def take(self, chosen: Ints) -> "CellList":
         """The cells with these indexes."""
-        return PointPattern(self.points[chosen], self.states[chosen], self.details and self.details.take(chosen))
+        return CellList(self.points[chosen], self.states[chosen], self.details and self.details.take(chosen))
 
 
 def bounding_box(points: Ints) -> Box | None:

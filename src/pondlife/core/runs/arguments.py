@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pondlife.core.automaton import Automaton
-from pondlife.core.patterns import Pattern, PointPattern, bounding_box
+from pondlife.core.cells.forms import CellList, Cells, bounding_box
 from pondlife.core.space import TORUS, Space, times
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote, unknown
@@ -74,9 +74,9 @@ def _read_states(automaton: Automaton, state: Any, count: int, seed: str) -> Byt
     return np.broadcast_to(states, count).astype(np.uint8)
 
 
-def read_placing(automaton: Automaton, space: Space, pattern: Any) -> PointPattern:
+def read_placing(automaton: Automaton, space: Space, pattern: Any) -> CellList:
     """A pattern's cells at their sites in the world, or a refusal."""
-    if not isinstance(pattern, Pattern):
+    if not isinstance(pattern, Cells):
         raise PondlifeError(f"place takes a pattern, not {quote(pattern)}. Make one with pondlife.pattern.")
     if pattern.dimensions != space.dimensions:
         raise PondlifeError(f"A {pattern.dimensions}D pattern cannot be placed in {automaton.name}.")
@@ -90,7 +90,7 @@ def read_placing(automaton: Automaton, space: Space, pattern: Any) -> PointPatte
     for axis, (edge, side, length) in enumerate(zip(space.edges, space.size, bounds.size, strict=True)):
         if edge == TORUS and length <= side:
             points[:, axis] %= side
-    cells = PointPattern(points, cells.states, cells.details)
+    cells = CellList(points, cells.states, cells.details)
     if not space.holds(cells.bounds or bounds):
         raise PondlifeError(
             f"A pattern of {times(bounds.size)} cells at {bounds.start} does not fit in a {space} world."

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pondlife.core.patterns import GridPattern, Pattern, PointPattern
+from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.system.arrays import Ints
 
 BATCH = 1 << 17
 
 
-def in_reading_order(cells: PointPattern) -> PointPattern:
+def in_reading_order(cells: CellList) -> CellList:
     """`cells` sorted by z, y and x. A cell that is listed twice is kept once."""
     order = np.lexsort(cells.points.T)
     points = cells.points[order]
     fresh = np.ones(len(points), bool)
     fresh[1:] = (points[1:] != points[:-1]).any(axis=1)
-    return PointPattern(points[fresh], cells.states[order][fresh])
+    return CellList(points[fresh], cells.states[order][fresh])
 
 
-def distinct_cells(points: Ints) -> PointPattern:
-    return in_reading_order(PointPattern.alive(points))
+def distinct_cells(points: Ints) -> CellList:
+    return in_reading_order(CellList.alive(points))
 
 
-def batches(pattern: Pattern) -> Iterator[PointPattern]:
+def batches(pattern: Cells) -> Iterator[CellList]:
     """The cells in reading order, at most `BATCH` at a time, so that a dense world is never listed whole."""
-    if isinstance(pattern, GridPattern):
+    if isinstance(pattern, CellGrid):
         sites = pattern.grid.ravel()
         for start in range(0, len(sites), BATCH):
             index = np.flatnonzero(sites[start : start + BATCH] != 0) + start
@@ -35,8 +35,8 @@ def batches(pattern: Pattern) -> Iterator[PointPattern]:
                 rest = index // side
                 points[:, axis] = index - rest * side + pattern.origin[axis]
                 index = rest
-            yield PointPattern(points, states)
+            yield CellList(points, states)
     else:
         cells = in_reading_order(pattern.listed())
         for start in range(0, cells.population, BATCH):
-            yield PointPattern(cells.points[start : start + BATCH], cells.states[start : start + BATCH])
+            yield CellList(cells.points[start : start + BATCH], cells.states[start : start + BATCH])

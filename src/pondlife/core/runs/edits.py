@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pondlife.core.cells.details import Details
+from pondlife.core.cells.forms import CellList
 from pondlife.core.engine import Engine
 from pondlife.core.parameters import Settings
-from pondlife.core.patterns import PointPattern
 from pondlife.core.recipe import Recipe, centre
 from pondlife.core.space import Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
@@ -58,7 +58,7 @@ def carry_out(edit: Edit, engine: Engine) -> Engine:
     """The engine that goes on after the edit, which is usually the same one. A refusal changes nothing."""
     match edit:
         case Paint() if edit.details:
-            engine.place(PointPattern(edit.points, edit.states, edit.details))
+            engine.place(CellList(edit.points, edit.states, edit.details))
         case Paint():
             engine.paint(edit.points, edit.states)
         case Clear():

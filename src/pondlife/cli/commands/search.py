@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pondlife.cli.catalog import print_objects
+from pondlife.cli.commands.catalog import print_objects
 from pondlife.cli.interrupts import Interruption, deferring_interrupts
 from pondlife.cli.options import AsJson, Catalogue
 from pondlife.cli.output import note, print_heading, print_json, print_table, say

@@ -1,0 +1,1 @@
+"""A run: an engine with its recipe and its log of edits."""

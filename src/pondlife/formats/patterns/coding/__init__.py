@@ -1,0 +1,1 @@
+"""What the text formats share: lines and comments, lists of cells, and run lengths."""
