@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import count
 
 import pytest
@@ -123,6 +124,8 @@ class Stopwatch:
 @pytest.mark.parametrize("options", [HUNT, SURVEY | {"soups": 10**9}])
 def test_a_stopped_search_has_only_the_time_that_was_left(options, tmp_path, monkeypatch):
     monkeypatch.setattr("pondlife.discovery.runner.search._COMMIT_SECONDS", 0)
+    # Compiling holds the clock, and whether anything compiles here depends on the tests before.
+    monkeypatch.setattr("pondlife.discovery.runner.search.on_compile", nullcontext)
     watch, db, options = Stopwatch(), tmp_path / "a.db", options | {"minutes": 0.25}
     job, _ = watch.work(9, db, **options)
     left, trials = job.stored_progress().seconds_left, job.progress.trials

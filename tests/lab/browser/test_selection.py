@@ -160,6 +160,7 @@ def test_a_drag_in_space_takes_the_cells_that_it_surrounds(visit):
     middle = [at + (side - 1) // 2 for at, side in zip(here.bounds.start, here.bounds.size, strict=True)]
     drag(tab, pixel(tab, *middle), pixel(tab, middle[0] + 2, middle[1] + 3, middle[2]))
     holds(tab, here.moved(2, 3, 0) | there)
+    expect(tab.page.locator(".selection-bar:visible")).not_to_contain_text("The selection")  # the page has let go too
     tab.keys("g")
     bar(tab, "The selection")
     tab.keys("PageUp", "Shift+Z", "Enter")

@@ -4,7 +4,6 @@ import json
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.discovery.strategies.colliding import COLLIDING
 from pondlife.discovery.strategies.declaration import Option, Strategy, Verdict
 from pondlife.discovery.strategies.deep import DEEP
@@ -54,6 +53,8 @@ def make_plan(plan: str | None = None, **options: Any) -> "Plan":
 
 def _not_taken(strategy: Strategy, given: dict[str, Any]) -> list[str]:
     """A strategy that has no choice of automaton searches the one that plain 3D files open in."""
+    from pondlife.automata import PLAIN_AUTOMATA  # with NumPy, which `--help` does without
+
     own = [option.name for option in strategy.options]
     implied = ["automaton"] if str(given.get("automaton")).strip().lower() == PLAIN_AUTOMATA[3] else []
     return [name for name in given if name not in own + implied]

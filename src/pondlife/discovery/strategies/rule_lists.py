@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.rules import Rule, parse_rule, read_rule
 from pondlife.system.errors import PondlifeError, quote
 
@@ -32,9 +33,7 @@ def read_rules(value: Any) -> list[Rule]:
 def _read_item(text: Any) -> tuple[Rule, ...]:
     try:
         return (parse_rule(text, 3),)
-    except PondlifeError as refusal:
-        if _is_of_another_family(text):
-            raise PondlifeError(f"{refusal} For others, give --automaton life3d --plan soups.") from None
+    except PondlifeError:
         if not isinstance(text, str):
             raise
     spaced = _readings(text, _SPACED_GAP)
@@ -76,5 +75,7 @@ def _refusal(text: str, understood: int) -> PondlifeError:
     try:
         parse_rule(first, 3)
     except PondlifeError as error:
+        if _is_of_another_family(first):
+            return PondlifeError(f"{error} For others, give --automaton {PLAIN_AUTOMATA[3]} --plan soups.")
         return PondlifeError(f"{error}{' Semicolons may part the rules of a list.' * (first != text)}")
     return PondlifeError(f"Cannot tell the rules of {quote(text)} apart. Put semicolons between them.")

@@ -1,10 +1,11 @@
 """The soup search: a census of what small random soups leave, in any automaton."""
 
-from pondlife.automata import PLAIN_AUTOMATA, REGISTRY
 from pondlife.discovery.strategies.declaration import SEED_OPTION, Option, Strategy
 
 
 def _automata() -> tuple[str, ...]:
+    from pondlife.automata import PLAIN_AUTOMATA, REGISTRY  # with NumPy, which `--help` does without
+
     return tuple(dict.fromkeys([PLAIN_AUTOMATA[2], *REGISTRY]))
 
 
