@@ -109,11 +109,13 @@ class Stopwatch:
         return self.now
 
     def work(self, seconds, db, **options):
-        """Search, a second to each report, and stop after `seconds`. Gives the search, and the seconds that it took."""
+        """Search, a second to each report of new trials, and stop after `seconds`. Gives the search and its time."""
         job, start = Search(db=db, clock=self, workers=1, **options), self.now
+        done = [stored.trials if (stored := job.stored_progress()) else 0]
 
         def report(progress):
-            self.now += 1
+            self.now += progress.trials > done[-1]  # a slow task gives reports with nothing in them
+            done.append(progress.trials)
             if self.now - start >= seconds:
                 job.stop()
 

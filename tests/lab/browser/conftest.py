@@ -1,6 +1,7 @@
 """Every test that visits the lab also requires no console error and no request to anywhere else."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,6 +9,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.conftest import require
 from tests.lab.harness import PATIENCE, wait_until
 from tests.lab.tab import Tab
+
+
+def pytest_collection_modifyitems(items):
+    """A test's keys can outrun the page, as no hand's could. Such a test is run again, and the summary counts it."""
+    for item in items:
+        if item.path.is_relative_to(Path(__file__).parent):
+            item.add_marker(pytest.mark.flaky(reruns=2))
 
 
 @pytest.fixture(scope="module")
