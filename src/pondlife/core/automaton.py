@@ -20,6 +20,7 @@ from pondlife.system.errors import PondlifeError, quote, unknown
 Keywords = Mapping[str, Any]
 
 EVERY_RULE = "all"
+AUTO, TILED, HASHED = METHODS = ("auto", "tiled", "hashed")
 NAME = r"[a-z][a-z0-9_-]*"  # of an automaton, so that it is never taken for a path or a pattern
 
 
@@ -57,6 +58,7 @@ class Automaton:
     parameters: tuple[Parameter, ...] = ()
     showcase: str = ""  # the preset that the lab opens on; by default the first
     devices: tuple[str, ...] = ("cpu",)  # that its engine runs on
+    methods: tuple[str, ...] = (AUTO,)  # of stepping, among which its engine can be told to choose
     dimensions: int = 2
     states: int = 2  # of `to_numpy`, `cells=` and `paint`
     opening_states: int = 0  # if more than `states`: what a preset's or stored opening's Pattern may hold

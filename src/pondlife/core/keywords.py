@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.automaton import METHODS, Automaton, Keywords
 from pondlife.core.parameters import Settings
 from pondlife.core.space import TORUS, UNBOUNDED, Point, Space, times
 from pondlife.core.surfaces import surface_named
@@ -15,6 +15,8 @@ from pondlife.system.numbers import whole_number
 
 #: Keywords that start a new opening. The others, `topology` and the parameters, can change under living cells.
 OPENING_KEYWORDS = ("preset", "size", "cells", "layout", "density", "soup_size", "soup_seed")
+#: Keywords that say how a world is run. They change no result, and are never stored.
+RUNNING_KEYWORDS = ("device", "method")
 
 _EDGE_SYNONYMS = {"toroidal": TORUS, "infinite": UNBOUNDED, "klein-bottle": "klein"}
 
@@ -26,12 +28,16 @@ def read_keywords(automaton: Automaton, keywords: Keywords) -> dict[str, Any]:
         seed = given.pop("seed")
         if given.setdefault("soup_seed", seed) != seed:
             raise PondlifeError(f"For {automaton.name}, seed and soup_seed are the same thing. Give only one.")
-    valid = dict.fromkeys((*automaton.defaults, "topology", *OPENING_KEYWORDS, "seed", "device"))
+    valid = dict.fromkeys((*automaton.defaults, "topology", *OPENING_KEYWORDS, "seed", *RUNNING_KEYWORDS))
     for name in given:
         if name not in valid:
             raise unknown(f"{automaton.name} setting", name, valid)
     if "device" in given:
         given["device"] = read_device(given["device"])
+    if "method" in given:
+        given["method"] = str(given["method"]).strip().lower()
+        if given["method"] not in METHODS:
+            raise unknown("method", given["method"], METHODS)
     return given
 
 

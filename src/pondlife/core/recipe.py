@@ -3,9 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.automaton import AUTO, Automaton, Keywords
 from pondlife.core.cells.forms import CellGrid, Cells
-from pondlife.core.keywords import default_edges, read_cells, read_keywords, read_settings, read_size, read_space
+from pondlife.core.keywords import (
+    RUNNING_KEYWORDS,
+    default_edges,
+    read_cells,
+    read_keywords,
+    read_settings,
+    read_size,
+    read_space,
+)
 from pondlife.core.parameters import LARGEST_SEED, Settings, fraction
 from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
 from pondlife.kernels.gpu import CPU
@@ -40,6 +48,7 @@ class Recipe:
     title: str = ""  # from a preset or a file; any text
     comments: str = ""
     device: str = field(default=CPU, compare=False)  # where it runs, which changes no result and is never stored
+    method: str = field(default=AUTO, compare=False)  # how it is stepped, likewise
 
     def __post_init__(self) -> None:
         automaton, space, opening = self.automaton.under(self.settings), self.space, self.opening
@@ -47,6 +56,8 @@ class Recipe:
         automaton.review(self.settings, space)
         if self.device not in automaton.devices:
             raise PondlifeError(f"{automaton.name} does not run on the {self.device} device. Use the cpu device.")
+        if self.method not in automaton.methods:
+            raise PondlifeError(f"{automaton.name} has no {self.method} method. Use the {AUTO} method.")
         if opening.layout not in (SOUP, DRAWN, *automaton.layouts):
             raise unknown(f"{automaton.name} layout", opening.layout, (SOUP, *automaton.layouts))
         if opening.layout == SOUP and not space.holds(self.soup_box):
@@ -57,6 +68,11 @@ class Recipe:
             raise PondlifeError("A drawn opening needs cells, and no other layout takes any.")
         if opening.pattern is not None:
             _check_pattern(opening.pattern, automaton, space)
+
+    @property
+    def running(self) -> dict[str, Any]:
+        """The keywords that say how it is run."""
+        return {name: getattr(self, name) for name in RUNNING_KEYWORDS}
 
     @property
     def soup_box(self) -> Box:
@@ -80,13 +96,13 @@ def make_recipe(automaton: Automaton, keywords: Keywords) -> Recipe:
     else:
         space = read_space(automaton, given, Space(automaton.default_size, default_edges(automaton)))
     opening = _read_opening(automaton, Opening(), space, given)
-    return Recipe(automaton, space, settings, opening, title, comments, given.get("device", CPU))
+    return Recipe(automaton, space, settings, opening, title, comments, **running_among(given))
 
 
 def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     """`recipe` with some keywords changed. A drawing is centred anew in a new size."""
     automaton = recipe.automaton
-    given = {"device": recipe.device} | read_keywords(automaton, keywords)
+    given = recipe.running | read_keywords(automaton, keywords)
     if "preset" in given:
         return make_recipe(automaton, given)
     space = read_space(automaton, given, recipe.space)
@@ -105,7 +121,11 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
     opening = _read_opening(automaton, opening, space, given)
-    return replace(recipe, space=space, settings=settings, opening=opening, device=given["device"])
+    return replace(recipe, space=space, settings=settings, opening=opening, **running_among(given))
+
+
+def running_among(given: Keywords) -> dict[str, Any]:
+    return {name: given[name] for name in RUNNING_KEYWORDS if name in given}
 
 
 def centre(pattern: Cells, space: Space) -> Cells:

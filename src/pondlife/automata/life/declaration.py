@@ -7,7 +7,7 @@ from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
 from pondlife.automata.life.presets_families import FAMILY_PRESETS_2D, FAMILY_PRESETS_3D
 from pondlife.automata.life.presets_tables import PRESETS_TABLES
-from pondlife.core.automaton import Automaton, Keywords, Soups
+from pondlife.core.automaton import METHODS, Automaton, Keywords, Soups
 from pondlife.core.parameters import Settings
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Space
 from pondlife.core.surfaces import SURFACES
@@ -51,6 +51,7 @@ def _declare(dimensions: int, rule: dict[str, Any], **particulars: Any) -> Autom
     return Automaton(
         engine="pondlife.automata.life.engine:LifeEngine",
         devices=("cpu", "cuda"),
+        methods=METHODS,
         dimensions=dimensions,
         parameters=(
             RuleParameter(

@@ -9,7 +9,7 @@ from pondlife.core.automaton import EVERY_RULE, Keywords
 from pondlife.core.cells.forms import Cells
 from pondlife.core.engine import open_engine, restore_state, saved_state
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
-from pondlife.core.recipe import DRAWN, Recipe, revise_recipe
+from pondlife.core.recipe import DRAWN, Recipe, revise_recipe, running_among
 from pondlife.core.runs.arguments import read_painting, read_placing
 from pondlife.core.runs.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
 from pondlife.core.runs.randomising import random_keywords, scopes_of
@@ -105,7 +105,7 @@ class Run(RunState):
         return self.apply(Clear(self.engine.steps))
 
     def update(self, **keywords: Any) -> Self:
-        """Change parameters, topology or device and keep the cells. A new size, soup or preset starts a new opening.
+        """Change parameters, topology, device or method, keeping the cells. A new size, soup or preset opens anew.
 
         A grid that comes with a rule keeps the cells too. If they lie outside the new world, they move to its middle.
         """
@@ -118,9 +118,10 @@ class Run(RunState):
                 return self
         settings, space = read_rules(self.automaton, self.engine.settings, self.space, given)
         run: Run = self
-        if given.get("device", self.device) != self.device:
-            run = Run.from_record(replace(self.to_record(), recipe=replace(self.recipe, device=given["device"])))
-        if given.keys() != {"device"}:
+        running = running_among(given)
+        if not running.items() <= self.recipe.running.items():
+            run = Run.from_record(replace(self.to_record(), recipe=replace(self.recipe, **running)))
+        if not running or given.keys() != running.keys():
             run.apply(Change(self.engine.steps, settings, space))
         return self._become(run)
 
@@ -175,7 +176,7 @@ class Run(RunState):
     def _drawn_recipe(self) -> Recipe:
         phase = self.generation % self.engine.rule_cycle
         opening = replace(self.recipe.opening, layout=DRAWN, pattern=self.engine.drawing(), generation=phase)
-        return Recipe(self.automaton, self.space, self.engine.settings, opening, device=self.device)
+        return Recipe(self.automaton, self.space, self.engine.settings, opening, **self.recipe.running)
 
     # Its future
 

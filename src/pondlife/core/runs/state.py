@@ -53,6 +53,11 @@ class RunState:
         return self.recipe.device
 
     @property
+    def method(self) -> str:
+        """How it is stepped: "tiled", "hashed", or "auto" for whichever proves quicker."""
+        return self.recipe.method
+
+    @property
     def generation(self) -> int:
         return self.recipe.opening.generation + self.engine.steps
 
