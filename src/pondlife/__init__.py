@@ -8,7 +8,7 @@ from pondlife.system.errors import PondlifeError, PondlifeWarning
 if TYPE_CHECKING:
     from pondlife.api.pattern import Pattern
     from pondlife.api.rules import profile_rule, rank_rules
-    from pondlife.api.science import census, collide, identify, lift
+    from pondlife.api.science import Table, census, collide, identify, lift
     from pondlife.api.searches import Catalogue, search
     from pondlife.api.sources import create, load, pattern
     from pondlife.api.surveys import find_lively, survey
@@ -20,6 +20,7 @@ __all__ = [
     "Pattern",
     "PondlifeError",
     "PondlifeWarning",
+    "Table",
     "World",
     "census",
     "collide",
@@ -40,7 +41,7 @@ _MODULES = {
     "world": ("World",),
     "sources": ("create", "load", "pattern"),
     "pattern": ("Pattern",),
-    "science": ("census", "collide", "identify", "lift"),
+    "science": ("Table", "census", "collide", "identify", "lift"),
     "rules": ("profile_rule", "rank_rules"),
     "surveys": ("find_lively", "survey"),
     "searches": ("Catalogue", "search"),

@@ -8,6 +8,8 @@ from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.storage.database import Location
 from pondlife.discovery.catalogue.storage.ranges import read_rules_in
 from pondlife.discovery.profiles.profile import DEFAULT_SIDE, DEFAULT_SOUPS, RuleProfile, profile_of, ranked
+from pondlife.discovery.tabular.table import Table
+from pondlife.notebook.progress import NotebookProgress
 from pondlife.rules import read_rule
 from pondlife.system.errors import PondlifeError
 
@@ -33,8 +35,8 @@ def rank_rules(
     soups: int = DEFAULT_SOUPS,
     side: int = DEFAULT_SIDE,
     seed: int = 0,
-    progress: Callable[[int, int], object] = lambda done, total: None,
-) -> list[RuleProfile]:
+    progress: Callable[[int, int], object] | None = None,
+) -> Table[RuleProfile]:
     """The profiles of `rules`, the most like Life first. `progress` is told how many of how many are done.
 
     By default they are the first 20, or `limit`, of the `glider_rules` of the catalogue `db` or, if it has none, of
@@ -44,10 +46,11 @@ def rank_rules(
     if rules is None and not (rules := Catalogue(db).rules_to_rank(automaton, limit)):
         raise PondlifeError(f"No random soup of {automaton} in the catalogue has given a glider. Name some rules.")
     chosen, profiles = read_rules_in(rules, dimensions), list[RuleProfile]()
-    for rule in chosen:
-        progress(len(profiles), len(chosen))
-        profiles.append(profile_of(rule, soups, side, seed))
-    return ranked(profiles)
+    with NotebookProgress("Profiling rules") as bar:
+        for rule in chosen:
+            (progress or bar.count)(len(profiles), len(chosen))
+            profiles.append(profile_of(rule, soups, side, seed))
+    return Table(ranked(profiles))
 
 
 def _dimensions(automaton: str) -> int:

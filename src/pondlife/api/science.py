@@ -12,11 +12,14 @@ from pondlife.core.runs.run import MOST_STEPS
 from pondlife.discovery.objects.counts import Census
 from pondlife.discovery.objects.identity import DEFAULT_GENERATIONS, MOST_GENERATIONS, Identity
 from pondlife.discovery.objects.worlds import census_of, identify_world
+from pondlife.discovery.tabular.table import Table
 from pondlife.system.errors import PondlifeError
 from pondlife.system.numbers import whole_number
 
 if TYPE_CHECKING:
     from pondlife.discovery.collisions.outcomes import Outcome
+
+__all__ = ["Table", "census", "collide", "identify", "lift"]
 
 
 class Lifted(NamedTuple):
@@ -47,7 +50,7 @@ def collide(
     generations: int = DEFAULT_GENERATIONS,
     db: str | os.PathLike[str] | None = None,
     save: bool = True,
-) -> list["Outcome"]:
+) -> Table["Outcome"]:
     """What two objects, given as for `identify`, make in every way that they can meet: the outcomes, commonest first.
 
     Both run under the first's settings, or `rule`. A collision may take `generations` to settle. With `save`, the

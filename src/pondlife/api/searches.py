@@ -5,6 +5,8 @@ from typing import Any
 
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.runner.search import Progress, Search
+from pondlife.notebook.progress import NotebookProgress
+from pondlife.system.words import counted
 
 __all__ = ["Catalogue", "search"]
 
@@ -16,6 +18,21 @@ def search(
 
     The options are those of `pondlife search`: birth, survival, rule, density, soups, minutes, seed, db, workers,
     scheduler, device, and the procedure's sizes and thresholds; or automaton, preset, set (a mapping), kind and
-    symmetry. `progress` is called about twice a second. After an interruption, the same call resumes.
+    symmetry. `progress` is called about twice a second; without it, a notebook shows a bar. After an interruption,
+    the same call resumes.
     """
-    return Search(plan, **options).run(progress or (lambda _: None))
+    job = Search(plan, **options)
+    return job.run(progress) if progress else _shown(job)
+
+
+def _shown(job: Search) -> Catalogue:
+    """Run it, with a progress bar if this is a notebook."""
+    with NotebookProgress("Searching", "Stopped, with its results saved. Run the cell again to resume.") as bar:
+
+        def show(progress: Progress) -> None:
+            stage = [f"stage {progress.stage} of {job.plan.stages}"] * (job.plan.stages > 1)
+            counts = [counted(progress.kinds[kind], kind) for kind in job.plan.sought]
+            detail = ", ".join([*stage, counted(progress.trials, "soup"), *counts])
+            bar.update(progress.fraction, detail, progress.seconds_left)
+
+        return job.run(show)

@@ -8,6 +8,7 @@ from pondlife.api.world import World
 from pondlife.automata import find_automaton
 from pondlife.discovery.behaviour import trials
 from pondlife.discovery.behaviour.survey import MOST_TRIALS, Survey, SurveyPlan
+from pondlife.notebook.progress import NotebookProgress
 from pondlife.system.errors import PondlifeError, quote
 
 
@@ -28,7 +29,12 @@ def survey(
     settings at random that many times; with no `vary` or `preset` it is 100. Each gets `soups` soups of `steps` steps.
     The other keywords hold throughout. The result is a list of rows, each with a share code that `load` opens.
     """
-    return Survey(SurveyPlan(find_automaton(automaton), keywords, vary or {}, samples, soups, steps, seed).rows())
+    plan, table = SurveyPlan(find_automaton(automaton), keywords, vary or {}, samples, soups, steps, seed), Survey()
+    with NotebookProgress("Surveying") as bar:
+        for row in plan.rows():
+            table.append(row)
+            bar.count(len(table), plan.total)
+    return table
 
 
 def find_lively(automaton: str, /, *, seed: int | None = None, seconds: float = 2, **keywords: Any) -> World:

@@ -3,24 +3,28 @@
 import csv
 import math
 import os
+import zlib
 from collections import deque
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from io import StringIO
 from itertools import islice, product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from pondlife.core.automaton import Automaton, Keywords
+from pondlife.core.cells.forms import CellGrid
 from pondlife.core.keywords import read_keywords
 from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.recipe import Recipe
 from pondlife.core.runs.run import MOST_STEPS
 from pondlife.core.space import times
-from pondlife.discovery.behaviour.measures import VERDICTS, WATCHED_STEPS
+from pondlife.discovery.behaviour.measures import VERDICTS, WATCHED_STEPS, Measures
 from pondlife.discovery.behaviour.trials import STEPS, Trial, random_soups, run_trial, soup_recipe
+from pondlife.discovery.tabular.listing import Line, Listing, Row, Sketch
+from pondlife.discovery.tabular.table import Table
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import replacing
@@ -28,13 +32,32 @@ from pondlife.system.numbers import whole_number
 from pondlife.system.threads import thread_count
 from pondlife.system.words import counted
 
-Row = dict[str, Any]
-
 MOST_TRIALS = 1_000_000
 _USUAL_SAMPLES = 100
+_GLIMPSE_SIDES = {2: 40, 3: 16}  # by dimensions
 
 
-class Survey(list[Row]):
+class SoupRow(Row):
+    """A dict that also keeps, compressed, how the middle of its soup looked at the end."""
+
+    __slots__ = ("_glimpse", "_legend", "_shape")
+
+    def showing(self, trial: Trial) -> Self:
+        side = _GLIMPSE_SIDES[trial.picture.ndim]
+        middle = trial.picture[tuple(slice(max(0, (n - side) // 2), (n + side) // 2) for n in trial.picture.shape)]
+        self._glimpse, self._shape = zlib.compress(middle.tobytes(), 1), middle.shape
+        self._legend = trial.recipe.automaton.legend
+        return self
+
+    def line(self) -> Line:
+        return Line(dict(self), self._sketches, (*(each.name for each in fields(Measures)), "share"))
+
+    def _sketches(self) -> list[Sketch]:
+        kinds = np.frombuffer(zlib.decompress(self._glimpse), np.uint8).reshape(self._shape)
+        return [Sketch(CellGrid(kinds.copy(), (0,) * kinds.ndim).listed(), [kind.colour for kind in self._legend])]
+
+
+class Survey(Table[Row]):
     """A row for each soup: its settings, verdict, measures and share code. `pandas.DataFrame` takes it as it is."""
 
     @property
@@ -42,8 +65,12 @@ class Survey(list[Row]):
         """How many soups got each verdict."""
         return {verdict: sum(row["verdict"] == verdict for row in self) for verdict in VERDICTS}
 
-    def liveliest(self, count: int = 10) -> list[Row]:
-        return sorted((row for row in self if row["verdict"] == "lively"), key=lambda row: -row["liveliness"])[:count]
+    def liveliest(self, count: int = 10) -> Table[Row]:
+        lively = (row for row in self if row["verdict"] == "lively")
+        return Table(sorted(lively, key=lambda row: -row["liveliness"])[:count])
+
+    def listing(self, limit: int | None) -> Listing:
+        return super().listing(limit)._replace(caption=f"{self._summary()}.")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table as CSV."""
@@ -53,9 +80,12 @@ class Survey(list[Row]):
         with replacing(path) as file:
             file.write(text.getvalue().encode())
 
-    def __repr__(self) -> str:
+    def _summary(self) -> str:
         verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in self.counts.items())
-        return f"<Survey of {counted(len(self), 'soup')}: {verdicts}>"
+        return f"Survey of {counted(len(self), 'soup')}: {verdicts}"
+
+    def __repr__(self) -> str:
+        return f"<{self._summary()}>"
 
 
 class SurveyPlan:
@@ -122,7 +152,7 @@ class SurveyPlan:
         others = {"size": times(recipe.space.size), "topology": ",".join(dict.fromkeys(recipe.space.edges))}
         others |= {"preset": recipe.title, "layout": recipe.opening.layout, "soup_size": times(recipe.soup_box.size)}
         figures = {"liveliness": measures.liveliness, **asdict(measures)}
-        return {
+        row = {
             **{name: value for name, value in others.items() if name in self.vary},
             **recipe.settings,
             **opening,
@@ -130,6 +160,7 @@ class SurveyPlan:
             **{name: round(value, 4) for name, value in figures.items()},
             "share": share.encode(recipe),
         }
+        return SoupRow(row).showing(trial)
 
 
 def _values(name: str, given: Any) -> Sequence[Any]:

@@ -19,12 +19,14 @@ from pondlife.discovery.catalogue.storage.families import complete_families
 from pondlife.discovery.objects.identity import GLIDER
 from pondlife.discovery.strategies.plan import Plan
 from pondlife.discovery.strategies.registry import make_plan, stored_plan
+from pondlife.discovery.tabular.listing import Listing
+from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.system.numbers import whole_number
 
 _RULES_RANKED = 20
 
 
-class Catalogue:
+class Catalogue(Tabular):
     """The objects and trials that searches have found, in one SQLite file; by default, that in your data folder."""
 
     def __init__(self, path: Location | None = None, plan: Plan | None = None) -> None:
@@ -71,7 +73,7 @@ class Catalogue:
         offset: int = 0,
         after: str | None = None,
         **filters: Any,
-    ) -> list[Entry]:
+    ) -> Table[Entry]:
         """Objects, filtered by `kind`, `automaton`, `period`, `speed`, `max_population`, `rule` and `flies_in`.
 
         `rule` is one or several. It keeps what their soups produced, as found and counted in those rules alone.
@@ -80,9 +82,13 @@ class Catalogue:
         `after` is a code, such as the last of a page; unlike `offset`, it keeps its place while a search adds objects.
         """
         with transaction(self.path) as database:
-            return self._select(database, filters, order, after).entries(database, order, limit, offset)
+            return Table(self._select(database, filters, order, after).entries(database, order, limit, offset))
 
-    def gliders(self, **options: Any) -> list[Entry]:
+    def listing(self, limit: int | None) -> Listing:
+        kinds = ", ".join(f"{kind} {count:,}" for kind, count in self.values("kind").items())
+        return Listing(self.objects(limit=limit).listing(None).lines, len(self), kinds and f"By kind: {kinds}.")
+
+    def gliders(self, **options: Any) -> Table[Entry]:
         return self.objects(kind=GLIDER, **options)
 
     def count(self, *, order: str = "population", after: str | None = None, **filters: Any) -> int:
@@ -94,19 +100,19 @@ class Catalogue:
         with transaction(self.path) as database:
             return self._select(database, filters).counts_by(database, column)
 
-    def trials(self, *, rule: Any = None, limit: int | None = None) -> list[TrialEntry]:
+    def trials(self, *, rule: Any = None, limit: int | None = None) -> Table[TrialEntry]:
         """The trials that reached the border or never settled in their plan's last stage, glider or not."""
         with transaction(self.path) as database:
-            return queries.trials(database, rule, limit)
+            return Table(queries.trials(database, rule, limit))
 
     def count_trials(self, *, rule: Any = None) -> int:
         with transaction(self.path) as database:
             return queries.count_trials(database, rule)
 
-    def rule_map(self) -> list[RuleEntry]:
+    def rule_map(self) -> Table[RuleEntry]:
         """What each rule that has been tried has come to."""
         with transaction(self.path) as database:
-            return reports.rule_map(database)
+            return Table(reports.rule_map(database))
 
     def glider_rules(self, automaton: str = PLAIN_AUTOMATA[3]) -> list[str]:
         """The rules in which random soups have given gliders, those whose soups ran longest in all first."""

@@ -8,6 +8,9 @@ from pondlife.discovery.catalogue.atlas import is_new
 from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.plan import Plan
+from pondlife.discovery.tabular.listing import Line, Listing
+from pondlife.discovery.tabular.table import Table, Tabular
+from pondlife.system.words import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,10 @@ class Entry(Identity):
     def new(self) -> bool:
         """Whether it is neither published nor in the atlas."""
         return is_new(self.code, self.rule, self.rule_min)
+
+    def line(self) -> Line:
+        programs = {"new": self.new, "soup": self.soup, "generation": self.generation}
+        return super().line().between({}, {"sightings": self.sightings, "variants": self.variants} | programs, programs)
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: value for name, value in super().to_dict().items() if name != "origin_json"}
@@ -85,7 +92,7 @@ class StageReport:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Tabular):
     """All that a catalogue holds of one plan, or of some of its rules, resumed work included."""
 
     plan: Plan
@@ -96,6 +103,11 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         rules = [{"rule": rule} | report._results() for rule, report in self.rules.items()]
         return {"plan": self.plan.name, "seed": str(self.plan.seed), **self._results(), "rules": rules}
+
+    def listing(self, limit: int | None) -> Listing:
+        trials = counted(sum(stage.trials for stage in self.stages), "trial")
+        caption = f"{counted(len(self.objects), 'object')} from {trials}, commonest first."
+        return Table(self.objects).listing(limit)._replace(caption=caption)
 
     def _results(self) -> dict[str, Any]:
         brief = ("code", "kind", "period", "displacement", "speed", "population", "sightings")

@@ -1,7 +1,7 @@
 """Tries every meeting of two objects, and sorts them by what they end as."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +16,8 @@ from pondlife.discovery.collisions.endings import Ending, Settler
 from pondlife.discovery.collisions.meetings import Meetings, find_meetings
 from pondlife.discovery.objects.growth.frames import Frame, shift_keys
 from pondlife.discovery.objects.identity import GROWERS, MOST_CELLS, NONE, Identity, largest_phase
+from pondlife.discovery.tabular.listing import Line, Listing, Sketch
+from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError
 from pondlife.system.threads import thread_count
@@ -25,10 +27,11 @@ EATER, REFLECTION, SYNTHESIS = "eater", "reflection", "synthesis"
 _AT_ONCE = 1500
 _RUN_UP = 6  # sites between the objects of an example, beyond those at which they meet
 _MISS = "miss"
+_PRODUCTS_DRAWN = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Outcome(Tabular):
     """The collisions that end as the same objects."""
 
     count: int
@@ -49,11 +52,28 @@ class Outcome:
         facts = {name: getattr(self, name) for name in ("count", "products", "settled", "remarks", "generation")}
         return facts | {"names": [each.name for each in self.objects], "share": self.share}
 
+    def line(self) -> Line:
+        row = {"count": self.count, "outcome": self._spelt(each.name or each.code for each in self.objects)}
+        row |= {"remarks": ", ".join(self.remarks), "generation": self.generation if self.settled else None}
+        programs = {"settled": self.settled, "products": " ".join(self.products), "share": self.share}
+        return Line(row | programs, self._sketches, tuple(programs))
+
+    def listing(self, limit: int | None) -> Listing:
+        return Listing([self.line()], 1)
+
+    def _sketches(self) -> list[Sketch]:
+        """The example, and then its products."""
+        products = islice({each.code: each for each in self.objects}.values(), _PRODUCTS_DRAWN)
+        return [self.laws.sketch(self.drawing), *(each.sketch() for each in products)]
+
+    def _spelt(self, names: Iterable[str]) -> str:
+        what = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in Counter(names).items())
+        return what or ("nothing" if self.settled else "unsettled")
+
     def __str__(self) -> str:
-        names = Counter(f"{each.name} ({each.code})" if each.name else each.code for each in self.objects)
-        what = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in names.items())
+        what = self._spelt(f"{each.name} ({each.code})" if each.name else each.code for each in self.objects)
         remarks = f"  [{', '.join(self.remarks)}]" if self.remarks else ""
-        return f"{self.count:>7,}  {what or ('nothing' if self.settled else 'unsettled')}{remarks}"
+        return f"{self.count:>7,}  {what}{remarks}"
 
 
 class _Collision(NamedTuple):
@@ -63,7 +83,7 @@ class _Collision(NamedTuple):
     effect: str
 
 
-def collide_objects(first: Identity, second: Identity, generations: int, known: Container[str] = ()) -> list[Outcome]:
+def collide_objects(first: Identity, second: Identity, generations: int, known: Container[str] = ()) -> Table[Outcome]:
     """Commonest first. Making one object alone is a synthesis if it has a name, or its code is `known`."""
     for which, each in (("first", first), ("second", second)):
         if each.kind in (NONE, *GROWERS):
@@ -81,7 +101,7 @@ def collide_objects(first: Identity, second: Identity, generations: int, known: 
         counts[collision.effect] += 1
         examples.setdefault(collision.effect, collision)
     outcomes = [_outcome(counts.total(), examples, pair, known) for counts, examples in alike.values()]
-    return sorted(outcomes, key=lambda each: (-each.count, not each.settled, each.products))
+    return Table(sorted(outcomes, key=lambda each: (-each.count, not each.settled, each.products)))
 
 
 def _collisions(

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,10 @@ from pondlife.core.cells.forms import CellList
 from pondlife.core.space import Point, Space
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.objects.seams import wrapped
+from pondlife.discovery.tabular.listing import Line, Listing
+from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.system.arrays import Array, Ints
+from pondlife.system.words import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +24,9 @@ class Occurrence(Identity):
     """One object in a world. Its `displacement` is its own, and `cells` are its present ones, from `position` on."""
 
     position: Point  # the corner of the box around them; on a torus, the box may reach across a seam
+
+    def line(self) -> Line:
+        return super().line().between(dict(zip("xyz", self.position, strict=False)), {})
 
     def __str__(self) -> str:
         return f"{self.summary()} at {self.position}"
@@ -41,7 +48,7 @@ class Grouping(NamedTuple):
 
 
 @dataclass
-class Census:
+class Census(Tabular):
     """How often each object occurs. It iterates over (identity, count), commonest first."""
 
     space: Space = field(repr=False, compare=False)
@@ -57,14 +64,14 @@ class Census:
         self.counts[identity.code] += len(positions)
 
     @cached_property
-    def objects(self) -> list[Occurrence]:
+    def objects(self) -> Table[Occurrence]:
         """Each occurrence, in reading order of their positions."""
         found = [
             Occurrence(**vars(identity) | _present(identity, cells, position), position=tuple(position))
             for identity, cells, positions in self.copies
             for position in positions.tolist()
         ]
-        return sorted(found, key=lambda occurrence: (occurrence.position[::-1], occurrence.code))
+        return Table(sorted(found, key=lambda occurrence: (occurrence.position[::-1], occurrence.code)))
 
     def to_dict(self) -> dict[str, Any]:
         places: dict[str, list[dict[str, Point]]] = {code: [] for code in self.counts}
@@ -72,6 +79,11 @@ class Census:
             places[each.code].append({"position": each.position, "displacement": each.displacement})
         rows = [each.to_dict() | {"count": count, "occurrences": places[each.code]} for each, count in self]
         return {"objects": rows, "unsettled": self.unsettled}
+
+    def listing(self, limit: int | None) -> Listing:
+        lines = (identity.line().between({"count": count}, {}) for identity, count in islice(self, limit))
+        rest = f", and {counted(self.unsettled, 'cell')} in no object" * bool(self.unsettled)
+        return Listing(lines, len(self.counts), f"{counted(self.counts.total(), 'object')}{rest}.")
 
     def __iter__(self) -> Iterator[tuple[Identity, int]]:
         identities = {copies.identity.code: copies.identity for copies in reversed(self.copies)}

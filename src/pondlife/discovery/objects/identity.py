@@ -18,6 +18,8 @@ from pondlife.core.recipe import Recipe, centre, make_recipe
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.discovery.objects.codes import code_of
 from pondlife.discovery.objects.names import published
+from pondlife.discovery.tabular.listing import Line, Listing, Row, Sketch
+from pondlife.discovery.tabular.table import Tabular
 from pondlife.formats.replays.share import encode
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.words import counted
@@ -58,7 +60,7 @@ def _shortest_image(displacement: Point, automaton: str, settings: tuple[tuple[s
 
 
 @dataclass(frozen=True, kw_only=True)
-class Identity:
+class Identity(Tabular):
     """What an object is. For kind "none", `period` is 0, `code` and the rule range are empty; see `note`."""
 
     kind: str
@@ -148,6 +150,24 @@ class Identity:
         parts = {"emits": [each.to_dict() for each in self.emits], "census": self.census and self.census.to_dict()}
         facts |= {"name": self.name, "credit": self.credit, "share": self.share, "facts": self.facts}
         return facts | {"speed": self.speed, "cells": self.cells.tolist(), **states, **parts}
+
+    def sketch(self, cells: CellList | None = None) -> Sketch:
+        """It, or other `cells` under its settings, for a thumbnail."""
+        legend = () if self.states is None else find_automaton(self.automaton).under(self.parameters).legend
+        return Sketch(cells or self.drawing, [kind.colour for kind in legend])
+
+    def line(self) -> Line:
+        motion = dict(zip(("dx", "dy", "dz"), self.displacement, strict=False))
+        rule = self.rule and find_automaton(self.automaton).shown(self.parameters)["rule"]
+        row: Row = {"name": self.name, "kind": self.kind, "period": self.period, "speed": self.speed, **motion}
+        row |= {"population": self.population, "growth": self.growth, **self.facts, "lifespan": self.lifespan}
+        row |= {"automaton": self.automaton, "rule": rule, "rule_min": self.rule_min, "rule_max": self.rule_max}
+        idle = [name for name in ("period", "growth") if not row[name]]
+        unshown = (*motion, "automaton", "rule_min", "rule_max", *idle)
+        return Line(row | {"code": self.code}, lambda: [self.sketch()], unshown)
+
+    def listing(self, limit: int | None) -> Listing:
+        return Listing([self.line()], 1, self.summary() if self.kind == NONE else self.credit or "")
 
     def summary(self, *, direction: bool = True) -> str:
         if self.kind == NONE:
