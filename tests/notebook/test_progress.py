@@ -1,33 +1,37 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pondlife
 from tests.notebook.kernel import shown
 
-OPTIONS = {"rule": "B5/S4,5", "density": 0.18, "cube": 60, "generations": 60, "workers": 1}
+OPTIONS = {"rule": "B5/S4,5", "density": 0.18, "soups": 300, "cube": 60, "generations": 60, "workers": 1}
+# However fast the machine, this search is still at work when the interrupt comes.
+DAWDLING = f"""
+import time, pondlife
+def clock():
+    time.sleep(0.1)
+    return time.monotonic()
+pondlife.search(db="a.db", clock=clock, **{OPTIONS})
+"""
 
 
 def test_a_search_shows_progress_and_resumes_after_an_interrupt(kernel, tmp_path):
-    call = f"import pondlife\npondlife.search(db='a.db', soups=10**6, **{OPTIONS})"
-    committed = []
-    for _ in range(2):
-        messages = kernel.start(call)
-        bar = next(data for message in messages for data in shown([message]))
-        kernel.manager.interrupt_kernel()
-        rest = list(messages)
-        assert "<progress" in bar["text/html"]
-        assert [each["content"]["ename"] for each in rest if each["msg_type"] == "error"] == ["KeyboardInterrupt"]
-        assert shown(rest)[-1]["text/plain"] == "Stopped, with its results saved. Run the cell again to resume."
-        reported = int(re.search(r"Searching · 0% · ([\d,]+) soup", bar["text/plain"])[1].replace(",", ""))
-        committed.append(pondlife.Catalogue(tmp_path / "a.db").report().stages[0].trials)
-        assert committed[-1] >= reported
-    assert reported >= committed[0]
-    # No trial was lost or counted twice.
-    resumed = pondlife.Catalogue(tmp_path / "a.db").report()
-    whole = pondlife.search(db=tmp_path / "b.db", soups=committed[-1], **OPTIONS).report()
-    assert resumed.stages[0].verdicts == whole.stages[0].verdicts
-    assert resumed.stages[0].generations == whole.stages[0].generations
+    messages = kernel.start(DAWDLING)
+    bar = next(data for message in messages for data in shown([message]))
+    kernel.manager.interrupt_kernel()
+    rest = list(messages)
+    assert "<progress" in bar["text/html"]
+    assert [each["content"]["ename"] for each in rest if each["msg_type"] == "error"] == ["KeyboardInterrupt"]
+    assert shown(rest)[-1]["text/plain"] == "Stopped, with its results saved. Run the cell again to resume."
+    reported = int(re.match(r"Searching · \d+% · (\d+) soup", bar["text/plain"])[1])
+    assert reported <= pondlife.Catalogue(tmp_path / "a.db").report().stages[0].trials < 300
+
+    kernel.run(f"pondlife.search(db='a.db', **{OPTIONS});")
+    resumed, whole = pondlife.Catalogue(tmp_path / "a.db").report(), pondlife.search(**OPTIONS).report()
+    assert replace(resumed.stages[0], seconds=0) == replace(whole.stages[0], seconds=0)
+    assert resumed.rows() == whole.rows()
 
 
 def test_a_bar_keeps_text_as_text_and_goes_when_done(kernel):
