@@ -6,18 +6,30 @@ from typing import get_args
 
 from pydantic.json_schema import models_json_schema
 
-from pondlife import lab
+from pondlife import lab, viewer
 from pondlife.lab.search import messages, profiles
 from pondlife.lab.server import declarations, thumbnails
 from pondlife.lab.survey import messages as survey
 from pondlife.lab.world import commands, updates
+from pondlife.viewer import commands as viewing
+from pondlife.viewer import updates as told
+from pondlife.viewer.declarations import Description
 
-PATH = Path(lab.__file__).with_name("static") / "js" / "wire.d.ts"
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
 TO_SERVER = [*UNIONS["Command"], survey.SurveyRequest, survey.MapRequest]
-TO_PAGE = [*UNIONS["Notice"], updates.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatAnimation]
+TO_PAGE = [*UNIONS["Notice"], told.Frame, updates.StoredWorlds, declarations.Declarations, thumbnails.FlatAnimation]
 TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
 TO_PAGE += [profiles.RuleList, profiles.Profile, survey.MapPiece]
+VIEWER_UNIONS = {"Command": get_args(viewing.Command), "Notice": get_args(told.Notice)}
+TO_VIEWER = [*VIEWER_UNIONS["Notice"], told.Frame, Description]
+FILES = {
+    Path(lab.__file__).with_name("static") / "js" / "wire.d.ts": (TO_SERVER, TO_PAGE, UNIONS),
+    Path(viewer.__file__).with_name("static") / "js" / "wire.d.ts": (
+        VIEWER_UNIONS["Command"],
+        TO_VIEWER,
+        VIEWER_UNIONS,
+    ),
+}
 
 
 def spell(schema):
@@ -34,9 +46,9 @@ def spell(schema):
     return "number" if schema["type"] == "integer" else schema["type"]
 
 
-def declarations_text():
-    lines = ["// Generated from the lab's Pydantic models by `python -m tests.lab.wire_types`."]
-    for models, mode in ((TO_SERVER, "validation"), (TO_PAGE, "serialization")):
+def declarations_text(sent, received, unions):
+    lines = ["// Generated from the Pydantic models by `python -m tests.lab.wire_types`."]
+    for models, mode in ((sent, "validation"), (received, "serialization")):
         for name, schema in models_json_schema([(model, mode) for model in models])[1]["$defs"].items():
             given = schema["properties"] if mode == "serialization" else schema.get("required", ())
             lines.append(f"\nexport interface {name} {{")
@@ -44,10 +56,11 @@ def declarations_text():
                 f"  {key}{'' if key in given else '?'}: {spell(value)};" for key, value in schema["properties"].items()
             ]
             lines.append("}")
-    for name, members in UNIONS.items():
+    for name, members in unions.items():
         lines.append(f"\nexport type {name} = {' | '.join(member.__name__ for member in members)};")
     return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":
-    PATH.write_text(declarations_text(), encoding="utf-8")
+    for path, models in FILES.items():
+        path.write_text(declarations_text(*models), encoding="utf-8")

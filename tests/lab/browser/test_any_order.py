@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pondlife
-from pondlife.lab.world.tallies import tallied
+from pondlife.viewer.tallies import tallied
 from tests.lab.harness import wait_until
 
 KEYS = [*"psbrzymdiftc[]+-", "Enter", "Escape", "ArrowLeft", "ArrowDown", "PageUp", "Shift+ArrowUp"]

@@ -39,7 +39,7 @@ def pixel(tab, *site):
     """Where the middle of a cell is on the page, found by the camera that the page itself made."""
     return tab.page.evaluate(
         """async (site) => {
-            const { Stage } = await import("/static/js/stage/stage.js");
+            const { Stage } = await import("/viewer/static/js/stage/stage.js");
             const hover = Stage.prototype.hover;
             const surface = document.querySelector(".surface");
             let stage;

@@ -12,16 +12,17 @@ import pondlife
 from pondlife.automata import REGISTRY, find_automaton
 from pondlife.core.space import Space
 from pondlife.lab.world.exports import export_choices
-from pondlife.lab.world.frames import MOST_POINTS
-from pondlife.lab.world.pacing import Pacer
-from pondlife.lab.world.strokes import stroke_cells
+from pondlife.viewer.frames import MOST_POINTS
+from pondlife.viewer.pacing import Pacer
+from pondlife.viewer.strokes import stroke_cells
 from tests.formats.helpers import saved
 from tests.lab import wire_types
 from tests.lab.world.helpers import export, upload
 
 
 def test_the_pages_types_are_those_of_the_models():
-    assert wire_types.PATH.read_text(encoding="utf-8") == wire_types.declarations_text()
+    for path, models in wire_types.FILES.items():
+        assert path.read_text(encoding="utf-8") == wire_types.declarations_text(*models)
 
 
 @pytest.mark.parametrize("name", REGISTRY)

@@ -28,6 +28,7 @@ from pondlife.lab.world.stored.store import Store
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
 from pondlife.system.folders import data_folder
+from pondlife.viewer.bundle import STATIC as VIEWER_STATIC
 
 _STATIC = Path(__file__).parents[1] / "static"
 _SCREENS = ("/", "/collection", "/search", "/catalogue")
@@ -44,6 +45,7 @@ def make_app(
     routes = [
         *(Route(path, _page) for path in _SCREENS),
         Mount("/static", StaticFiles(directory=_STATIC)),
+        Mount("/viewer/static", StaticFiles(directory=VIEWER_STATIC)),  # where the relative imports of /static lead
         Route("/api/declarations", _declarations),
         Route("/api/animations/{automaton}", _animation),
         *world_routes.ROUTES,
@@ -62,7 +64,7 @@ def make_app(
 
 
 def _is_public(path: str) -> bool:
-    return path in _SCREENS or path.startswith("/static/")
+    return path in _SCREENS or path.startswith(("/static/", "/viewer/static/"))
 
 
 @asynccontextmanager

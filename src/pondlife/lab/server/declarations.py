@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from pondlife.automata import all_automata
 from pondlife.core.automaton import Automaton
-from pondlife.core.palette import Brush, Kind
 from pondlife.core.recipe import SOUP
 from pondlife.lab import limits
 from pondlife.lab.world.exports import ExportInfo, export_choices
+from pondlife.viewer.declarations import Description, describe
 
 
 class ConditionInfo(BaseModel):
@@ -47,27 +47,7 @@ class PresetInfo(BaseModel):
     summary: str
 
 
-class OptionInfo(BaseModel):
-    name: str
-    sign: str
-
-
-class TraitInfo(BaseModel):
-    name: str
-    label: str
-    options: list[OptionInfo]
-
-
-class AutomatonInfo(BaseModel):
-    name: str
-    title: str
-    summary: str
-    credit: str
-    dimensions: int
-    legend: tuple[Kind, ...]
-    brushes: tuple[Brush, ...]
-    traits: list[TraitInfo]
-    events: tuple[Kind, ...]
+class AutomatonInfo(Description):
     presets: list[PresetInfo]
     parameters: list[ParameterInfo]
     topologies: tuple[str, ...]
@@ -93,8 +73,7 @@ def _describe(automaton: Automaton) -> AutomatonInfo:
     derived = {
         "parameters": parameters,
         "presets": [vars(preset) for preset in automaton.presets],
-        "traits": [vars(it) | {"options": [option._asdict() for option in it.options]} for it in automaton.traits],
         "layouts": (SOUP, *automaton.layouts),
         "exports": export_choices(automaton),
     }
-    return AutomatonInfo.model_validate(vars(automaton) | derived)
+    return AutomatonInfo.model_validate(vars(automaton) | dict(describe(automaton)) | derived)

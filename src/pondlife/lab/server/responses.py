@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from pondlife.lab.world.exports import Export
-from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer.updates import Reply
 
 
 async def read_body(request: Request, most_bytes: int) -> bytes:

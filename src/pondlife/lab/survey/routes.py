@@ -18,8 +18,8 @@ from pondlife.lab.server.responses import answer, read_body
 from pondlife.lab.survey.axes import axes_of, blank_axis, worded
 from pondlife.lab.survey.messages import AxisInfo, MapPiece, MapRequest, SurveyRequest, Tile
 from pondlife.lab.world.player import Player
-from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import unknown
+from pondlife.viewer.updates import Reply
 
 _REQUEST_BYTES = 4 << 20  # a rule may be a whole table
 _LIVELY_SECONDS = 1.5

@@ -1,79 +1,19 @@
-"""What the page may ask of its world, over the WebSocket."""
+"""What the page may ask of its world, over the WebSocket, besides what any viewer may."""
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter
+from pydantic import Field, FiniteFloat, TypeAdapter
 
-from pondlife.core.space import COORDINATE_LIMIT
-from pondlife.lab.limits import BRUSH_SIDE
+from pondlife.viewer import commands as viewing
+from pondlife.viewer.commands import Request, Site, Sites
 
-Coordinate = Annotated[int, Field(ge=-COORDINATE_LIMIT, le=COORDINATE_LIMIT)]
-Site = Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)]
-Side = Annotated[int, Field(ge=1, le=COORDINATE_LIMIT)]
 Vector = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
 #: Golly's three: add the cells, replace all that is in their box, or add them but erase those that were there already.
 PasteMode = Literal["or", "copy", "xor"]
 
 
-class Request(BaseModel):
-    id: int | None = None  # if given, a Reply carries it back
-
-
-class Acknowledge(Request):
-    """A frame has been drawn, so another may be sent."""
-
-    type: Literal["acknowledge"]
-
-
-class Look(Request):
-    """The part of a flat world that is on screen, and how many cells to a side each element stands for."""
-
-    type: Literal["look"]
-    start: tuple[Coordinate, Coordinate]
-    size: tuple[Side, Side]
-    shrink: Side
-
-
-class LookWhole(Request):
-    """From now on, show all of a flat world's cells, wherever they go."""
-
-    type: Literal["look_whole"]
-
-
-class Play(Request):
-    type: Literal["play"]
-    playing: bool
-
-
-class Pace(Request):
-    type: Literal["pace"]
-    rate: Annotated[float, Field(ge=0.01, le=1e6)] | None  # steps a second; None is flat out
-
-
-class Step(Request):
-    type: Literal["step"]
-    by: Literal[-1, 1]
-
-
-class Seek(Request):
-    type: Literal["seek"]
-    steps: Annotated[int, Field(ge=0)]
-
-
-class Stroke(Request):
-    """Part of a stroke: a square brush dragged along straight lines between the sites of `path`."""
-
-    type: Literal["stroke"]
-    path: Annotated[list[Site], Field(min_length=1, max_length=256)]
-    brush: str
-    side: Annotated[int, Field(ge=1, le=BRUSH_SIDE)] = 1
-    normal: Literal[0, 1, 2] = 2  # the axis along which the brush is flat
-    traits: dict[str, str] = {}  # such as a heading
-    stroke: str | None = None  # parts with the same name are undone together
-
-
-class Act(Request):
-    type: Literal["undo", "redo", "clear", "reset", "make_opening", "share", "measure", "identify"]
+class Manage(Request):
+    type: Literal["clear", "make_opening", "share"]
 
 
 class Update(Request):
@@ -98,23 +38,6 @@ class Recall(Request):
 
     type: Literal["recall"]
     name: Annotated[str, Field(max_length=4096)]
-
-
-class Select(Request):
-    type: Literal["select"]
-    site: Site | None
-
-
-class Walk(Request):
-    """Show one phase of the next step; None goes back to the world as it is."""
-
-    type: Literal["walk"]
-    phase: Annotated[int, Field(ge=0)] | None
-
-
-class Sites(BaseModel):
-    start: Site
-    size: Annotated[tuple[Side, ...], Field(min_length=2, max_length=3)]
 
 
 class Outline(Request):
@@ -178,39 +101,6 @@ class Stamp(Request):
     automaton: str | None = None
 
 
-class PointOut(Request):
-    """Where to show which way the cells point."""
-
-    type: Literal["point_out"]
-    region: Sites | None
-
-
-class Track(Request):
-    """Follow the selected cell wherever it goes, or stop. `tell_cell` is about the followed one, if there is one."""
-
-    type: Literal["follow_cell", "leave_cell", "tell_cell"]
-
-
 OnSelection = Outline | Enclose | UseSelection | Fill | Reorient | Place
-Command = (
-    Acknowledge
-    | Look
-    | LookWhole
-    | Play
-    | Pace
-    | Step
-    | Seek
-    | Stroke
-    | Act
-    | Update
-    | Randomise
-    | Create
-    | Recall
-    | Select
-    | Walk
-    | PointOut
-    | Track
-    | OnSelection
-    | Stamp
-)
+Command = viewing.Command | Manage | Update | Randomise | Create | Recall | OnSelection | Stamp
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

@@ -4,9 +4,9 @@ from pondlife.core.runs.run import Run
 from pondlife.core.space import Point
 from pondlife.discovery.objects.identity import NONE, STILL, Identity
 from pondlife.discovery.objects.worlds import PART_OF_MORE, identify_at
-from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted, listed
+from pondlife.viewer.updates import Reply
 
 
 def name_object(run: Run, site: Point | None) -> Reply:

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Hashable
 from contextlib import suppress
 
-from pondlife.lab.world.updates import Notice, Reply
+from pondlife.lab.world.updates import Notice
+from pondlife.viewer.updates import Reply
 
 
 class Outbox:

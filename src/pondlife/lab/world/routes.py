@@ -22,9 +22,10 @@ from pondlife.lab.world.selection import clipboard
 from pondlife.lab.world.selection import routes as selection_routes
 from pondlife.lab.world.session import Session
 from pondlife.lab.world.stored import routes as stored_routes
-from pondlife.lab.world.updates import Reply
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer import commands as viewing
+from pondlife.viewer.updates import Reply
 
 _MOST_WAITING = 256  # commands; a page that sends faster than its world can take them is made to wait
 
@@ -67,7 +68,7 @@ async def _listen(socket: WebSocket, session: Session, outbox: Outbox) -> None:
 
 def _id_in(text: str) -> int | None:
     with suppress(ValidationError):
-        return commands.Request.model_validate_json(text).id
+        return viewing.Request.model_validate_json(text).id
     return None
 
 

@@ -18,8 +18,10 @@ from pondlife.lab.world.history.versions import SavedWorld
 from pondlife.lab.world.outbox import Outbox
 from pondlife.lab.world.player import Player, default_record
 from pondlife.lab.world.stored.store import Slot, Store, new_name
-from pondlife.lab.world.updates import Busy, Notice, Reply, Welcome
+from pondlife.lab.world.updates import Notice, Welcome
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer import commands as viewing
+from pondlife.viewer.updates import Busy, Reply
 
 Result = TypeVar("Result")
 
@@ -169,12 +171,12 @@ class Session:
         self._player.resume()
 
     def _obey(self, command: commands.Command) -> None:
-        if isinstance(command, commands.Acknowledge):
+        if isinstance(command, viewing.Acknowledge):
             self._room = min(self._room + 1, _FRAMES_IN_FLIGHT)
             return
         try:
             reply = self._player.handle(command)
-            if not isinstance(command, commands.Look | commands.LookWhole):
+            if not isinstance(command, viewing.Look | viewing.LookWhole):
                 self._save()
                 self._tell(self._player.state())
                 self._tell_selection()

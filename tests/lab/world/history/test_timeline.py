@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from pondlife import PondlifeError, create, load
 from pondlife.lab.limits import UNDO_STEPS
 from pondlife.lab.world.history import timeline as module
-from pondlife.lab.world.history.chart import CHART_SAMPLES, Chart
 from pondlife.lab.world.history.checkpoints import CHECKPOINT_BUDGET
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld
+from pondlife.viewer.chart import CHART_SAMPLES, Chart
 from tests.lab.world.history.model import PlainHistory
 
 

@@ -1,24 +1,23 @@
 /** The WebSocket to this tab's world. It reconnects for as long as the page is open. */
 
-/** @import { Command, Frame, Notice, Reply } from "./wire.js" */
-/** @typedef {Frame & { data: Uint8Array<ArrayBuffer> }} Shot a frame with its picture's bytes */
+/** @import { Message } from "../../../viewer/static/js/link.js" */
+/** @import { Command, Notice } from "./wire.js" */
+import { Link } from "../../../viewer/static/js/link.js";
 import { openSocket } from "./api.js";
 
 const WORLD_KEY = "pondlife-world";
-const OFFLINE = "The lab is not connected. Is it still running?";
 
-export class Link {
+/** @extends {Link<Command>} */
+export class SocketLink extends Link {
   /** A duplicated tab inherits the world's name but not this, which is how the server knows to give it a copy. */
   #page = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  /** @type {Map<number, { resolve: (reply: Reply) => void, reject: (error: Error) => void }>} */
-  #asked = new Map();
-  #lastId = 0;
   #retry = 0;
   #hear;
   #socket;
 
-  /** @param {(message: Notice | Shot | { type: "offline" }) => void} hear */
+  /** @param {(message: Notice | Message | { type: "offline" }) => void} hear */
   constructor(hear) {
+    super(hear, (command) => this.#write(command));
     this.#hear = hear;
     this.#socket = this.#connect();
     addEventListener("pagehide", () => {
@@ -37,26 +36,18 @@ export class Link {
     sessionStorage.setItem(WORLD_KEY, world);
     this.#socket = this.#connect();
     former.close();
-    this.#abandonQuestions();
+    this.abandonQuestions();
   }
 
-  /** Send without waiting. Returns whether it could be sent. @param {Command} command */
-  send(command) {
+  get silence() {
+    return "The lab is not connected. Is it still running?";
+  }
+
+  /** @param {Command} command */
+  #write(command) {
     const open = this.#socket.readyState === WebSocket.OPEN;
     if (open) this.#socket.send(JSON.stringify(command));
     return open;
-  }
-
-  /**
-   * @param {Command} command
-   * @returns {Promise<Reply>}
-   */
-  ask(command) {
-    const id = ++this.#lastId;
-    return new Promise((resolve, reject) => {
-      if (this.send({ ...command, id })) this.#asked.set(id, { resolve, reject });
-      else reject(new Error(OFFLINE));
-    });
   }
 
   #connect() {
@@ -67,43 +58,23 @@ export class Link {
     socket.addEventListener("message", ({ data }) => {
       if (!current()) return;
       if (typeof data === "string") this.#read(JSON.parse(data));
-      else this.#hear(decode(data));
+      else this.receive(data);
     });
     socket.addEventListener("close", () => {
       if (!current()) return;
-      this.#abandonQuestions();
+      this.abandonQuestions();
       this.#hear({ type: "offline" });
       setTimeout(() => current() && (this.#socket = this.#connect()), Math.min(2000, 200 * 2 ** this.#retry++));
     });
     return socket;
   }
 
-  #abandonQuestions() {
-    for (const { reject } of this.#asked.values()) reject(new Error(OFFLINE));
-    this.#asked.clear();
-  }
-
   /** @param {Notice} notice */
   #read(notice) {
-    if (notice.type === "welcome") {
-      sessionStorage.setItem(WORLD_KEY, notice.world);
-      localStorage.setItem(WORLD_KEY, notice.world);
-      this.#retry = 0;
-    }
-    if (notice.type !== "reply" || notice.id === null) return this.#hear(notice);
-    const asker = this.#asked.get(notice.id);
-    this.#asked.delete(notice.id);
-    if (notice.error) asker?.reject(new Error(notice.error));
-    else asker?.resolve(notice);
+    if (notice.type !== "welcome") return this.receive(/** @type {Message} */ (notice));
+    sessionStorage.setItem(WORLD_KEY, notice.world);
+    localStorage.setItem(WORLD_KEY, notice.world);
+    this.#retry = 0;
+    this.#hear(notice);
   }
-}
-
-/**
- * @param {ArrayBuffer} buffer
- * @returns {Shot}
- */
-function decode(buffer) {
-  const length = new DataView(buffer).getUint32(0, true);
-  const heading = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-  return { ...heading, data: new Uint8Array(buffer, 4 + length) };
 }

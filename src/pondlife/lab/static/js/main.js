@@ -5,7 +5,7 @@ import { catalogueScreen } from "./screens/catalogue.js";
 import { collectionScreen } from "./screens/collection.js";
 import { searchScreen } from "./screens/search.js";
 import { worldScreen } from "./screens/world.js";
-import { find } from "./ui/dom.js";
+import { find } from "../../../viewer/static/js/ui/dom.js";
 import { dropStrayPresses } from "./ui/presses.js";
 import { complain } from "./ui/toasts.js";
 

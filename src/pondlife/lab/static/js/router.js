@@ -1,8 +1,8 @@
 /** Which screen is showing. Each has a path, and may keep its state in the query. The part of an address after # is left for share codes. */
 
-import { fill, find, h } from "./ui/dom.js";
-import { icon } from "./ui/icons.js";
-import { titled } from "./ui/words.js";
+import { fill, find, h } from "../../../viewer/static/js/ui/dom.js";
+import { icon } from "../../../viewer/static/js/ui/icons.js";
+import { titled } from "../../../viewer/static/js/ui/words.js";
 
 /** @typedef {"collection" | "world" | "search" | "catalogue"} ScreenName */
 /** @typedef {{ element: HTMLElement, enter?: () => void, leave?: () => void }} Screen */

@@ -1,4 +1,4 @@
-// Generated from the lab's Pydantic models by `python -m tests.lab.wire_types`.
+// Generated from the Pydantic models by `python -m tests.lab.wire_types`.
 
 export interface Acknowledge {
   id?: number | null;
@@ -7,7 +7,7 @@ export interface Acknowledge {
 
 export interface Act {
   id?: number | null;
-  type: "undo" | "redo" | "clear" | "reset" | "make_opening" | "share" | "measure" | "identify";
+  type: "undo" | "redo" | "reset" | "identify";
 }
 
 export interface Create {
@@ -43,12 +43,22 @@ export interface LookWhole {
   type: "look_whole";
 }
 
+export interface Manage {
+  id?: number | null;
+  type: "clear" | "make_opening" | "share";
+}
+
 export interface MapRequest {
   origin: string;
   seed: number;
   across?: string;
   down?: string;
   start?: number;
+}
+
+export interface Measure {
+  id?: number | null;
+  type: "measure";
 }
 
 export interface Outline {
@@ -520,32 +530,6 @@ export interface Square {
   action: string;
 }
 
-export interface State {
-  type: "state";
-  automaton: string;
-  title: string;
-  comments: string;
-  run: string;
-  window: Region;
-  size: number[];
-  edges: string[];
-  settings: Record<string, boolean | string>;
-  legend: Kind[];
-  brushes: Brush[];
-  exports: ExportInfo[];
-  tallies: Tally[];
-  opening: OpeningInfo;
-  composition: string[];
-  remarks: string[];
-  scopes: string[];
-  has_phases: boolean;
-  has_identities: boolean;
-  playing: boolean;
-  rate: number | null;
-  can_undo: boolean;
-  can_redo: boolean;
-}
-
 export interface StoredWorld {
   world: string;
   label: string;
@@ -600,6 +584,32 @@ export interface Welcome {
   fresh: boolean;
 }
 
-export type Command = Acknowledge | Look | LookWhole | Play | Pace | Step | Seek | Stroke | Act | Update | Randomise | Create | Recall | Select | Walk | PointOut | Track | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
+export interface WorldState {
+  type: "state";
+  automaton: string;
+  title: string;
+  comments: string;
+  run: string;
+  window: Region;
+  size: number[];
+  edges: string[];
+  legend: Kind[];
+  brushes: Brush[];
+  tallies: Tally[];
+  composition: string[];
+  has_phases: boolean;
+  has_identities: boolean;
+  playing: boolean;
+  rate: number | null;
+  settings: Record<string, boolean | string>;
+  exports: ExportInfo[];
+  opening: OpeningInfo;
+  remarks: string[];
+  scopes: string[];
+  can_undo: boolean;
+  can_redo: boolean;
+}
 
-export type Notice = Welcome | Reply | Busy | State | Trend | Inspection | Markings | Selection | Floating;
+export type Command = Acknowledge | Look | LookWhole | Measure | Select | Walk | PointOut | Track | Play | Pace | Step | Seek | Stroke | Act | Manage | Update | Randomise | Create | Recall | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
+
+export type Notice = Welcome | Reply | Busy | WorldState | Trend | Inspection | Markings | Selection | Floating;

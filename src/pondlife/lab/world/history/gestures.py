@@ -9,7 +9,8 @@ from pondlife.core.recipe import Recipe
 from pondlife.core.runs.edits import Change, Clear, Edit, Paint
 from pondlife.core.runs.run import Run
 from pondlife.formats.replays.recipes import describe
-from pondlife.lab.limits import BRUSH_SIDE, STROKE_SPAN, check_size
+from pondlife.lab.limits import check_size
+from pondlife.viewer.limits import BRUSH_SIDE, STROKE_SPAN
 
 _LARGEST_COMPARED = (STROKE_SPAN + BRUSH_SIDE) ** 2
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from pondlife.core.runs.edits import Edit, Record
 from pondlife.core.runs.run import MOST_STEPS, Run
-from pondlife.lab.world.history.chart import Chart, next_sample
 from pondlife.lab.world.history.checkpoints import CHECKPOINT_BUDGET, Checkpoints
 from pondlife.lab.world.history.gestures import Draft, open_alike
 from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Version
-from pondlife.lab.world.tallies import tallied
+from pondlife.viewer.chart import Chart, next_sample
+from pondlife.viewer.tallies import tallied
 
 _CHECKPOINT_SECONDS = 0.1  # of stepping between checkpoints, and so the longest wait for a recent step
 _STEPPING_PER_COPY = 30  # keeps copying to a few percent of the time, however large the world

@@ -13,7 +13,7 @@ from pondlife.core.recipe import Recipe
 from pondlife.core.runs.edits import Edit, Record
 from pondlife.core.runs.run import Run
 from pondlife.lab.limits import UNDO_STEPS
-from pondlife.lab.world.history.chart import Samples
+from pondlife.viewer.chart import Samples
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 from pondlife.api.pattern import Pattern
 from pondlife.core.cells.symmetry import Matrix, mirror, quarter_turns, turn_point
 from pondlife.core.space import Box, Point
-from pondlife.lab.world.updates import Picture, Preview
+from pondlife.lab.world.updates import Preview
+from pondlife.viewer.updates import Picture
 
 _PREVIEW_SIDE = 1024
 _PREVIEW_POINTS = 4000

@@ -19,8 +19,8 @@ from pondlife.lab.limits import SELECTED_CELLS, check_size
 from pondlife.lab.world import commands
 from pondlife.lab.world.selection.clipboard import Pasted
 from pondlife.lab.world.selection.selector import Host, Selector
-from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer.updates import Reply
 
 
 class SelectingHost(Host, Protocol):

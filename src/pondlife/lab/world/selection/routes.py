@@ -17,9 +17,9 @@ from pondlife.lab.server.responses import answer, read_body
 from pondlife.lab.world import naming
 from pondlife.lab.world.selection import clipboard, incoming
 from pondlife.lab.world.session import Session
-from pondlife.lab.world.updates import Reply
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
+from pondlife.viewer.updates import Reply
 
 _MOST_KINDS = 12
 

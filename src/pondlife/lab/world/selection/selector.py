@@ -21,9 +21,10 @@ from pondlife.lab.world import commands
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.selection import boxes, clipboard
 from pondlife.lab.world.selection.clips import Clip, Turn
-from pondlife.lab.world.updates import Floating, FloatingInfo, Region, Reply, Selection
+from pondlife.lab.world.updates import Floating, FloatingInfo, Selection
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
+from pondlife.viewer.updates import Region, Reply
 
 _COUNTED_UP_TO = 1 << 22  # sites of the box or cells of the world, since the count is taken after every command
 

@@ -12,9 +12,10 @@ from pondlife.core.runs.run import Run
 from pondlife.lab.limits import LABEL_LENGTH, MESSAGE_BYTES
 from pondlife.lab.server.responses import answer, read_body
 from pondlife.lab.world.history.versions import Work
-from pondlife.lab.world.updates import Reply, StoredWorld, StoredWorlds
+from pondlife.lab.world.updates import StoredWorld, StoredWorlds
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer.updates import Reply
 
 _PICTURE_SIDE = 320
 

@@ -1,9 +1,9 @@
 /** The Catalogue screen's filters, and the form that sets them. */
 
 /** @import { ObjectPage } from "../wire.js" */
-import { fill, h, setText } from "../ui/dom.js";
-import { choices, menu, textBox } from "../ui/widgets.js";
-import { count, titled } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { choices, menu, textBox } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, titled } from "../../../../viewer/static/js/ui/words.js";
 
 /** @type {Record<string, string>} */
 export const KINDS = {

@@ -5,9 +5,9 @@
 /** @import { Filters } from "./catalogue-filters.js" */
 import { download, json } from "../api.js";
 import { go, setQuery } from "../router.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { button, choices, complaint, dialog } from "../ui/widgets.js";
-import { count, several } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button, choices, complaint, dialog } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, several } from "../../../../viewer/static/js/ui/words.js";
 import { KINDS, NARROWING, UNFILTERED, filterForm } from "./catalogue-filters.js";
 import { objectCard } from "./object-card.js";
 import { ruleTable } from "./rule-table.js";

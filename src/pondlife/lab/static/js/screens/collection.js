@@ -4,9 +4,9 @@
 /** @import { AutomatonInfo, CellAnimation, FlatAnimation } from "../wire.js" */
 import { json } from "../api.js";
 import { go } from "../router.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { button } from "../ui/widgets.js";
-import { reason, several } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button } from "../../../../viewer/static/js/ui/widgets.js";
+import { reason, several } from "../../../../viewer/static/js/ui/words.js";
 import { recentFinds } from "./recent.js";
 import { storedWorlds } from "./stored-worlds.js";
 import { cellAnimation, flatAnimation, thumbnail } from "./thumbnails.js";

@@ -1,6 +1,6 @@
 /** Which part of a grid a canvas shows. The grid may have millions of rows and columns. Pairs are across, then down. */
 
-import { clamp } from "../stage/vectors.js";
+import { clamp } from "../../../../viewer/static/js/stage/vectors.js";
 
 const FITTED_SIDE = 36; // the most that a square takes before any zoom
 const LARGEST_SIDE = 72;

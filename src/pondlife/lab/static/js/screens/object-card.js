@@ -4,10 +4,10 @@
 /** @import { ObjectCard } from "../wire.js" */
 import { download } from "../api.js";
 import { go } from "../router.js";
-import { h } from "../ui/dom.js";
+import { h } from "../../../../viewer/static/js/ui/dom.js";
 import { complain } from "../ui/toasts.js";
-import { button, iconButton } from "../ui/widgets.js";
-import { count, several, titled } from "../ui/words.js";
+import { button, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, several, titled } from "../../../../viewer/static/js/ui/words.js";
 import { cellAnimation, thumbnail } from "./thumbnails.js";
 import { visit } from "./world.js";
 

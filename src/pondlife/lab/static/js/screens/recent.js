@@ -3,7 +3,7 @@
 /** @import { Model } from "../model.js" */
 /** @import { ObjectPage } from "../wire.js" */
 import { json } from "../api.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h } from "../../../../viewer/static/js/ui/dom.js";
 import { objectButton } from "./object-card.js";
 
 /**

@@ -1,9 +1,9 @@
 /** Rule space as a grid of squares, coloured by verdict. A rule is always named in the caption before it opens. */
 
 /** @import { RuleMap, Square } from "../wire.js" */
-import { css, fill, freshPen, h, setText } from "../ui/dom.js";
-import { button, iconButton, swatch } from "../ui/widgets.js";
-import { count, several } from "../ui/words.js";
+import { css, fill, freshPen, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button, iconButton, swatch } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, several } from "../../../../viewer/static/js/ui/words.js";
 import { MapView } from "./map-view.js";
 
 const UNTRIED = [22, 33, 37];

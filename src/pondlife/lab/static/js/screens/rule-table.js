@@ -1,13 +1,13 @@
 /** Rules ranked by their likeness to Life, and what soups of each density do in a chosen one. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Child } from "../ui/dom.js" */
+/** @import { Child } from "../../../../viewer/static/js/ui/dom.js" */
 /** @import { Profile, RuleList } from "../wire.js" */
 import { json } from "../api.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { complain } from "../ui/toasts.js";
-import { button, complaint, textBox } from "../ui/widgets.js";
-import { brief, count } from "../ui/words.js";
+import { button, complaint, textBox } from "../../../../viewer/static/js/ui/widgets.js";
+import { brief, count } from "../../../../viewer/static/js/ui/words.js";
 import { open } from "../world/files.js";
 
 const percent = (/** @type {number | null} */ share) => (share === null ? "–" : `${brief(100 * share)}%`);

@@ -1,9 +1,9 @@
 /** The options of a search: a choice of plan, and the fields that the server declares for it. */
 
 /** @import { PlanForm } from "../wire.js" */
-import { fill, h, setText } from "../ui/dom.js";
-import { choices, field, menu } from "../ui/widgets.js";
-import { asPercent } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { choices, field, menu } from "../../../../viewer/static/js/ui/widgets.js";
+import { asPercent } from "../../../../viewer/static/js/ui/words.js";
 
 /** @typedef {Record<string, string>} Options */
 

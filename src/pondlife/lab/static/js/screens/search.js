@@ -4,10 +4,10 @@
 /** @import { PlanForms, SearchStatus } from "../wire.js" */
 import { json } from "../api.js";
 import { go } from "../router.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { button, complaint, group } from "../ui/widgets.js";
-import { brief, clock, count, reason } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { icon } from "../../../../viewer/static/js/ui/icons.js";
+import { button, complaint, group } from "../../../../viewer/static/js/ui/widgets.js";
+import { brief, clock, count, reason } from "../../../../viewer/static/js/ui/words.js";
 import { recentFinds } from "./recent.js";
 import { ruleMap } from "./rule-map.js";
 import { searchForm } from "./search-form.js";

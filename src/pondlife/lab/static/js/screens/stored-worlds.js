@@ -4,9 +4,9 @@
 /** @import { StoredWorld, StoredWorlds } from "../wire.js" */
 import { json, request } from "../api.js";
 import { go } from "../router.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { button, complaint, dialog, textBox } from "../ui/widgets.js";
-import { count, reason } from "../ui/words.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button, complaint, dialog, textBox } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, reason } from "../../../../viewer/static/js/ui/words.js";
 
 const ABOUT = "Every world that you have edited, with its whole history. Each stays until you delete it.";
 

@@ -1,9 +1,9 @@
 /** Moving thumbnails. They share one clock, and only those on screen are drawn. */
 
 /** @import { CellAnimation, FlatAnimation, Kind } from "../wire.js" */
-import { Orbit } from "../stage/orbit.js";
-import { add, dot, subtract } from "../stage/vectors.js";
-import { css, freshPen, h, pen, reducedMotion } from "../ui/dom.js";
+import { Orbit } from "../../../../viewer/static/js/stage/solid/orbit.js";
+import { add, dot, subtract } from "../../../../viewer/static/js/stage/vectors.js";
+import { css, freshPen, h, pen, reducedMotion } from "../../../../viewer/static/js/ui/dom.js";
 
 /** @typedef {(canvas: HTMLCanvasElement, tick: number) => void} Animation */
 /** @typedef {{ place: number[], colour: number[] | undefined }} Cell */

@@ -2,28 +2,30 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Command } from "../wire.js" */
-import { followingBar } from "../markings/following.js";
-import { drawMarkings } from "../markings/layer.js";
+import { followingBar } from "../../../../viewer/static/js/parts/following.js";
+import { drawMarkings } from "../../../../viewer/static/js/parts/markings.js";
 import { go } from "../router.js";
 import { selectionBar } from "../selection/bar.js";
-import { Stage } from "../stage/stage.js";
-import { fill, find, h, reducedMotion } from "../ui/dom.js";
+import { Stage } from "../world/stage.js";
+import { fill, find, h, reducedMotion } from "../../../../viewer/static/js/ui/dom.js";
 import { complain } from "../ui/toasts.js";
-import { button, iconButton } from "../ui/widgets.js";
+import { button, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
 import { listenForFiles, open, openDialog, saveDialog, shareDialog } from "../world/files.js";
-import { heading, legend, stageTools, waiting } from "../world/heading.js";
-import { keysDialog, listenToKeys } from "../world/keys.js";
+import { dice } from "../world/dice.js";
+import { titles, waiting } from "../world/heading.js";
+import { heading, legend, stageTools } from "../../../../viewer/static/js/parts/heading.js";
+import { bindKeys, keysDialog } from "../world/keys.js";
 import { panel } from "../world/panel.js";
-import { transport } from "../world/transport.js";
+import { transport } from "../../../../viewer/static/js/parts/transport.js";
 
 /** @param {Model} model */
 export function worldScreen(model) {
   const stage = new Stage(model);
   const over = [
-    heading(model),
+    heading(model, ...titles(model)),
     stage.element,
     legend(model),
-    stageTools(model, stage),
+    stageTools(model, stage, ["move", "draw", "select", "inspect"]),
     selectionBar(model, stage),
     followingBar(model, stage),
     waiting(model),
@@ -32,11 +34,11 @@ export function worldScreen(model) {
     "div",
     { class: "world" },
     h("div", { class: "stage" }, ...over),
-    transport(model),
+    transport(model, ...dice(model)),
     panel(model, stage),
   );
   drawMarkings(model, stage);
-  listenToKeys(model, stage);
+  bindKeys(model, stage);
   listenForFiles(model, (text) => stage.editor.paste(text));
   fill(
     find(".files"),

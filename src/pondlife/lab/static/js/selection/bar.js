@@ -1,11 +1,11 @@
 /** The strip over the stage that says what is selected or floating, with the actions that are wanted most. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
+/** @import { Stage } from "../world/stage.js" */
 /** @import { Editor } from "./editor.js" */
-import { h, setText } from "../ui/dom.js";
-import { button, choices, iconButton } from "../ui/widgets.js";
-import { count, several } from "../ui/words.js";
+import { h, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button, choices, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, several } from "../../../../viewer/static/js/ui/words.js";
 import { pasteFromClipboard } from "./dialogs.js";
 import { MODES } from "./editor.js";
 

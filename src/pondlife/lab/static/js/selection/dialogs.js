@@ -4,8 +4,8 @@
 /** @import { Reply } from "../wire.js" */
 /** @import { Editor } from "./editor.js" */
 import { json } from "../api.js";
-import { fill, h } from "../ui/dom.js";
-import { button, complaint, dialog } from "../ui/widgets.js";
+import { fill, h } from "../../../../viewer/static/js/ui/dom.js";
+import { button, complaint, dialog } from "../../../../viewer/static/js/ui/widgets.js";
 
 /** @param {Editor} editor */
 export async function pasteFromClipboard(editor) {

@@ -6,10 +6,10 @@
  */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
+/** @import { Stage } from "../world/stage.js" */
 /** @import { Command, Place, Region, UseSelection } from "../wire.js" */
-import { add } from "../stage/vectors.js";
-import { phone } from "../ui/dom.js";
+import { add } from "../../../../viewer/static/js/stage/vectors.js";
+import { phone } from "../../../../viewer/static/js/ui/dom.js";
 import { complain, withdrawComplaint } from "../ui/toasts.js";
 import { upload } from "../world/files.js";
 import { Clipboard } from "./clipboard.js";

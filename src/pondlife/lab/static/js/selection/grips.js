@@ -1,18 +1,14 @@
 /** What a press on the stage takes hold of, while something floats or the Select tool is in hand. */
 
+/** @import { Grip } from "../../../../viewer/static/js/stage/stage.js" */
 /** @import { Model } from "../model.js" */
-/** @import { Stage, View } from "../stage/stage.js" */
+/** @import { Stage, View } from "../world/stage.js" */
 /** @import { Region } from "../wire.js" */
 /** @import { Editor } from "./editor.js" */
-import { SolidView } from "../stage/solid-view.js";
-import { add, dot, subtract } from "../stage/vectors.js";
+import { SolidView } from "../../../../viewer/static/js/stage/solid/view.js";
+import { add, dot, subtract } from "../../../../viewer/static/js/stage/vectors.js";
 import { keptInside, middleOf, spanning } from "./regions.js";
 import { covers, handles, pyramid, siteUnder } from "./sight.js";
-
-/**
- * Without `drag`, dragging moves the camera. A second finger or button abandons it.
- * @typedef {{ drag?: (pixel: number[]) => void, tap?: () => unknown, finish?: () => unknown, abandon?: () => unknown }} Grip
- */
 
 const REACH = { mouse: 8, finger: 17 };
 

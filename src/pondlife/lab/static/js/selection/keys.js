@@ -1,9 +1,9 @@
 /** The keys for selecting and pasting. They are Golly's, with Shift where the lab has another use for the letter. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
-/** @import { Binding } from "../world/keys.js" */
-import { ARROWS, changeLayer, direction, moveCursor } from "../world/cursor.js";
+/** @import { Stage } from "../world/stage.js" */
+/** @import { Binding } from "../../../../viewer/static/js/parts/keys.js" */
+import { ARROWS, changeLayer, direction, moveCursor } from "../../../../viewer/static/js/parts/cursor.js";
 import { saveDialog, shareDialog } from "../world/files.js";
 import { identityDialog, pasteFromClipboard } from "./dialogs.js";
 import { spanning } from "./regions.js";

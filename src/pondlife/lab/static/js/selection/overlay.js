@@ -1,12 +1,12 @@
 /** Draws the selection, with its handles, and the floating pattern. */
 
 /** @import { Model } from "../model.js" */
-/** @import { View } from "../stage/stage.js" */
+/** @import { View } from "../world/stage.js" */
 /** @import { Preview, Region } from "../wire.js" */
 /** @import { Editor } from "./editor.js" */
-import { SolidView } from "../stage/solid-view.js";
-import { add, middle, subtract } from "../stage/vectors.js";
-import { css, h, pen as penOf } from "../ui/dom.js";
+import { SolidView } from "../../../../viewer/static/js/stage/solid/view.js";
+import { add, middle, subtract } from "../../../../viewer/static/js/stage/vectors.js";
+import { css, h, pen as penOf } from "../../../../viewer/static/js/ui/dom.js";
 import { pieces } from "./regions.js";
 import { handles } from "./sight.js";
 

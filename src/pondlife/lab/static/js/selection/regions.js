@@ -1,8 +1,8 @@
 /** Arithmetic on rectangles and boxes of cells. */
 
-/** @import { Region, State } from "../wire.js" */
-/** @import { Vector } from "../stage/vectors.js" */
-import { add, clamp } from "../stage/vectors.js";
+/** @import { Region, WorldState } from "../wire.js" */
+/** @import { Vector } from "../../../../viewer/static/js/stage/vectors.js" */
+import { add, clamp } from "../../../../viewer/static/js/stage/vectors.js";
 
 /** The cell about which the server turns a box. @param {Region} region */
 export const middleOf = ({ start, size }) => start.map((at, axis) => at + Math.floor((size[axis] - 1) / 2));
@@ -16,14 +16,14 @@ export const spanning = (a, b) => ({
   size: a.map((at, axis) => Math.abs(at - b[axis]) + 1),
 });
 
-/** The nearest site of the world. @type {(site: Vector, state: State) => number[]} */
+/** The nearest site of the world. @type {(site: Vector, state: WorldState) => number[]} */
 export const keptInside = (site, { size, edges }) =>
   site.map((at, axis) => (edges[axis] === "unbounded" ? at : clamp(at, 0, size[axis] - 1)));
 
 /**
  * The shifts that bring some of a region into the world: none at all, and across each seam that it reaches over.
  * @param {Region} region
- * @param {State} state
+ * @param {WorldState} state
  */
 export function shifts({ start, size }, state) {
   let found = [start.map(() => 0)];
@@ -38,7 +38,7 @@ export function shifts({ start, size }, state) {
 /**
  * The parts of the world that a region covers, each with the shift that took it there.
  * @param {Region} region
- * @param {State} state
+ * @param {WorldState} state
  */
 export function pieces(region, state) {
   return shifts(region, state).flatMap((shift) => {

@@ -1,12 +1,20 @@
 /** The selection in figures, all that can be done with it, and stamps. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
-import { h } from "../ui/dom.js";
-import { button, choices, complaint, field, group, iconButton, textBox } from "../ui/widgets.js";
-import { asPercent } from "../ui/words.js";
+/** @import { Stage } from "../world/stage.js" */
+import { h } from "../../../../viewer/static/js/ui/dom.js";
+import {
+  button,
+  choices,
+  complaint,
+  field,
+  group,
+  iconButton,
+  textBox,
+} from "../../../../viewer/static/js/ui/widgets.js";
+import { asPercent } from "../../../../viewer/static/js/ui/words.js";
 import { saveDialog, shareDialog } from "../world/files.js";
-import { sliceControls } from "../world/slice.js";
+import { sliceControls } from "../../../../viewer/static/js/parts/slice.js";
 import { turnButtons } from "./bar.js";
 import { identityDialog, pasteDialog, pasteFromClipboard } from "./dialogs.js";
 import { stampDialog } from "./stamps.js";

@@ -1,11 +1,11 @@
 /** What of a selection is under a pixel, in a flat world or in 3D. */
 
 /** @import { Model } from "../model.js" */
-/** @import { View } from "../stage/stage.js" */
-/** @import { Vector } from "../stage/vectors.js" */
+/** @import { View } from "../world/stage.js" */
+/** @import { Vector } from "../../../../viewer/static/js/stage/vectors.js" */
 /** @import { Region } from "../wire.js" */
-import { SolidView } from "../stage/solid-view.js";
-import { add, dot, subtract } from "../stage/vectors.js";
+import { SolidView } from "../../../../viewer/static/js/stage/solid/view.js";
+import { add, dot, subtract } from "../../../../viewer/static/js/stage/vectors.js";
 import { pieces } from "./regions.js";
 
 const HANDLE_GAP = 11; // pixels outside the box, so that a small one can still be taken by its middle

@@ -5,10 +5,10 @@
 /** @import { Editor } from "./editor.js" */
 import { json } from "../api.js";
 import { cellAnimation, thumbnail } from "../screens/thumbnails.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { note, withdrawComplaint } from "../ui/toasts.js";
-import { button, complaint, dialog, menu } from "../ui/widgets.js";
-import { count, several, titled } from "../ui/words.js";
+import { button, complaint, dialog, menu } from "../../../../viewer/static/js/ui/widgets.js";
+import { count, several, titled } from "../../../../viewer/static/js/ui/words.js";
 import { handOver } from "./dialogs.js";
 
 /** No automaton's name has a colon. @type {[string, string][]} */

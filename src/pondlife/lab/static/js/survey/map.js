@@ -3,9 +3,9 @@
 /** @import { Model } from "../model.js" */
 /** @import { MapPiece, MapRequest, Tile } from "../wire.js" */
 import { json } from "../api.js";
-import { css, fill, h, pen, setText } from "../ui/dom.js";
-import { button, complaint, dialog, menu, swatch } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { css, fill, h, pen, setText } from "../../../../viewer/static/js/ui/dom.js";
+import { button, complaint, dialog, menu, swatch } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
 import { freshRequest, freshSeed, openAndPlay } from "./lively.js";
 
 /** @type {Record<Tile["verdict"], number[]>} */

@@ -1,42 +1,18 @@
 /** Brushes, undo, and the opening. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
-import { traitControls } from "../markings/traits.js";
-import { h } from "../ui/dom.js";
-import { button, choices, field, group, iconButton, slider, swatch, textBox } from "../ui/widgets.js";
-import { asPercent, titled } from "../ui/words.js";
+/** @import { Stage } from "./stage.js" */
+import { brushControls } from "../../../../viewer/static/js/parts/brushes.js";
+import { h } from "../../../../viewer/static/js/ui/dom.js";
+import { button, choices, field, group, iconButton, slider, textBox } from "../../../../viewer/static/js/ui/widgets.js";
+import { asPercent, titled } from "../../../../viewer/static/js/ui/words.js";
 import { setting } from "./setting.js";
-import { sliceControls } from "./slice.js";
-
-const MOST_LABELLED = 10; // more brushes than this are swatches, numbered by state
-const SIDES = [1, 3, 9, 27];
 
 /**
  * @param {Model} model
  * @param {Stage} stage
  */
 export function drawTab(model, stage) {
-  const { brushes, legend } = model.automaton;
-  const kinds = choices(
-    "Brush",
-    brushes.map(({ name, label, kind, states }, index) => {
-      const mark = swatch(legend[kind].colour);
-      mark.classList.toggle("hollow", !kind);
-      mark.classList.toggle("speckled", states.length > 1);
-      const plain = index > 0 && kind > 0 && states.length === 1;
-      return plain && brushes.length > MOST_LABELLED
-        ? [name, [mark, h("small", {}, String(kind))], label]
-        : [name, [mark, label]];
-    }),
-    (brush) => model.choose({ brush, tool: "draw" }),
-    brushes.length > MOST_LABELLED ? "brushes many" : "brushes",
-  );
-  const sides = choices(
-    "Brush size",
-    [0, ...SIDES].map((side) => [side, String(side || "Off")]),
-    (side) => model.choose(side ? { side, tool: "draw" } : { tool: "move" }),
-  );
   const undo = iconButton("undo", "Undo", () => model.run({ type: "undo" }));
   const redo = iconButton("redo", "Redo", () => model.run({ type: "redo" }));
   const actions = h(
@@ -45,20 +21,14 @@ export function drawTab(model, stage) {
     button("Clear", () => model.run({ type: "clear" })),
     button("Make this the opening", () => model.run({ type: "make_opening" })),
   );
-  const slice = model.solid ? sliceControls(model, stage, false) : null;
   const opening = openingControls(model);
-  const traits = traitControls(model, stage);
-  const size = field("Size", { beside: sides.element });
-  const brush = group("Brush", [undo, redo], kinds.element, size, ...traits.elements, actions);
+  const brush = brushControls(model, stage, [undo, redo], actions);
   return {
-    element: h("div", {}, brush, slice?.element, opening.element),
+    element: h("div", {}, brush.element, opening.element),
     show() {
-      kinds.show(model.choices.brush);
-      sides.show(model.choices.tool === "draw" ? model.choices.side : 0);
       undo.ariaDisabled = String(!model.state.can_undo);
       redo.ariaDisabled = String(!model.state.can_redo);
-      traits.show();
-      slice?.show();
+      brush.show();
       opening.show();
     },
   };

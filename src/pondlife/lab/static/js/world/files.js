@@ -4,9 +4,9 @@
 /** @import { Reply } from "../wire.js" */
 import { download, json } from "../api.js";
 import { go } from "../router.js";
-import { h, setText } from "../ui/dom.js";
+import { h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { complain, note, withdrawComplaint } from "../ui/toasts.js";
-import { button, complaint, dialog, field, group } from "../ui/widgets.js";
+import { button, complaint, dialog, field, group } from "../../../../viewer/static/js/ui/widgets.js";
 
 /**
  * @param {Model} model
@@ -106,7 +106,7 @@ export function saveDialog(model, selection = false) {
     pressed.ariaBusy = "false";
     if (saved) box.close();
   };
-  const { exports } = model.automaton;
+  const { exports } = model.state;
   const groups = [...new Set(exports.map(({ section }) => section))].map((title) => {
     const members = exports.filter(({ section }) => section === title);
     const buttons = members.map(({ name, label, suffix }) => {

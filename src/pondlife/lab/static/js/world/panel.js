@@ -1,19 +1,19 @@
 /** The side panel, which is a sheet on a phone. Its tabs are built afresh for each automaton. */
 
 /** @import { Model, Tab } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
+/** @import { Stage } from "./stage.js" */
 import { selectTab } from "../selection/select-tab.js";
-import { fill, h, phone } from "../ui/dom.js";
-import { keepingFocus } from "../ui/focus.js";
-import { clearComplaints } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { fill, h, phone } from "../../../../viewer/static/js/ui/dom.js";
+import { keepingFocus } from "../../../../viewer/static/js/ui/focus.js";
+import { clearComplaints } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
 import { drawTab } from "./draw-tab.js";
-import { cellsShown, inspectTab } from "./inspect-tab.js";
+import { cellsShown, inspector } from "../../../../viewer/static/js/parts/inspector.js";
 import { rulesTab } from "./rules-tab.js";
 import { viewTab } from "./view-tab.js";
 
 /** @type {Record<Tab, (model: Model, stage: Stage) => { element: HTMLElement, show: () => void }>} */
-const BUILDERS = { rules: rulesTab, draw: drawTab, select: selectTab, inspect: inspectTab, view: viewTab };
+const BUILDERS = { rules: rulesTab, draw: drawTab, select: selectTab, inspect: inspector, view: viewTab };
 const TABS = /** @type {Tab[]} */ (Object.keys(BUILDERS));
 
 /**

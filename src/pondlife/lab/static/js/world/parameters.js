@@ -1,11 +1,11 @@
 /** A control for each kind of declared parameter. */
 
 /** @import { ParameterInfo } from "../wire.js" */
-/** @import { Control } from "../ui/widgets.js" */
+/** @import { Control } from "../../../../viewer/static/js/ui/widgets.js" */
 /** @import { Setting } from "./setting.js" */
-import { h } from "../ui/dom.js";
-import { choices, field, slider, textBox, toggle } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { h } from "../../../../viewer/static/js/ui/dom.js";
+import { choices, field, slider, textBox, toggle } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
 import { ruleControl } from "./rule-control.js";
 
 /** @typedef {Setting & { randomise: (scope: string) => unknown, editFile: (pasted?: string) => unknown }} Wiring */

@@ -2,9 +2,9 @@
 
 /** @import { ConditionInfo, NeighbourhoodInfo } from "../wire.js" */
 /** @import { Builder } from "./parameters.js" */
-import { fill, h } from "../ui/dom.js";
-import { button, field, iconButton, menu, textBox, toggle } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { fill, h } from "../../../../viewer/static/js/ui/dom.js";
+import { button, field, iconButton, menu, textBox, toggle } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
 import { isRuleFile } from "./rule-file.js";
 
 const PARTS = /** @type {const} */ (["birth", "survival"]);

@@ -2,8 +2,8 @@
 
 /** @import { Model } from "../model.js" */
 import { request } from "../api.js";
-import { h } from "../ui/dom.js";
-import { button, complaint, dialog } from "../ui/widgets.js";
+import { h } from "../../../../viewer/static/js/ui/dom.js";
+import { button, complaint, dialog } from "../../../../viewer/static/js/ui/widgets.js";
 
 const LONGEST = 900_000; // characters, which keeps a message within the socket's limit
 const EXAMPLE = `@RULE Sparks

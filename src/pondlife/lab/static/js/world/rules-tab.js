@@ -3,10 +3,10 @@
 /** @import { Model } from "../model.js" */
 import { livelyButton } from "../survey/lively.js";
 import { surveyDialog } from "../survey/map.js";
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { complain } from "../ui/toasts.js";
-import { button, group, iconButton } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
+import { button, group, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
 import { BUILDERS } from "./parameters.js";
 import { ruleFileDialog } from "./rule-file.js";
 import { setting } from "./setting.js";

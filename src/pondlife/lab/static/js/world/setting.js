@@ -2,7 +2,7 @@
 
 /** @import { Model } from "../model.js" */
 import { complain, withdrawComplaint } from "../ui/toasts.js";
-import { complaint } from "../ui/widgets.js";
+import { complaint } from "../../../../viewer/static/js/ui/widgets.js";
 
 /**
  * @typedef {object} Setting

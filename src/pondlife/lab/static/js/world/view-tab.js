@@ -1,11 +1,11 @@
 /** How the world is shown, and its size and edges. */
 
 /** @import { Model } from "../model.js" */
-/** @import { Stage } from "../stage/stage.js" */
-import { h } from "../ui/dom.js";
-import { choices, field, group, textBox, toggle } from "../ui/widgets.js";
-import { titled } from "../ui/words.js";
-import { chartMenu } from "./chart.js";
+/** @import { Stage } from "./stage.js" */
+import { h } from "../../../../viewer/static/js/ui/dom.js";
+import { choices, field, group, textBox, toggle } from "../../../../viewer/static/js/ui/widgets.js";
+import { titled } from "../../../../viewer/static/js/ui/words.js";
+import { chartMenu } from "../../../../viewer/static/js/parts/chart.js";
 import { setting } from "./setting.js";
 
 const ZOOMS = [1, 2, 4, 8, 16];

@@ -1,0 +1,67 @@
+"""Turns the part of a world that is in view into the bytes of a frame."""
+
+import struct
+
+import numpy as np
+
+from pondlife.core.cells.forms import CellList
+from pondlife.core.runs.run import Run
+from pondlife.core.space import Box
+from pondlife.system.arrays import Array, Bytes
+from pondlife.viewer.updates import Frame, Picture
+
+MOST_POINTS = 60_000  # the page draws this many as cubes, and marches rays through a packed volume beyond it
+_VOLUME_SIDE = 256
+_SHADES = 16
+_FIRST_VIEW_SIDE = 1024
+_POINT_REACH = 1 << 24  # a shader's floats hold whole numbers up to here
+
+View = tuple[Box, int]
+
+
+def whole_view(run: Run, side: int) -> View:
+    """All of the world, shrunk to at most `side` elements a side."""
+    window = run.window if run.window.volume else run.space.frame
+    return window, 1 << (-(-max(window.size) // side) - 1).bit_length()
+
+
+def flat_picture(run: Run, view: View | None) -> tuple[Picture, Array]:
+    box, shrink = view or whole_view(run, _FIRST_VIEW_SIDE)
+    grid = run.engine.view(box, shrink)
+    return Picture(form="grid", start=box.start, shape=grid.shape[::-1], shrink=shrink), grid
+
+
+def phase_picture(kinds: Bytes) -> tuple[Picture, Array]:
+    return Picture(form="grid", start=(0, 0), shape=kinds.shape[::-1], shrink=1), kinds
+
+
+def solid_picture(run: Run, population: int) -> tuple[Picture, Array]:
+    kinds = len(run.automaton.legend)
+    shades, shade_of = _shading(kinds) if kinds > 2 else ([], None)
+    if population <= MOST_POINTS:
+        cells = CellList.alive(run.cells()) if shade_of is None else run.engine.pattern().listed()
+        box = cells.bounds or run.space.frame
+        if max(box.size) < _POINT_REACH:
+            picture = Picture(form="points", start=box.start, shape=box.size, shrink=1, shades=shades)
+            extra = () if shade_of is None else (shade_of[cells.states],)
+            return picture, np.column_stack([cells.points - box.start, *extra]).astype("<i4")
+    box, shrink = whole_view(run, _VOLUME_SIDE)
+    grid = run.engine.view(box, shrink)
+    picture = Picture(form="bits", start=box.start, shape=grid.shape[::-1], shrink=shrink, shades=shades)
+    if shade_of is None:
+        return picture, np.packbits(grid, axis=2, bitorder="little")
+    grid = grid if kinds <= _SHADES else shade_of[grid]
+    return picture, np.stack([np.packbits(grid & 1 << bit, axis=2, bitorder="little") for bit in range(4)], axis=3)
+
+
+def _shading(kinds: int) -> tuple[list[int], Bytes]:
+    """A kind for each shade, and the shade of each kind. Empty space and the first kind never share theirs."""
+    others = 2 + np.arange(kinds - 2) * (min(kinds, _SHADES) - 2) // (kinds - 2)
+    shade_of = np.r_[0, 1, others].astype(np.uint8)
+    return np.unique(shade_of, return_index=True)[1].tolist(), shade_of
+
+
+def encode(frame: Frame, data: Array) -> bytes:
+    heading = frame.model_dump_json().encode()
+    heading += b" " * (-len(heading) % 4)  # so that the page can read int32 in place
+    return b"".join((struct.pack("<I", len(heading)), heading, np.ascontiguousarray(data).data))

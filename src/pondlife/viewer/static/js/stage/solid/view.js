@@ -1,0 +1,279 @@
+/** A camera on a 3D world, with its slicing plane. It answers the same calls as the flat view. */
+
+/** @import { Model } from "../../model.js" */
+/** @import { Vector } from "../vectors.js" */
+import { Easing } from "../easing.js";
+import { isSpeck } from "../jumps.js";
+import { Orbit } from "./orbit.js";
+import { SolidCells } from "./cells.js";
+import { SolidPainter } from "./painter.js";
+import { firstHit, objectNear } from "./queries.js";
+import { add, clamp, middle, subtract } from "../vectors.js";
+
+const SMALLEST_RADIUS = 5.5;
+const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may fly off
+const OBJECT_REACH = 9;
+const TINTS = { position: 1, age: 2, state: 3 };
+
+export class SolidView {
+  zoomLabel = "";
+  #model;
+  #orbit;
+  #painter;
+  /** @type {SolidCells | null} */
+  #cells = null;
+  /** Whether the camera still frames everything, so that it may back away from what grows. */
+  #fitted = true;
+  #followed = { centre: [0, 0, 0], radius: 0 };
+  #colouring = { anchor: [0, 0, 0], span: 1 };
+  #furthest = 0;
+  #easing = new Easing();
+
+  /**
+   * @param {Model} model
+   * @param {HTMLCanvasElement} canvas
+   * @param {WebGL2RenderingContext} gl
+   */
+  constructor(model, canvas, gl) {
+    this.#model = model;
+    this.#orbit = new Orbit(canvas);
+    this.#painter = new SolidPainter(gl);
+  }
+
+  get scale() {
+    return this.#orbit.focus / this.#orbit.distance;
+  }
+
+  get centreSite() {
+    const site = this.#orbit.target.map(Math.floor);
+    return this.#model.sliced ? site.with(this.#model.choices.normal, this.#model.choices.level) : site;
+  }
+
+  /** The layers that the slicing plane's slider covers. */
+  get levels() {
+    const { state, choices } = this.#model;
+    if (state.edges[choices.normal] !== "unbounded") return [0, state.size[choices.normal] - 1];
+    const { start, size } = this.#cells?.region ?? state.window;
+    return [start[choices.normal] - 8, start[choices.normal] + size[choices.normal] + 7];
+  }
+
+  begin() {
+    this.#cells = null;
+  }
+
+  forget() {}
+
+  fit() {
+    const { start, size } = this.#cells?.region ?? this.#model.state.window;
+    const radius = Math.max(SMALLEST_RADIUS, Math.hypot(...size) / 2);
+    Object.assign(this.#orbit, { target: add(start, size, 0.5), distance: Orbit.distanceFor(radius) });
+    this.#followed = { centre: this.#orbit.target, radius };
+    this.#colouring = { anchor: this.#orbit.target, span: Math.max(4, ...size) };
+    this.#furthest = Orbit.distanceFor(Math.max(3 * radius, Math.hypot(...this.#model.state.size) / 2));
+    this.#fitted = true;
+  }
+
+  /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
+  recover() {
+    const { start, size } = this.#accept()?.region ?? this.#model.state.window;
+    const { target, distance } = this.#orbit;
+    const gap = target.map((at, axis) => at - clamp(at, start[axis], start[axis] + size[axis]));
+    if (Orbit.distanceFor(Math.hypot(...gap)) > distance || isSpeck(size, this.scale)) this.fit();
+  }
+
+  /** Stop the camera moving by itself. */
+  hold() {
+    this.#fitted = false;
+    if (this.#model.choices.follow) this.#model.choose({ follow: false });
+  }
+
+  /** Choose what to follow: the object at a site, or else the one in the middle. @param {Vector | null} site */
+  chase(site) {
+    if (site) this.approach(site);
+  }
+
+  /** @param {Vector} pixels */
+  pan(pixels) {
+    this.#orbit.pan(pixels);
+    this.hold();
+  }
+
+  /** @param {Vector} pixels */
+  drag(pixels) {
+    this.#orbit.turn(pixels);
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.#orbit.distance = clamp(this.#orbit.distance / factor, 4, 1e7);
+    this.#fitted = false;
+  }
+
+  /** The site on the slicing plane, or else the first cell, under a pixel. @param {Vector} pixel */
+  siteAt(pixel) {
+    const { eye, ray } = this.sight(pixel);
+    if (!this.#model.sliced) return this.#cells && firstHit(this.#cells, eye, ray);
+    return this.siteInLayer(pixel, this.#model.choices.normal, this.#model.choices.level);
+  }
+
+  /** The line of sight through a pixel. @param {Vector} pixel */
+  sight(pixel) {
+    return { eye: this.#orbit.eye, ray: this.#orbit.ray(pixel) };
+  }
+
+  /**
+   * The site under a pixel in one layer, unless that is seen edge on or from behind.
+   * @param {Vector} pixel
+   * @param {number} normal
+   * @param {number} level
+   */
+  siteInLayer(pixel, normal, level) {
+    const { eye, ray } = this.sight(pixel);
+    const distance = (level + 0.5 - eye[normal]) / ray[normal];
+    const visible = distance > 0 && distance < 8 * this.#orbit.distance;
+    return visible ? add(eye, ray, distance).map(Math.floor).with(normal, level) : null;
+  }
+
+  /** @param {Vector} site */
+  occupied(site) {
+    return this.#cells?.has(site) ?? false;
+  }
+
+  /** @param {Vector} point */
+  project(point) {
+    return this.#orbit.project(point);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Vector} start
+   * @param {Vector} size
+   */
+  trace(pen, start, size) {
+    const corners = Array.from({ length: 8 }, (_, bits) =>
+      this.project(start.map((at, axis) => at + ((bits >> axis) & 1) * size[axis])),
+    );
+    corners.forEach((from, bits) => {
+      for (const to of [1, 2, 4].filter((bit) => !(bits & bit)).map((bit) => corners[bits | bit])) {
+        if (!from || !to) continue;
+        pen.moveTo(from[0], from[1]);
+        pen.lineTo(to[0], to[1]);
+      }
+    });
+  }
+
+  reveal() {}
+
+  /** @param {Vector} site */
+  approach(site) {
+    Object.assign(this.#orbit, { target: middle(site), distance: Orbit.distanceFor(OBJECT_REACH) });
+    this.#followed = { centre: middle(site), radius: 0 };
+    this.#fitted = false;
+  }
+
+  /**
+   * @param {number} density device pixels to a CSS pixel
+   * @returns {boolean} whether it is still moving
+   */
+  draw(density) {
+    const cells = this.#accept();
+    if (!cells) return false;
+    const moving = this.#follow();
+    const { choices, sliced, palette } = this.#model;
+    const { shades } = cells.frame.picture;
+    const { eye, distance, focus, uniforms } = this.#orbit;
+    const normal = [0, 0, 0].with(choices.normal, Number(sliced));
+    const kept = Math.floor((choices.level - cells.start[choices.normal]) / cells.shrink) + 1;
+    this.#painter.cells(cells, {
+      ...uniforms,
+      corner: subtract(cells.start, eye),
+      low: cells.low,
+      high: sliced
+        ? cells.high.with(choices.normal, clamp(kept, cells.low[choices.normal], cells.high[choices.normal]))
+        : cells.high,
+      cell: cells.shrink,
+      cut: [...normal, sliced ? choices.level + 1 - eye[choices.normal] : 1],
+      focus: focus * density,
+      fog: [0.8 * distance, 1.5 * distance],
+      anchor: subtract(this.#colouring.anchor, eye),
+      span: this.#colouring.span,
+      tint: choices.colour ? TINTS[shades.length ? "state" : choices.tint] : 0,
+      "shades[0]": (shades.length ? shades : [0]).flatMap((kind) =>
+        (palette[kind] ?? palette[1]).map((value) => value / 255),
+      ),
+      shaded: shades.length > 0,
+      plain: palette[1].map((value) => value / 255),
+    });
+    this.#drawGuides();
+    return moving;
+  }
+
+  /** Take in the newest frame. The first of a run sets the camera. */
+  #accept() {
+    const { frame } = this.#model;
+    if (!frame || frame === this.#cells?.frame) return this.#cells;
+    const first = !this.#cells;
+    this.#cells = new SolidCells(frame, this.#cells);
+    if (first) {
+      this.fit();
+      const level = Math.floor(this.#orbit.target[this.#model.choices.normal]);
+      const population = frame.counts.reduce((total, count) => total + count);
+      this.#model.choose({ follow: population > 0 && population <= FOLLOWED_AT_ONCE, level });
+    }
+    return this.#cells;
+  }
+
+  /** Ease toward the followed object. Returns whether there is further to go. */
+  #follow() {
+    const [orbit, share] = [this.#orbit, this.#easing.share()];
+    if (!this.#model.choices.follow || !this.#cells) {
+      this.#followed = { centre: orbit.target, radius: 0 };
+      return this.#fitted && this.#backAway(share);
+    }
+    const reach = OBJECT_REACH + (this.#fitted ? 2 * this.#followed.radius : 0);
+    this.#followed = objectNear(this.#cells, this.#followed.centre, reach, this.#model.state) ?? this.#followed;
+    const gap = subtract(this.#followed.centre, orbit.target);
+    const room = this.#fitted ? Math.max(0, Orbit.distanceFor(1.2 * this.#followed.radius) - orbit.distance) : 0;
+    const lag = Math.hypot(...gap);
+    // However fast the object flies, and across a seam, it never gets out of sight.
+    orbit.target = add(orbit.target, gap, Math.max(share, 1 - orbit.distance / 10 / lag));
+    orbit.distance += share * room;
+    this.#colouring = { anchor: this.#followed.centre, span: Math.max(4, orbit.distance / 5) };
+    return lag + room > 0.05;
+  }
+
+  /** Keep a growing pattern in view, but not a glider that leaves it. @param {number} share */
+  #backAway(share) {
+    const { size } = this.#cells?.region ?? this.#model.state.window;
+    const wanted = Math.min(Orbit.distanceFor(Math.hypot(...size) / 2), this.#furthest);
+    const room = Math.max(0, wanted - this.#orbit.distance);
+    this.#orbit.distance += share * room;
+    if (room) this.#colouring.span = this.#orbit.distance / 2.65;
+    return room > 0.002 * wanted;
+  }
+
+  #drawGuides() {
+    const { state, choices, sliced } = this.#model;
+    const { eye, target, distance, uniforms } = this.#orbit;
+    const finite = !state.edges.includes("unbounded");
+    if (finite) this.#painter.box({ ...uniforms, corner: subtract([0, 0, 0], eye), extent: state.size });
+
+    const normal = sliced ? choices.normal : 2;
+    const spacing = sliced ? 1 : 2 ** Math.max(1, Math.round(Math.log2(distance / 20)));
+    const reach = spacing * Math.ceil(distance / spacing);
+    const start = finite ? [0, 0, 0] : target.map((at) => spacing * Math.round(at / spacing) - reach);
+    const size = finite ? state.size : [2 * reach, 2 * reach, 2 * reach];
+    const [across, along] = [1, 2].map((turn) => size.map((side, axis) => (axis === (normal + turn) % 3 ? side : 0)));
+    const floor = finite ? 0 : Math.min(this.#cells?.region.start[2] ?? 0, target[2] - distance / 6);
+    this.#painter.sheet({
+      ...uniforms,
+      corner: subtract(start.with(normal, sliced ? choices.level + 0.5 : floor), eye),
+      across,
+      along,
+      spacing,
+      ink: sliced ? [0.55, 0.91, 0.71, 0.22] : [0.55, 0.8, 0.8, 0.13],
+      wash: sliced ? 0.06 : 0.025,
+      fading: !finite,
+    });
+  }
+}
