@@ -3,7 +3,7 @@
 import copy
 import pkgutil
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 import numpy as np
@@ -12,16 +12,18 @@ from pondlife.core.cells.forms import CellGrid, CellList, Cells
 from pondlife.core.explanation import Forecast, Phase
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import Recipe
-from pondlife.core.space import Box, Point, Space
+from pondlife.core.space import COORDINATE_LIMIT, Box, Point, Space
 from pondlife.core.traces import Event, Whereabouts
 from pondlife.core.traits import Traits
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError
 from pondlife.system.threads import importing
 
-#: All state that affects the future, as integer arrays in a canonical form: equal worlds give equal arrays, whatever
-#: their history or machine. Replays store it and digests hash it, so its layout is part of the replay format.
+#: All state that affects the future, as integer arrays. Replays store it, so its layout is part of their format.
 Snapshot = Mapping[str, Array]
+DigestPart = str | Array
+
+MOST_HASHED_STEPS = 10**100
 
 
 class Engine(ABC):
@@ -38,9 +40,17 @@ class Engine(ABC):
     def steps(self) -> int:
         """Steps taken since the opening. The kernel itself counts them, so Ctrl-C cannot part count from cells."""
 
+    @property
+    def most_steps(self) -> int:
+        """How far it can count under its present settings. It is never asked to go further."""
+        return COORDINATE_LIMIT
+
     @abstractmethod
     def advance(self, limit: int) -> None:
-        """Take from 1 to `limit` steps, returning within some 20 ms unless a single step takes longer."""
+        """Take up to `limit` steps, returning within some 20 ms unless a single step takes longer.
+
+        An engine that leaps over many steps at once may take none, and keeps its work for the next call.
+        """
 
     @abstractmethod
     def paint(self, points: Ints, states: Bytes) -> None:
@@ -52,6 +62,10 @@ class Engine(ABC):
 
     @abstractmethod
     def snapshot(self) -> Snapshot: ...
+
+    def digest_parts(self) -> Iterator[DigestPart]:
+        """What a digest hashes. Equal worlds give equal parts, whatever their history or machine."""
+        return array_parts(self.snapshot())
 
     @abstractmethod
     def restore(self, snapshot: Snapshot, steps: int) -> None:
@@ -232,6 +246,12 @@ def open_engine(recipe: Recipe) -> Engine:
     with importing:
         engine_type: type[Engine] = pkgutil.resolve_name(recipe.automaton.engine)
     return engine_type(recipe)
+
+
+def array_parts(arrays: Snapshot) -> Iterator[DigestPart]:
+    for name, array in sorted(arrays.items()):
+        yield f"{name}{array.shape}"
+        yield array
 
 
 def saved_state(engine: Engine) -> Snapshot:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pondlife.core.automaton import AUTO, Automaton, Keywords
+from pondlife.core.automaton import AUTO, HASHED, TILED, Automaton, Keywords
 from pondlife.core.cells.forms import CellGrid, Cells
 from pondlife.core.keywords import (
     RUNNING_KEYWORDS,
@@ -67,7 +67,7 @@ class Recipe:
         if (opening.layout == DRAWN) != (opening.pattern is not None):
             raise PondlifeError("A drawn opening needs cells, and no other layout takes any.")
         if opening.pattern is not None:
-            _check_pattern(opening.pattern, automaton, space)
+            _check_pattern(opening.pattern, automaton, space, self.method)
 
     @property
     def running(self) -> dict[str, Any]:
@@ -116,7 +116,7 @@ def revise_recipe(recipe: Recipe, keywords: Keywords) -> Recipe:
     if given.keys() & {"cells", "density", "layout", "soup_size"}:
         recipe, opening = replace(recipe, title="", comments=""), replace(opening, pattern=None, generation=0)
     elif (pattern := opening.pattern) and pattern.bounds:
-        stays = space.size == recipe.space.size and space.holds(pattern.bounds)
+        stays = space.size == recipe.space.size and space.holds(pattern.bounds, pattern.furthest)
         opening = opening if stays else replace(opening, pattern=centre(pattern, space))
     if "size" in given:
         opening = replace(opening, soup_size=_shrunk(opening.soup_size, space.size))
@@ -175,16 +175,18 @@ def _read_opening(automaton: Automaton, opening: Opening, space: Space, given: K
     return opening
 
 
-def _check_pattern(pattern: Cells, automaton: Automaton, space: Space) -> None:
+def _check_pattern(pattern: Cells, automaton: Automaton, space: Space, method: str) -> None:
     if pattern.dimensions != automaton.dimensions:
         raise PondlifeError(f"A {pattern.dimensions}D pattern cannot open in {automaton.name}.")
     if pattern.highest_state >= max(automaton.states, automaton.opening_states):
         raise PondlifeError(
             f"The pattern has state {pattern.highest_state}, but {automaton.name} has 0 to {automaton.states - 1}."
         )
-    if pattern.bounds and not space.holds(pattern.bounds):
+    may_hash = space.topology == UNBOUNDED and HASHED in automaton.methods and method != TILED
+    limit = pattern.furthest if may_hash else COORDINATE_LIMIT
+    if pattern.bounds and not space.holds(pattern.bounds, limit):
         if space.topology == UNBOUNDED:
-            raise PondlifeError(f"The pattern lies more than {COORDINATE_LIMIT:,} cells from the origin.")
+            raise PondlifeError(f"The pattern lies more than {limit:,} cells from the origin.")
         raise PondlifeError(
             f"A pattern of {times(pattern.bounds.size)} cells at {pattern.bounds.start} does not fit "
             f"in a {space} world. Give a larger size."

@@ -10,6 +10,8 @@ TORUS, BOUNDED, UNBOUNDED = "torus", "bounded", "unbounded"
 
 #: No side is longer, and no cell is placed further from the origin. Cells may then travel as far again.
 COORDINATE_LIMIT = 1 << 60
+#: The same for cells in a tree, which only hashing can step.
+TREE_REACH = 1 << 340
 
 Point = tuple[int, ...]
 
@@ -93,8 +95,8 @@ class Space:
         spans = [(-limit, limit) if edge == UNBOUNDED else (0, side) for side, edge in pairs]
         return Box(tuple(low for low, _ in spans), tuple(high for _, high in spans))
 
-    def holds(self, box: Box) -> bool:
-        return self.extent.overlap(box) == box
+    def holds(self, box: Box, limit: int = COORDINATE_LIMIT) -> bool:
+        return self._within(limit).overlap(box) == box
 
     def centred(self, size: Point) -> Box:
         """A box of `size` in the middle of the frame."""

@@ -1,14 +1,17 @@
 """Trees of cells, against plain dictionaries."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
+from pondlife.automata.life import digests
 from pondlife.core.cells.forms import CellGrid, CellList
 from pondlife.core.cells.trees import CellTree, Levels
+from pondlife.core.cells.trees.stored import stored_tree, tree_arrays
 from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
 from pondlife.core.space import Box
 from pondlife.system.errors import PondlifeError
@@ -114,6 +117,38 @@ def test_blocks_go_out_and_in(seed):
     # However it came about, a tree under the same root has the same levels.
     one, other = (it.centred_on((0,) * tree.dimensions).levels() for it in (tree, rebuilt))
     assert all(np.array_equal(a, b) for a, b in zip([one[0], *one[1]], [other[0], *other[1]], strict=True))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_stored_tree_comes_back_and_a_damaged_one_is_refused_or_sound(seed):
+    random, states, model, tree = sample(seed)
+    arrays = tree_arrays(tree, tree.planes)
+    assert as_model(stored_tree(arrays, tree.dimensions, states)) == model
+    for name, array in [*arrays.items()] * 3:
+        damaged = array.copy()
+        if array.size and random.random() < 0.8:
+            damaged.flat[random.randrange(array.size)] = random.choice([0, 1, 2, 9, np.iinfo(array.dtype).max])
+        else:
+            damaged = random.choice([array[1:], array.ravel()[:1].sum(), array.astype(np.int16), array.T])
+        with suppress(PondlifeError):
+            other = stored_tree({**arrays, name: damaged}, tree.dimensions, states)
+            assert other.highest_state < states
+            assert len(other.listed().points) == other.population
+
+
+@pytest.mark.parametrize("most_blocks", [3, 1 << 20])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_digest_hashes_the_same_for_a_tree_and_its_blocks(seed, most_blocks, monkeypatch):
+    def joined(parts):
+        return b"".join(part.encode() if isinstance(part, str) else part.tobytes() for part in parts)
+
+    monkeypatch.setattr(digests, "MOST_LISTED_BLOCKS", most_blocks)
+    tree = sample(seed)[3]
+    hashed = joined(digests.parts_of_tree(tree, tree.planes))
+    assert hashed == joined(digests.parts_of_blocks(*tree.blocks(tree.planes)))
+    assert hashed.startswith(b"places" if tree.block_count <= most_blocks else b"leaves")
+    elsewhere = joined(digests.parts_of_tree(tree.moved((1,) * tree.dimensions), tree.planes))
+    assert (hashed == elsewhere) == (not tree.population)
 
 
 @pytest.mark.parametrize(("dimensions", "leaf_shift"), SHAPES)

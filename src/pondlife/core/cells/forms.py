@@ -8,17 +8,18 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import DetailLayout, Details
-from pondlife.core.space import Box, Point, times
+from pondlife.core.space import COORDINATE_LIMIT, Box, Point, times
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.memory import reserving
 
 
 class Cells(ABC):
-    """An immutable set of non-empty cells. Either form answers every question."""
+    """An immutable set of non-empty cells. Every form answers every question."""
 
     __slots__ = ()
 
     details: Details | None  # in the order of `listed`
+    furthest = COORDINATE_LIMIT  # from the origin that an opening of this form may lie
 
     @property
     @abstractmethod
@@ -47,6 +48,18 @@ class Cells(ABC):
 
     @abstractmethod
     def moved(self, offset: Point) -> "Cells": ...
+
+    def cropped(self, box: Box) -> "Cells":
+        """The cells inside `box`."""
+        cells = self.listed()
+        inside = np.ones(cells.population, bool)
+        for column, low, high in zip(cells.points.T, *box, strict=True):
+            inside &= (column >= low) & (column < high)
+        return cells.take(np.flatnonzero(inside))
+
+    def flattened(self) -> "Cells":
+        """The same cells in a form that holds each of them, or a refusal if that would not fit in memory."""
+        return self
 
     def carried(self, old: Automaton, new: Automaton) -> "Cells":
         """These cells of `old` after a change of settings that makes it `new`, which may have other states."""
@@ -126,6 +139,10 @@ class CellGrid(Cells):
         if shared := box.overlap(self.box):
             grid[shared.slices(box.start)] = self.grid[shared.slices(self.origin)]
         return grid
+
+    def cropped(self, box: Box) -> "CellGrid":
+        shared = box.overlap(self.box) or Box(self.origin, self.origin)
+        return CellGrid(self.grid[shared.slices(self.origin)], shared.start)
 
     def moved(self, offset: Point) -> "CellGrid":
         return CellGrid(self.grid, tuple(at + step for at, step in zip(self.origin, offset, strict=True)))

@@ -19,7 +19,7 @@ from pondlife.core.traces import Event, Trace
 from pondlife.system.errors import PondlifeError
 from pondlife.system.numbers import whole_number
 
-MOST_STEPS = COORDINATE_LIMIT
+MOST_STEPS = COORDINATE_LIMIT  # that every engine can take; `steps_left` may be more
 MOST_TRACED_STEPS = 1_000_000
 
 
@@ -51,15 +51,20 @@ class Run(RunState):
 
     def step(self, steps: int = 1) -> Self:
         """Advance `steps` generations. Ctrl-C or a refusal for memory stops it between two of them."""
-        done = self.engine.steps
-        target = done + whole_number("steps", steps, 0, MOST_STEPS - done)
-        while done < target:
-            self.advance(target - done)
-            done = self.engine.steps
+        return self._step_to(self.engine.steps + whole_number("steps", steps, 0, self.steps_left))
+
+    def _step_to(self, target: int) -> Self:
+        while (left := target - self.engine.steps) > 0:
+            self.advance(left)
         return self
 
     def advance(self, limit: int) -> None:
-        """Take from 1 to `limit` steps in some 20 ms, and carry out any of the future's edits that are then due."""
+        """Take up to `limit` steps in some 20 ms, and carry out any of the future's edits that are then due.
+
+        A hashed world may take none, since it is partway through a leap. It leaps further, the higher the limit.
+        """
+        if limit > (left := self.steps_left) and not (limit := left):
+            raise PondlifeError(f"This world takes at most {self.engine.most_steps:,} steps.")
         if not self.future:
             return self.engine.advance(limit)
         if ahead := self.future[0].step - self.engine.steps:
@@ -183,7 +188,7 @@ class Run(RunState):
     def trace(self, cell_id: int, steps: int) -> Trace:
         """One cell's life over the next `steps` steps, in which it may yet be born. The world is left untouched."""
         cell_id = whole_number("A cell's identity", cell_id, 1, COORDINATE_LIMIT)
-        steps = whole_number("steps", steps, 0, min(MOST_TRACED_STEPS, MOST_STEPS - self.engine.steps))
+        steps = whole_number("steps", steps, 0, min(MOST_TRACED_STEPS, self.steps_left))
         place = self.engine.whereabouts(cell_id)
         if not place and cell_id <= self.engine.last_id:
             raise PondlifeError(f"Cell {cell_id} is gone by generation {self.generation:,}. Rewind to trace its life.")
@@ -206,7 +211,7 @@ class Run(RunState):
         """Carry on along a log that starts with this run's own edits, up to `steps` and the edits made there."""
         self.future = deque(edits[len(self.edits) : made_by(edits, steps)])
         self.catch_up()
-        return self.step(steps - self.engine.steps)
+        return self._step_to(steps)
 
     def rewind(self, generation: int | None = None) -> Self:
         """Go back to an earlier generation as it was, with the edits made up to then. The default is the first."""
@@ -241,6 +246,7 @@ class Run(RunState):
         else:
             if changes := [edit for edit in past if isinstance(edit, Change)]:
                 run.clear().apply(changes[-1])
+            whole_number("This world's steps", record.steps, 0, run.engine.most_steps)
             restore_state(run.engine, record.snapshot, record.steps)
         run.edits, run.future, run.end = list(past), deque(record.edits[len(past) :]), record.end
         return run

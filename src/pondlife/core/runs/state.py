@@ -62,6 +62,11 @@ class RunState:
         return self.recipe.opening.generation + self.engine.steps
 
     @property
+    def steps_left(self) -> int:
+        """How many more steps it can count: up to 10¹⁰⁰ in all where hashing can step it, and otherwise 2⁶⁰."""
+        return self.engine.most_steps - self.engine.steps
+
+    @property
     def remarks(self) -> list[str]:
         """Conventions that apply to the present settings and that a user should be told about."""
         return self.automaton.review(self.engine.settings, self.space)
@@ -122,9 +127,12 @@ class RunState:
         sides = [0 if edge == UNBOUNDED else side for side, edge in zip(self.size, self.space.edges, strict=True)]
         heading = [self.automaton.name, self.parameters, sides, self.space.edges, hex(self.generation)]
         digest = hashlib.sha256(json.dumps(heading, sort_keys=True).encode())
-        for name, array in sorted(self.engine.snapshot().items()):
-            digest.update(f"{name}{array.shape}".encode())
-            digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+        for part in self.engine.digest_parts():
+            digest.update(
+                part.encode()
+                if isinstance(part, str)
+                else np.ascontiguousarray(part, part.dtype.newbyteorder("<")).data
+            )
         return digest.hexdigest()
 
     def explain(self, *position: int, **axes: int) -> Explanation:

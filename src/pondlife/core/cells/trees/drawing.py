@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from pondlife.core.cells.forms import empty_grid
-from pondlife.core.cells.trees.leaves import unpacked
+from pondlife.core.cells.trees.leaves import halved, unpacked
 from pondlife.core.cells.trees.levels import corners, distinct_rows
 from pondlife.core.cells.trees.nodes import Nodes
 from pondlife.core.space import Box
@@ -20,9 +20,7 @@ def drawn(tree: Nodes, box: Box, shrink: int) -> Bytes:
     cells = unpacked(levels.leaves, tree.shifts)
     children, ranks = list(levels.children), []
     for _ in range(tree.leaf_shift):
-        halves = cells.reshape(len(cells), *(2, cells.shape[1] // 2) * tree.dimensions)
-        halves = halves.transpose(0, *range(1, halves.ndim, 2), *range(2, halves.ndim, 2))
-        cells = halves.reshape(-1, *halves.shape[1 + tree.dimensions :])
+        cells = halved(cells)
         children.insert(0, np.arange(len(cells)).reshape(-1, len(sides)))
     ranks = [-cells.ravel()]
     for rows in children:

@@ -60,14 +60,19 @@ def with_leaf_shift(levels: Levels, shifts: Point, leaf_shift: int) -> Levels:
     return Levels(leaves, children)
 
 
-def cropped(tree: Nodes, box: Box) -> tuple[Levels, Point]:
-    """The cells in a box that lies within the root, and their new root's corner. Only nodes near the box are read."""
+def covering(tree: Nodes, box: Box) -> tuple[Levels, Point]:
+    """A new root of the smallest old nodes that cover a box within the old root, and its corner."""
     height = min(tree.height - 1, max(0, (max(box.size) - 1).bit_length() - tree.leaf_shift))
     shift = tree.leaf_shift + height
     place = tuple(low - at >> shift for low, at in zip(box.start, tree.origin, strict=True))
     origin = tuple(at + (step << shift) for at, step in zip(tree.origin, place, strict=True))
     top = under_empty(tree.around(place, height)[None])
-    levels = reachable(tree.leaves, [*[tree.nodes] * height, top], 1, 1 << tree.dimensions)
+    return reachable(tree.leaves, [*[tree.nodes] * height, top], 1, 1 << tree.dimensions), origin
+
+
+def cropped(tree: Nodes, box: Box) -> tuple[Levels, Point]:
+    """The cells in a box that lies within the root, and their new root's corner. Only nodes near the box are read."""
+    levels, origin = covering(tree, box)
     for axis, (low, high, at) in enumerate(zip(*box, origin, strict=True)):
         levels = _cut(levels, tree, axis, low - at, keep_high=True)
         levels = _cut(levels, tree, axis, high - 1 - at, keep_high=False)

@@ -39,6 +39,14 @@ def packed(states: Bytes, planes: int) -> Words:
     return as_words(np.concatenate(bits, axis=1))
 
 
+def halved(states: Bytes) -> Bytes:
+    """Cubes of states, each as the cubes of half its side, in the order of a node's children."""
+    dimensions, half = states.ndim - 1, states.shape[1] // 2
+    parts = states.reshape(len(states), *(2, half) * dimensions)
+    parts = parts.transpose(0, *range(1, parts.ndim, 2), *range(2, parts.ndim, 2))
+    return parts.reshape(-1, *(half,) * dimensions)
+
+
 def recoloured(words: Words, shifts: Point, becomes: Bytes, planes: int) -> Words:
     batches = np.array_split(words, 1 + (len(words) << sum(shifts)) // _CELLS_AT_ONCE)
     return np.concatenate([packed(becomes[unpacked(batch, shifts)], planes) for batch in batches])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from hashlib import shake_128
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pondlife.system.arrays import Array, Ints, Words
 
 _FEW_ROWS = 200
+_BYTES_AT_ONCE = 1 << 18
 _SAFE_COUNT = 1 << 59  # which eight children cannot take beyond 64 bits
 
 
@@ -32,49 +34,60 @@ def under_empty(rows: Array) -> Array:
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """The different rows in no particular order, and where each of `rows` is among them."""
+    chosen, inverse = _representatives(rows)
+    return rows.take(chosen, axis=0), inverse
+
+
+def _representatives(rows: Array) -> tuple[Array, Array]:
     rows = np.ascontiguousarray(rows)
     if len(rows) > _FEW_ROWS:  # numbers sort many times faster than rows
-        _, inverse = np.unique(_hashes(rows), return_inverse=True)
+        batches = 1 + rows.nbytes // _BYTES_AT_ONCE
+        hashes = np.concatenate([_hashes(batch) for batch in np.array_split(rows, batches)])
+        _, inverse = np.unique(hashes, return_inverse=True)
         chosen = np.empty(inverse.max() + 1, np.intp)
         chosen[inverse] = np.arange(len(rows))
-        distinct = rows.take(chosen, axis=0)
-        if np.array_equal(distinct.take(inverse, axis=0), rows):
-            return distinct, inverse
+        pairs = zip(np.array_split(rows, batches), np.array_split(chosen[inverse], batches), strict=True)
+        if len(chosen) == len(rows) or all(np.array_equal(batch, rows.take(it, axis=0)) for batch, it in pairs):
+            return chosen, inverse
     whole = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    _, chosen, inverse = np.unique(whole, return_index=True, return_inverse=True)
-    return rows[chosen], inverse
+    return np.unique(whole, return_index=True, return_inverse=True)[1:]
 
 
 def _hashes(rows: Array) -> Words:
-    hashes = np.zeros(len(rows), np.uint64)
-    for column in rows.view(np.uint64).T:
-        hashes ^= column
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-        hashes ^= hashes >> np.uint64(29)
-        hashes *= np.uint64(0xBF58476D1CE4E5B9)
-        hashes ^= hashes >> np.uint64(32)
-    return hashes
+    words = rows.view(np.uint64)
+    mixed = words ^ words >> np.uint64(31)
+    mixed += _salts(words.shape[1])
+    for _ in range(2):
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return np.asarray(mixed @ (_salts(words.shape[1]) | np.uint64(1)))
+
+
+@cache
+def _salts(count: int) -> Words:
+    return np.frombuffer(shake_128().digest(8 * count), np.uint64)
 
 
 def interned(rows: Array) -> tuple[Array, Array]:
     """As `distinct_rows`, with the row of zeros first, whether or not it occurs."""
-    distinct, inverse = distinct_rows(under_empty(rows))
-    empty = inverse[0]
-    order = np.arange(len(distinct), dtype=np.uint32)
-    order[[0, empty]] = empty, 0
-    distinct[[0, empty]] = distinct[[empty, 0]]
-    return distinct, order[inverse[1:]]
+    chosen, inverse = _representatives(rows)
+    occupied = np.any(rows, axis=1).take(chosen)
+    distinct = np.zeros((1 + np.count_nonzero(occupied), rows.shape[1]), rows.dtype)
+    rows.take(chosen[occupied], axis=0, out=distinct[1:], mode="clip")  # any other mode makes a copy first
+    return distinct, (occupied.cumsum(dtype=np.uint32) * occupied)[inverse]
 
 
 def renumbered(indexes: Array, count: int) -> tuple[Array, Array]:
-    """0 and the other indexes that occur, in order of their last occurrence, and `indexes` as places among those.
+    """0 and the other indexes that occur, in order of their first occurrence, and `indexes` as places among those.
 
     All are below `count`, but no more memory is touched than they need.
     """
     flat, places = indexes.ravel(), np.empty(count, np.uint32)
-    turns = np.arange(len(flat), dtype=np.uint32)
-    places[flat] = turns
-    used = under_empty(flat[(places.take(flat) == turns) & (flat > 0)])
+    occupied = flat[flat > 0].astype(np.intp)
+    turns = np.arange(len(occupied), dtype=np.uint32)
+    places[occupied] = len(occupied)
+    np.minimum.at(places, occupied, turns)
+    used = under_empty(occupied[places.take(occupied) == turns])
     places[used] = np.arange(len(used), dtype=np.uint32)
     return used, places.take(indexes)
 

@@ -1,6 +1,7 @@
 """The third form of cells."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,12 +17,13 @@ from pondlife.core.cells.trees.levels import (
     distinct_rows,
     interned,
     occurrences,
+    reachable,
     shared,
     spread,
     weighted_sum,
 )
 from pondlife.core.cells.trees.nodes import Nodes
-from pondlife.core.space import Box, Point
+from pondlife.core.space import COORDINATE_LIMIT, TREE_REACH, Box, Point
 from pondlife.system.arrays import Array, Bytes, Ints, Words
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
@@ -29,20 +31,25 @@ from pondlife.system.memory import reserving
 #: By dimensions, the powers of two that a block's sides are.
 BLOCK_SHIFTS: dict[int, Point] = {2: (6, 6), 3: (6, 3, 3)}
 
-_LISTED_REACH = 1 << 62
+_BYTES_PER_POINT = 25
+_BLOCKS_AT_ONCE = 1 << 11
 
 
 class CellTree(Nodes, Cells):
     """Questions cost in proportion to the distinct nodes, or to the answer, and never to the cells."""
 
     details = None
+    furthest = TREE_REACH
 
     # Making one
 
     @classmethod
     def from_levels(cls, levels: Levels, leaf_shift: int, origin: Point) -> "CellTree":
         """Its rows may be repeated, empty or unused, but its indexes must be in range."""
-        levels = shared(levels)
+        return cls._of_distinct(shared(levels), leaf_shift, origin)
+
+    @classmethod
+    def _of_distinct(cls, levels: Levels, leaf_shift: int, origin: Point) -> "CellTree":
         nodes, first = [levels.children[0]], 0
         for below, rows in zip(levels.children, levels.children[1:], strict=False):
             nodes.append(np.where(rows[1:], rows[1:] + first, 0))
@@ -57,9 +64,8 @@ class CellTree(Nodes, Cells):
         """From blocks as `blocks` gives them, in any order. The root is centred on the origin."""
         sides = BLOCK_SHIFTS[places.shape[1]]
         counts = [1 << shift - leaf_shift for shift in sides]
-        with reserving(6 * words.nbytes + 100 * len(words) * math.prod(counts), "A tree of these cells"):
-            parts = leaves.divided(words, sides, (leaf_shift,) * len(sides))
-            distinct, indexes = interned(parts)
+        with reserving(2 * words.nbytes + 100 * len(words) * math.prod(counts), "A tree of these cells"):
+            distinct, indexes = interned(leaves.divided(words, sides, (leaf_shift,) * len(sides)))
             blocks, within = np.divmod(occupied := np.flatnonzero(indexes), math.prod(counts))
             offsets = np.indices(counts[::-1]).reshape(len(counts), -1)[::-1].T
             return cls._over(places[blocks] * counts + offsets[within], distinct, indexes[occupied], leaf_shift)
@@ -79,7 +85,8 @@ class CellTree(Nodes, Cells):
     def _over(cls, places: Ints, words: Words, indexes: Array, leaf_shift: int) -> "CellTree":
         height = 1 + max(int(places.max(initial=0)), ~int(places.min(initial=0))).bit_length()
         origin = (-1 << leaf_shift + height - 1,) * places.shape[1]
-        return cls.from_levels(Levels(words, built_over(places, indexes, height)), leaf_shift, origin)
+        children = built_over(places, indexes, height)
+        return cls._of_distinct(reachable(words, children, len(children[-1]) - 1, 1 << len(origin)), leaf_shift, origin)
 
     # What it holds
 
@@ -137,9 +144,20 @@ class CellTree(Nodes, Cells):
             order = np.lexsort(points.T)
             return CellList(points[order], states[owners, *within][chosen[order]])
 
+    def flattened(self) -> Cells:
+        """As a grid or as a list, whichever is smaller."""
+        self._check_reach()
+        if (box := self.bounds) and box.volume < _BYTES_PER_POINT * self.population:
+            return CellGrid(self.to_grid(box), box.start)
+        return self.listed()
+
+    def lies_within(self, distance: int) -> bool:
+        """Whether on each axis every cell lies from `-distance` up to but not including `distance`."""
+        return not self.bounds or (min(self.bounds.start) >= -distance and max(self.bounds.stop) <= distance)
+
     def _check_reach(self) -> None:
-        if self.bounds and max(map(abs, (*self.bounds.start, *self.bounds.stop))) > _LISTED_REACH:
-            raise PondlifeError("These cells lie too far from the origin to be listed with 64-bit coordinates.")
+        if not self.lies_within(2 * COORDINATE_LIMIT):
+            raise PondlifeError("There are cells more than 2⁶¹ from the origin, which is too far to list them.")
 
     # As blocks
 
@@ -167,16 +185,28 @@ class CellTree(Nodes, Cells):
     def blocks(self, planes: int) -> tuple[Ints, Words]:
         """The blocks that hold cells, in row-major order: their places, and so many `planes` of 64 words for each."""
         self._check_reach()
+        with reserving(self.block_count * 512 * planes, f"A pattern of {self.population:,} cells"):
+            places, batches = self.block_batches(planes)
+            words = np.empty((len(places), 64 * planes), np.uint64)
+            for start, batch in zip(range(0, len(places), _BLOCKS_AT_ONCE), batches, strict=True):
+                words[start : start + len(batch)] = batch
+        return places, words
+
+    def block_batches(self, planes: int) -> tuple[Ints, Iterator[Words]]:
+        """As `blocks`, with the words a few at a time."""
+        self._check_reach()
         tree, sides = self._on_blocks, BLOCK_SHIFTS[self.dimensions]
         steps = np.array(sides) - self.leaf_shift
-        size = self.block_count * (1024 * planes + (40 << int(steps.sum())))
+        size = 4 * (self.block_count << int(steps.sum())) + 100 * int(tree._leaf_counts.sum())
         with reserving(size, f"A pattern of {self.population:,} cells"):
             places, indexes = spread(tree.levels(), tuple(at >> self.leaf_shift for at in tree.origin))
             blocks, owners = distinct_rows(places >> steps)
             parts = np.zeros((len(blocks), 1 << steps.sum()), np.uint32)
             parts[owners, (places & (1 << steps) - 1) @ (1 << steps.cumsum() - steps)] = indexes
-            order, words = np.lexsort(blocks.T), leaves.with_planes(tree.levels().leaves, self.shifts, planes)
-            return blocks[order], leaves.joined(words, parts[order], self.shifts, sides)
+            order = np.lexsort(blocks.T)
+        words = np.ascontiguousarray(leaves.with_planes(tree.levels().leaves, self.shifts, planes))
+        chosen = (order[start : start + _BLOCKS_AT_ONCE] for start in range(0, len(order), _BLOCKS_AT_ONCE))
+        return blocks[order], (leaves.joined(words, parts[batch], self.shifts, sides) for batch in chosen)
 
     # Other trees
 
@@ -187,7 +217,17 @@ class CellTree(Nodes, Cells):
 
     def compact(self) -> "CellTree":
         """The same tree, sharing no memory with a backend."""
-        return CellTree.from_levels(self.levels(), self.leaf_shift, self.origin)
+        return CellTree._of_distinct(self.levels(), self.leaf_shift, self.origin)
+
+    def tightened(self) -> "CellTree":
+        """The same nodes under a root that is less than four times as wide as the cells, if it can be that small."""
+        if self.bounds is None:
+            return self._emptied()
+        levels, origin = framing.covering(self, self.bounds)
+        return CellTree._of_distinct(levels, self.leaf_shift, origin)
+
+    def _emptied(self) -> "CellTree":
+        return CellTree.from_cells(CellList.alive(np.empty((0, self.dimensions))), self.leaf_shift, self.planes)
 
     def reframed(self, origin: Point, height: int) -> "CellTree":
         """Those of its cells that a root of `height` at `origin` covers."""
@@ -213,7 +253,7 @@ class CellTree(Nodes, Cells):
     def cropped(self, box: Box) -> "CellTree":
         """The cells inside `box`."""
         if (inside := box.overlap(self.box)) is None:
-            return CellTree.from_cells(CellList.alive(np.empty((0, self.dimensions))), self.leaf_shift, self.planes)
+            return self._emptied()
         levels, origin = framing.cropped(self, inside)
         return CellTree.from_levels(levels, self.leaf_shift, origin)
 
