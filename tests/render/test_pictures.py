@@ -10,8 +10,10 @@ import pondlife
 from pondlife import PondlifeError
 from pondlife.automata import REGISTRY
 from pondlife.core.space import Box, Space
-from pondlife.render import Camera, loop, picture
+from pondlife.render import loop, picture
 from pondlife.render.framing import Follower, union
+from pondlife.render.look import Look
+from pondlife.render.pictures import Filming
 
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
 
@@ -69,7 +71,7 @@ def test_merged_cells_are_brighter_where_there_are_more():
 def test_an_empty_world_is_an_empty_picture(name, topology):
     world = pondlife.create(name, topology=topology, size=20, density=0)
     assert not lit(picture(world, side=64)).any()
-    assert not lit(Camera(world, 64).shoot()).any()
+    assert not lit(Filming(world, Look(side=64)).shoot()).any()
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_refusals(name, options, cause):
 
 def test_the_camera_keeps_a_travelling_glider_whole():
     world = pondlife.create("life", cells=GLIDER, topology="unbounded")
-    camera = Camera(world, 48)
+    camera = Filming(world, Look(side=48))
     for _ in range(60):
         assert lit(camera.shoot()).sum() == 5
         world.step(7)

@@ -5,20 +5,16 @@ import os
 import warnings
 from collections.abc import Iterable
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
+from typing import Any, BinaryIO, Self, cast
 
 from pondlife import formats
 from pondlife.api.keywords import users_keywords
 from pondlife.core.runs.run import Run
-from pondlife.core.space import Box
-from pondlife.formats.media import recording
+from pondlife.formats.media.figures import Pictured, Pose
 from pondlife.formats.media.recording import Location
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, PondlifeWarning
 from pondlife.system.files import replacing
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 
 def warn(notes: Iterable[str]) -> None:
@@ -27,7 +23,7 @@ def warn(notes: Iterable[str]) -> None:
         warnings.warn(note, PondlifeWarning, stacklevel=3)
 
 
-class World(Run):
+class World(Run, Pictured):
     """A running automaton. Make one with `pondlife.create` or `pondlife.load`."""
 
     __slots__ = ()
@@ -68,24 +64,13 @@ class World(Run):
         warn(share.left_out(self))
         return code
 
-    def picture(self, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> "Image":
-        """A Pillow image of the cells in `box`: at most `side` pixels a side or, in 2D, `scale` pixels to a cell."""
-        from pondlife.render import picture
+    def _pose(self) -> Pose:
+        return Pose(self)
 
-        return picture(self, side=side, scale=scale, box=box)
+    def _period(self) -> int:
+        from pondlife.discovery.objects.worlds import identify_world
 
-    def animate(
-        self,
-        paths: Location | Iterable[Location],
-        steps: int,
-        *,
-        every: int | None = None,
-        side: int | None = None,
-        fps: int = 20,
-    ) -> Self:
-        """Take `steps` steps, streaming every `every`th to animations (.gif, .webp, .mp4) or statistics (.csv)."""
-        recording.record(self, paths, steps, every=every, side=side, fps=fps)
-        return self
+        return identify_world(self).period
 
     def _repr_png_(self) -> bytes:
         """The picture that a notebook shows."""

@@ -1,34 +1,48 @@
 """Where a command writes its world: what each --out is, checked before the first step so that no work is wasted."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from pondlife import formats
 from pondlife.api.world import World
 from pondlife.cli.guard import Name, check_writable, identity, protect_inputs
 from pondlife.cli.output import STANDARD_STREAM, standard_output
+from pondlife.formats.media.figures import PICTURE_SUFFIXES
 from pondlife.formats.media.recording import RECORDING_FORMATS
+from pondlife.render.look import PLAIN, Look
 from pondlife.system.errors import PondlifeError, quote
-from pondlife.system.files import real_path, replacing
+from pondlife.system.files import real_path
 
-_REPLAY, _PICTURE, _RECORDING = "pond", "picture", "recording"
+_REPLAY, _PICTURE, _STRIP, _RECORDING = "pond", "picture", "strip", "recording"
 
 
 class Destinations:
-    def __init__(self, names: Sequence[str], world: World, steps: int = 0, side: int | None = None) -> None:
-        self._world, self._side = world, side
+    def __init__(
+        self,
+        names: Sequence[str],
+        world: World,
+        steps: int = 0,
+        look: Look = PLAIN,
+        strip: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._world, self._look, self._strip = world, look, strip or {}
         self._piped = _piped_format(world) if STANDARD_STREAM in names else None
-        kinds = {name: _kind_of(name, world, steps) for name in names if name != STANDARD_STREAM}
+        kinds = {
+            name: _kind_of(name, world, bool(steps or look.turntable)) for name in names if name != STANDARD_STREAM
+        }
         for name in kinds:
             check_writable(name)
         self._kinds = {name: kinds[name] for name in {real_path(name): name for name in kinds}.values()}
         self._before = {name: identity(name) for name in self._kinds}
-        if side is not None:
-            from pondlife.render.pictures import read_side
+        look.check(world.space.dimensions)
+        if drawn := [name.lower() for name, kind in self._kinds.items() if kind in (_PICTURE, _STRIP)]:
+            from pondlife.render.canvas import check_look
 
-            read_side(side)
+            for svg in {name.endswith(".svg") for name in drawn}:
+                check_look(world, look, svg=svg)
         self.recordings = [name for name, kind in self._kinds.items() if kind == _RECORDING]
 
     def protect(self, inputs: Sequence[Name | None], *, carried_on: Name | None = None) -> None:
@@ -42,7 +56,9 @@ class Destinations:
         for name, kind in sorted(self._kinds.items(), key=lambda item: item[1] != _REPLAY):
             try:
                 if kind == _PICTURE:
-                    self._save_picture(name)
+                    self._world.save_picture(name, **vars(self._look))
+                elif kind == _STRIP:
+                    self._world.save_strip(name, **self._strip, **vars(self._look))
                 elif kind != _RECORDING:
                     self._world.save(name)
             except PondlifeError as error:
@@ -63,12 +79,6 @@ class Destinations:
         written = [name for name, before in self._before.items() if identity(name) not in (before, None)]
         return [f"Wrote {name} ({-(-real_path(name).stat().st_size // 1000):,} kB)." for name in written]
 
-    def _save_picture(self, name: str) -> None:
-        from pondlife.render import picture
-
-        with replacing(name) as file:
-            picture(self._world, side=self._side).save(file, Path(name).suffix[1:], lossless=True)
-
 
 def _piped_format(world: World) -> str:
     """The first text format that holds the world's cells."""
@@ -79,14 +89,18 @@ def _piped_format(world: World) -> str:
     return texts[0]
 
 
-def _kind_of(name: str, world: World, steps: int) -> str:
+def _kind_of(name: str, world: World, moving: bool) -> str:
     suffix, staged = Path(name).suffix.lower(), bool(world.automaton.image_colours)
+    if suffix in PICTURE_SUFFIXES and name.lower().endswith(f".{_STRIP}{suffix}"):
+        return _STRIP
+    if suffix == ".svg" or (suffix in PICTURE_SUFFIXES and name.lower().endswith(f".{_PICTURE}{suffix}")):
+        return _PICTURE
     if suffix == ".webp":
-        if name.lower().endswith(".anim.webp") or (steps and not staged):
+        if name.lower().endswith(".anim.webp") or (moving and not staged):
             return _RECORDING
     elif suffix in RECORDING_FORMATS:
         return _RECORDING
-    if suffix in (".png", ".webp") and (not staged or name.lower().endswith(f".{_PICTURE}{suffix}")):
+    if suffix in PICTURE_SUFFIXES and not staged:
         return _PICTURE
     try:
         return formats.format_for(name, world)

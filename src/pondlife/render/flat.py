@@ -7,14 +7,12 @@ import numpy as np
 from PIL import Image
 
 from pondlife.core.engine import Engine
-from pondlife.core.palette import Colour
 from pondlife.core.space import Box, Point
-from pondlife.render.framing import around
-from pondlife.system.arrays import Bytes
+from pondlife.render.colours import Colours
+from pondlife.render.framing import Frame, around, kinds_in
+from pondlife.system.arrays import Array, Bytes
 
-BACKGROUND = (11, 16, 23)  # of loops and 3D pictures; a 2D world has its legend's
-
-_RULED_FROM = 8  # pixels per cell from which lines part the cells
+RULED_FROM = 8  # pixels per cell from which lines part the cells
 _PALETTE_ENTRIES = 256
 _RULE_CONTRAST = 0.07
 _SAMPLES = 3  # at most, along each side of a pixel that stands for many cells
@@ -42,32 +40,55 @@ class Scale(NamedTuple):
         return width, height
 
 
-def draw_world(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) -> Image.Image:
-    """A paletted picture of the world around the centre of `box`."""
-    colours = [kind.colour for kind in engine.automaton.legend]
-    whole = around(box, tuple(side * scale.shrink // scale.zoom for side in pixels))
-    shown = Box.at(whole.start, tuple(-(-side * scale.shrink // scale.zoom) for side in pixels))  # and part cells
-    if scale.shrink == 1:
-        return draw_cells(engine.view(shown), colours, scale.zoom).crop((0, 0, *pixels))
-    samples = min(scale.shrink, _SAMPLES)
-    foremost = engine.automaton.live_states if engine.automaton.declared else ()  # or their traces would hide them
-    return _draw_crowd(engine.view(shown, scale.shrink // samples), colours, samples, foremost)
+def draw_world(engine: Engine, frame: Frame, pixels: tuple[int, int], scale: Scale, colours: Colours) -> Image.Image:
+    """A paletted picture of the world around the centre of a frame."""
+    whole = around(frame.box, tuple(side * scale.shrink // scale.zoom for side in pixels))
+    left, top = (int(part * scale.zoom) for part in frame.slip or (0, 0))
+    sides = (pixels[0] + left, pixels[1] + top)
+    shown = Box.at(whole.start, tuple(-(-side * scale.shrink // scale.zoom) for side in sides))  # and part cells
+    indexes, palette = coloured(engine, frame._replace(box=shown), scale.shrink, colours)
+    return _enlarged(indexes, palette, scale.zoom).crop((left, top, *sides))
 
 
-def draw_cells(kinds: Bytes, colours: Sequence[Colour], zoom: int) -> Image.Image:
+def draw_cells(kinds: Bytes, colours: Colours, zoom: int) -> Image.Image:
     """Legend indexes, [y, x], at `zoom` pixels each."""
-    pixels = kinds.repeat(zoom, axis=1).repeat(zoom, axis=0)
-    if len(colours) == _PALETTE_ENTRIES:  # none is left for the lines
-        return _paletted(pixels, np.array(colours))
-    if zoom >= _RULED_FROM:
-        pixels[zoom - 1 :: zoom] = pixels[:, zoom - 1 :: zoom] = len(colours)
-    paper = np.array(colours[0])
-    rule = paper + _RULE_CONTRAST * ((255 if paper.mean() < 128 else 0) - paper)
-    return _paletted(pixels, np.vstack([colours, rule]))
+    return _enlarged(kinds, _palette(colours), zoom)
 
 
-def _draw_crowd(kinds: Bytes, colours: Sequence[Colour], samples: int, foremost: Sequence[int]) -> Image.Image:
+def coloured(engine: Engine, frame: Frame, shrink: int, colours: Colours) -> tuple[Bytes, Array]:
+    """An index for each square of `shrink` cells, and the RGBA colours of the indexes. The first is the background."""
+    if shrink == 1:
+        return kinds_in(engine, frame), _palette(colours)
+    samples = min(shrink, _SAMPLES)
+    foremost = engine.automaton.live_states if engine.automaton.declared else ()  # or their traces would hide them
+    return _crowd(kinds_in(engine, frame, shrink // samples), _palette(colours), samples, foremost)
+
+
+def rule_colour(paper: Array) -> Array:
+    """Of the lines that part the cells."""
+    colour: Array = paper + _RULE_CONTRAST * ((255 if paper[:3].mean() < 128 else 0) - paper) * (1, 1, 1, 0)
+    return colour
+
+
+def _palette(colours: Colours) -> Array:
+    palette = np.array([(*colour, 255) for colour in colours.kinds], float)
+    palette[0, 3] *= not colours.transparent
+    return palette
+
+
+def _enlarged(indexes: Bytes, palette: Array, zoom: int) -> Image.Image:
+    pixels = indexes.repeat(zoom, axis=1).repeat(zoom, axis=0) if zoom > 1 else indexes
+    if zoom >= RULED_FROM and len(palette) < _PALETTE_ENTRIES:
+        pixels[zoom - 1 :: zoom] = pixels[:, zoom - 1 :: zoom] = len(palette)
+        palette = np.vstack([palette, rule_colour(palette[0])])
+    image, mode = Image.fromarray(pixels), "RGB" if palette[0, 3] else "RGBA"
+    image.putpalette(palette[:, : len(mode)].round().astype(np.uint8).tobytes(), mode)
+    return image
+
+
+def _crowd(kinds: Bytes, palette: Array, samples: int, foremost: Sequence[int]) -> tuple[Bytes, Array]:
     """One pixel per square of `samples`, the brighter the fuller: a lone cell still shows, and a soup has texture."""
+    kinds = np.pad(kinds, [(0, -side % samples) for side in kinds.shape])
     parts = [kinds[y::samples, x::samples] for y in range(samples) for x in range(samples)]
     shown, filled = np.zeros((2, *parts[0].shape), np.uint8)
     for part in parts:
@@ -76,14 +97,8 @@ def _draw_crowd(kinds: Bytes, colours: Sequence[Colour], samples: int, foremost:
     for kind in foremost:
         for part in parts:
             shown[part == kind] = kind
-    tones = np.array(_TONES[-(_PALETTE_ENTRIES // len(colours)) :])
+    tones = np.array(_TONES[-(_PALETTE_ENTRIES // len(palette)) :])
     levels = (filled.clip(1) - 1) * np.uint8(len(tones)) // np.uint8(len(parts))
-    paper = np.array(colours[0])
-    palette = paper + tones[:, None, None] * (np.array(colours) - paper)
-    return _paletted(shown + levels * (shown != 0) * np.uint8(len(colours) % _PALETTE_ENTRIES), palette)
-
-
-def _paletted(pixels: Bytes, palette: np.ndarray) -> Image.Image:
-    image = Image.fromarray(pixels)
-    image.putpalette(palette.round().astype(np.uint8).tobytes())
-    return image
+    paper = palette[0] if palette[0, 3] else palette * (1, 1, 1, 0.25) * (palette[:, 3:] > 0)
+    toned = paper + tones[:, None, None] * (palette - paper)
+    return shown + levels * (shown != 0) * np.uint8(len(palette) % _PALETTE_ENTRIES), toned.reshape(-1, 4)

@@ -1,8 +1,44 @@
 """Which box of a world to show. It is all whole numbers, since floats cannot hold the furthest coordinates."""
 
-from pondlife.core.space import UNBOUNDED, Box, Point, Space
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pondlife.core.engine import Engine
+from pondlife.core.space import TORUS, UNBOUNDED, Box, Point, Space
+from pondlife.system.arrays import Bytes
 
 _EASING = 5  # a moving frame covers one part in this many of its remaining way at each picture
+
+
+class Frame(NamedTuple):
+    """The cells that one picture shows."""
+
+    box: Box
+    slip: tuple[float, ...] = ()  # the part of a cell by which a frame that follows an object lies beyond `box`
+
+    @property
+    def wraps(self) -> bool:
+        """Whether it goes on across the seams of a torus, as an object does."""
+        return bool(self.slip)
+
+
+def kinds_in(engine: Engine, frame: Frame, shrink: int = 1) -> Bytes:
+    """As `engine.view`, which is all that a picture asks of a world's cells."""
+    box, space = frame.box, engine.space
+    if not frame.wraps or TORUS not in space.edges:
+        return engine.view(box, shrink)
+    laps = [
+        range(low // side * side, high, side) if edge == TORUS else (0,)
+        for low, high, side, edge in zip(*box, space.size, space.edges, strict=True)
+    ]
+    kinds = np.zeros([-(-side // shrink) for side in reversed(box.size)], np.uint8)
+    for lap in product(*laps):
+        moved = Box.at(tuple(low - offset for low, offset in zip(box.start, lap, strict=True)), box.size)
+        np.maximum(kinds, engine.view(moved, shrink), out=kinds)
+    return kinds
 
 
 def around(box: Box, size: Point) -> Box:
@@ -53,5 +89,5 @@ class Follower:
 
 
 def _eased(present: Point, goal: Point) -> Point:
-    gaps = (wanted - at for at, wanted in zip(present, goal, strict=True))
-    return tuple(wanted - int(gap * (_EASING - 1) / _EASING) for wanted, gap in zip(goal, gaps, strict=True))
+    pairs = zip(present, goal, strict=True)
+    return tuple(wanted - int(Fraction(wanted - at, _EASING) * (_EASING - 1)) for at, wanted in pairs)

@@ -3,12 +3,16 @@
 Each is read from Python values, from JSON or from text. Nothing here imports arrays, for the sake of `--help`.
 """
 
+# ruff: noqa: RUF009 - `_option` gives a dataclass field
+
+import operator
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from pondlife.core.space import Box
+from pondlife.core.space import Box, Point
 from pondlife.render.camera import Camera, Place, read_place, real_number
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
@@ -65,8 +69,8 @@ def read_colour(value: Any) -> "Colour":
     from PIL import ImageColor
 
     try:
-        red, green, blue = ImageColor.getrgb(value.strip()) if isinstance(value, str) else value
-        red, green, blue = (whole_number("colour", part, 0, 255) for part in (red, green, blue))
+        parts = ImageColor.getrgb(value.strip()) if isinstance(value, str) else value
+        red, green, blue = (whole_number("colour", part, 0, 255) for part in parts)
     except (TypeError, ValueError, PondlifeError):
         raise PondlifeError(
             f"A colour is a name such as white, a code such as #ffcc00, or three numbers to 255, not {quote(value)}."
@@ -98,17 +102,23 @@ def _read_background(value: Any) -> Any:
     return TRANSPARENT if clear else read_colour(value)
 
 
-def _read_caption(value: Any) -> str | None:
-    if value is True:
-        return "Step {step}"
+def _read_caption(value: Any) -> str:
+    if isinstance(value, bool):
+        return "Step {step}" if value else ""
     if not isinstance(value, str) or len(value) > LONGEST_CAPTION:
         raise PondlifeError(f"caption is True or text of up to {LONGEST_CAPTION} characters, not {quote(value)}.")
-    return value.strip() or None
+    return value.strip()
+
+
+def _read_font(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise PondlifeError(f"font is the path of a TrueType or OpenType file, not {quote(value)}.")
+    return os.fsdecode(value)
 
 
 def _read_follow(value: Any) -> Any:
-    if value is True or (isinstance(value, str) and value.strip().lower() == MIDDLE):
-        return MIDDLE
+    if isinstance(value, bool) or (isinstance(value, str) and value.strip().lower() == MIDDLE):
+        return MIDDLE if value else None
     return read_place(f"follow, unless it is {MIDDLE!r},", value)
 
 
@@ -142,6 +152,7 @@ class Look:
     caption: str | None = _option(
         _read_caption, "TEXT", "Text below the cells. {step}, {population}, {rule} and {title} are filled in."
     )
+    font: str | None = _option(_read_font, "FILE", "A TrueType or OpenType font for the caption.")
     follow: Place | str | None = _option(
         _read_follow, "X,Y", f"Keep in view the object nearest this place, or nearest the {MIDDLE}."
     )
@@ -155,8 +166,7 @@ class Look:
     def read(cls, **keywords: Any) -> "Look":
         for name in keywords.keys() - OPTIONS.keys():
             raise unknown("option of a picture", name, OPTIONS)
-        given = {name: value for name, value in keywords.items() if value is not None and value is not False}
-        look = cls(**{name: OPTIONS[name].read(value) for name, value in given.items()})
+        look = cls(**{name: OPTIONS[name].read(value) for name, value in keywords.items() if value is not None})
         if look.side and (look.scale or look.pixels):
             raise PondlifeError(f"{'scale' if look.scale else 'pixels'} is given in place of side. Give one of them.")
         if look.follow and (look.box or (look.camera and look.camera.target)):
@@ -166,6 +176,16 @@ class Look:
     @property
     def transparent(self) -> bool:
         return self.background == TRANSPARENT
+
+    def moved(self, offset: Point) -> "Look":
+        """The same look at cells that lie further by `offset`."""
+        self.check(len(offset))
+
+        def shift(place: Any) -> Any:
+            return tuple(map(operator.add, place, offset)) if isinstance(place, tuple) else place
+
+        camera = self.camera and replace(self.camera, target=shift(self.camera.target))
+        return replace(self, box=self.box and Box(*map(shift, self.box)), camera=camera, follow=shift(self.follow))
 
     def check(self, dimensions: int) -> None:
         """Refuse whatever does not suit a world of so many dimensions."""
@@ -197,5 +217,6 @@ class LookKeywords(TypedDict, total=False):
     palette: Any
     background: Any
     caption: str | bool | None
+    font: str | os.PathLike[str] | None
     follow: Any
     turntable: float | None

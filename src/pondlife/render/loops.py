@@ -10,8 +10,10 @@ from PIL import Image
 from pondlife.core.cells.forms import CellList
 from pondlife.core.palette import Colour
 from pondlife.core.space import Box
-from pondlife.render.flat import BACKGROUND, draw_cells
-from pondlife.render.pictures import read_side
+from pondlife.render.camera import Camera
+from pondlife.render.colours import NIGHT, SPECTRUM, Colours
+from pondlife.render.flat import draw_cells
+from pondlife.render.look import read_side
 from pondlife.system.arrays import Array
 from pondlife.system.errors import PondlifeError
 
@@ -40,7 +42,7 @@ def loop(
     if len(displacement) not in (2, 3) or shapes != {(len(displacement),)}:
         raise PondlifeError("A loop needs phases of one or more cells, with 2 or 3 coordinates like its displacement.")
     drawings = [drawing.moved(tuple(-cells[0][0])) for drawing in drawings]
-    palette = (BACKGROUND, *(colours[1:] or [_LIVE]))
+    palette = Colours((NIGHT, *(colours[1:] or [_LIVE])), () if len(colours) > 2 else SPECTRUM)
     travel = np.outer(np.arange(len(cells)) / len(cells), displacement)
     flat = len(displacement) == 2
     first, *others = (_flat_frames if flat else _solid_frames)(drawings, travel, side, palette)
@@ -57,7 +59,7 @@ def _steadied(cells: list[CellList], travel: Array) -> Array:
     return np.concatenate([phase.points - offset for phase, offset in zip(cells, travel, strict=True)])
 
 
-def _flat_frames(cells: list[CellList], travel: Array, side: int, colours: Sequence[Colour]) -> Iterator[Image.Image]:
+def _flat_frames(cells: list[CellList], travel: Array, side: int, colours: Colours) -> Iterator[Image.Image]:
     seen = _steadied(cells, travel)
     middle = (seen.min(axis=0) + seen.max(axis=0) + 1) / 2
     span = max(float(np.ptp(seen, axis=0).max()) + 3, 7)
@@ -72,13 +74,14 @@ def _flat_frames(cells: list[CellList], travel: Array, side: int, colours: Seque
         yield draw_cells(grid, colours, zoom).crop((left, top, left + side, top + side)).convert("RGB")
 
 
-def _solid_frames(cells: list[CellList], travel: Array, side: int, colours: Sequence[Colour]) -> Iterator[Image.Image]:
+def _solid_frames(cells: list[CellList], travel: Array, side: int, colours: Colours) -> Iterator[Image.Image]:
     from pondlife.render import solid
 
-    scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side))
+    scene = solid.stage(solid.corners_of(_steadied(cells, travel)), (side, side), Camera())
     scene = scene._replace(tile=1.0)  # any other would jump where the loop joins
     for phase, offset in zip(cells, travel, strict=True):
         box = phase.bounds
         assert box is not None
         origin = -np.array(box.start)
-        yield solid.draw_cubes(phase.to_grid(box), colours, solid.shifted(scene, offset + origin, origin), (side, side))
+        moved = solid.shifted(scene, offset + origin)._replace(tile_corner=origin)
+        yield solid.draw_cubes(phase.to_grid(box), colours, moved, (side, side))

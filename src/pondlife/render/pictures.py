@@ -1,109 +1,93 @@
-"""Still pictures of a world, and the camera that films one."""
+"""Still pictures of a world, and the filming of one."""
+
+from typing import Unpack
 
 from PIL import Image
 
-from pondlife.core.engine import Engine
 from pondlife.core.runs.run import Run
-from pondlife.core.space import COORDINATE_LIMIT, Box, times
-from pondlife.render import flat
-from pondlife.render.flat import Scale
-from pondlife.render.framing import Follower, around, padded, whole_where_finite
-from pondlife.system.errors import PondlifeError, quote
-from pondlife.system.memory import reserving
-from pondlife.system.numbers import whole_number
+from pondlife.core.space import Box
+from pondlife.render import svg
+from pondlife.render.canvas import Canvas, Sizing, check_look
+from pondlife.render.captions import caption_for
+from pondlife.render.framing import Follower, Frame, around, padded, whole_where_finite
+from pondlife.render.look import PLAIN, Look, LookKeywords
 
-SMALLEST_SIDE, LARGEST_SIDE = 16, 8192  # of a picture, in pixels
-
-_STILL_SIDE, _FILM_SIDE = 800, 512
-_STILL_STRETCH, _FILM_STRETCH = 2048, 1024  # a default 2D picture grows to this, rather than merge cells
-_LARGEST_ZOOM = 32
-_BYTES_PER_PIXEL = 10
+_STILL, _FILM = Sizing(800, 2048), Sizing(512, 1024)
 _SMALLEST_FILMED = {2: 48, 3: 10}  # cells along an unbounded axis, by dimensions
 
 
-def picture(run: Run, *, side: int | None = None, scale: int | None = None, box: Box | None = None) -> Image.Image:
-    """An RGB picture of the world as it is now.
-
-    `side` is the most pixels along either side. In 2D, `scale` gives the pixels per cell instead. `box` is the
-    (start, stop) of the cells to show; the default is all of a finite 2D world, and otherwise the occupied part.
-    """
-    box = _subject(run) if box is None else _read_box(box, run.space.dimensions)
-    if scale is None:
-        pixels, fit = _canvas(box, side, _STILL_SIDE, _STILL_STRETCH)
-    elif side is not None or run.space.dimensions == 3:
-        raise PondlifeError("scale is for 2D pictures, in place of side. Give side alone.")
-    else:
-        fit = Scale(whole_number("scale", scale, 1, LARGEST_SIDE), 1)
-        pixels = fit.pixels(box.size)
-        if max(pixels) > LARGEST_SIDE:
-            raise PondlifeError(
-                f"A picture of {times(pixels)} pixels is too large: the longest side is {LARGEST_SIDE:,}. "
-                "Give a smaller scale or box, or give side instead."
-            )
-    return _draw(run.engine, box, pixels, fit).convert("RGB")
+def picture(run: Run, **look: Unpack[LookKeywords]) -> Image.Image:
+    """The world as it is now: RGB, or RGBA on a transparent background. The keywords are those of `Look`."""
+    return still(run, Look.read(**look))
 
 
-class Camera:
-    """Takes pictures of one size while a world runs: all of a finite axis, and following along an unbounded one."""
+def still(run: Run, look: Look = PLAIN, *, close_up: bool = False) -> Image.Image:
+    """By default it shows all of a finite 2D world, and otherwise, or if it is a `close_up`, the occupied part."""
+    check_look(run, look)
+    frame = _subject(run, look, close_up)
+    return Canvas(run, look, frame, _STILL).image(frame).convert("RGBA" if look.transparent else "RGB")
 
-    def __init__(self, run: Run, side: int | None = None) -> None:
-        self._run = run
-        space = run.space
+
+def still_svg(run: Run, look: Look = PLAIN, *, close_up: bool = False) -> str:
+    check_look(run, look, svg=True)
+    frame = _subject(run, look, close_up)
+    canvas = Canvas(run, look, frame, _STILL)
+    return svg.document(canvas.pixels, caption_for("{title}, step {step}", run), canvas.colours, canvas.svg(frame))
+
+
+class Tracking:
+    """The frames that a look asks for while a world runs: its box, one round the object that it follows, or none."""
+
+    def __init__(self, run: Run, look: Look) -> None:
+        self._run, self._box, self._pursuit = run, look.box, None
+        if look.follow:
+            from pondlife.render.pursuit import Pursuit  # with its kernels
+
+            self._pursuit = Pursuit(run, look.follow if isinstance(look.follow, tuple) else None)
+
+    def frame(self) -> Frame | None:
+        if self._pursuit:
+            self._pursuit.look()
+            return self._pursuit.frame
+        return Frame(self._box) if self._box else None
+
+    def allow(self, steps: int) -> int:
+        """How many of these steps the world may take now without an object being lost. Ask before every advance."""
+        if not self._pursuit:
+            return steps
+        if self._run.engine.steps >= self._pursuit.due:
+            self._pursuit.look()
+        return min(steps, self._pursuit.due - self._run.engine.steps)
+
+
+class Filming:
+    """Takes pictures of one size while a world runs: by default all of a finite axis, and the cells on the others."""
+
+    def __init__(self, run: Run, look: Look = PLAIN) -> None:
+        check_look(run, look)
+        self._run, self._turns, space = run, look.turntable, run.space
+        self.tracking = Tracking(run, look)
         self._follower = Follower(space, None if space.finite else run.bounds, _SMALLEST_FILMED[space.dimensions])
-        self._largest_scale = None
-        if space.finite:
-            self.pixels, self._largest_scale = _canvas(space.frame, side, _FILM_SIDE, _FILM_STRETCH)
-        else:
-            self.pixels = (read_side(_FILM_SIDE if side is None else side),) * 2
+        roaming = bool(look.follow) or not (look.box or space.finite)
+        self._canvas = Canvas(run, look, self.tracking.frame() or Frame(self._follower.box), _FILM, roaming=roaming)
 
-    def shoot(self) -> Image.Image:
-        """The world as it is now: paletted in 2D, RGB in 3D."""
-        box = self._follower.follow(None if self._run.space.finite else self._run.bounds)
-        scale = self._largest_scale or Scale.fitting(box.size[:2], self.pixels)
-        return _draw(self._run.engine, box, self.pixels, scale)
+    def shoot(self, progress: float = 0.0) -> Image.Image:
+        """The world as it is now, this far from 0 to 1 through the film: paletted in 2D, RGB or RGBA in 3D."""
+        run = self._run
+        frame = self.tracking.frame() or Frame(self._follower.follow(None if run.space.finite else run.bounds))
+        return self._canvas.image(frame, self._turns and self._turns * progress)
 
 
-def read_side(side: object) -> int:
-    return whole_number("A picture's side in pixels", side, SMALLEST_SIDE, LARGEST_SIDE)
+def occupied(run: Run) -> Box:
+    return run.bounds or around(run.space.frame, (8,) * run.space.dimensions)
 
 
-def _subject(run: Run) -> Box:
-    space = run.space
-    if space.dimensions == 2 and space.finite:
-        return space.frame
-    bounds = run.bounds or around(space.frame, (8,) * space.dimensions)
-    if space.dimensions == 3:
-        return bounds
-    return whole_where_finite(padded(bounds, 2 + max(bounds.size) // 40), space)
-
-
-def _canvas(box: Box, side: int | None, usual: int, stretch: int) -> tuple[tuple[int, int], Scale]:
-    """The size of a picture of `box`, and the scale that a 2D one has."""
-    if len(box.size) == 3:
-        side = read_side(usual if side is None else side)
-        return (side, side), Scale(1, 1)
-    longest = max(box.size)
-    room = min(max(usual, longest), stretch, longest * _LARGEST_ZOOM) if side is None else read_side(side)
-    scale = Scale.fitting(box.size, (room, room))
-    return scale.pixels(box.size), scale
-
-
-def _draw(engine: Engine, box: Box, pixels: tuple[int, int], scale: Scale) -> Image.Image:
-    with reserving(_BYTES_PER_PIXEL * pixels[0] * pixels[1], f"A picture of {times(pixels)} pixels"):
-        if len(box.size) == 2:
-            return flat.draw_world(engine, box, pixels, scale)
-        from pondlife.render import solid  # with its kernels, which 2D pictures do without
-
-        return solid.draw_world(engine, box, pixels)
-
-
-def _read_box(box: Box, dimensions: int) -> Box:
-    limit = 2 * COORDINATE_LIMIT
-    try:
-        start, stop = (tuple(whole_number("A corner of box", at, -limit, limit) for at in corner) for corner in box)
-    except (TypeError, ValueError):
-        start = stop = ()
-    if not len(start) == len(stop) == dimensions or min(Box(start, stop).size) < 1:
-        example = ((0,) * dimensions, (40,) * dimensions)
-        raise PondlifeError(f"box must be a start and a greater stop, such as {example}, not {quote(box)}.")
-    return Box(start, stop)
+def _subject(run: Run, look: Look, close_up: bool) -> Frame:
+    if frame := Tracking(run, look).frame():
+        return frame
+    if run.space.dimensions == 2 and run.space.finite and not close_up:
+        return Frame(run.space.frame)
+    bounds = occupied(run)
+    if close_up or run.space.dimensions == 3:
+        return Frame(padded(bounds, close_up))
+    return Frame(whole_where_finite(padded(bounds, 2 + max(bounds.size) // 40), run.space))

@@ -13,7 +13,8 @@ import pondlife
 from pondlife import PondlifeError
 from pondlife.formats.media import animation
 from pondlife.formats.media.recording import RECORDING_FORMATS, Stream, record
-from pondlife.render import Camera
+from pondlife.render.look import Look
+from pondlife.render.pictures import Filming
 
 SUFFIXES = list(RECORDING_FORMATS)
 
@@ -33,7 +34,7 @@ def frames_of(path):
 
 
 def expected_frames(world, gaps, side):
-    camera = Camera(world, side)
+    camera = Filming(world, Look(side=side))
     return [np.asarray((world.step(gap), camera.shoot().convert("RGB"))[1]) for gap in gaps]
 
 
@@ -44,7 +45,7 @@ def expected_frames(world, gaps, side):
 def test_flat_animations_are_exact(tmp_path, suffix, source, side):
     world = pondlife.load(source)
     expected = expected_frames(world.copy(), [0, *[9] * 11, 1], side)
-    record(world, tmp_path / f"a{suffix}", 100, every=9, side=side)
+    record(world, tmp_path / f"a{suffix}", 100, every=9, look=Look(side=side))
     assert world.generation == 100
     assert np.array_equal(frames_of(tmp_path / f"a{suffix}"), expected)
 
@@ -53,7 +54,7 @@ def test_flat_animations_are_exact(tmp_path, suffix, source, side):
 def test_solid_animations_are_close(tmp_path, suffix):
     world = pondlife.load("life3d/glider", size=8, topology="torus")
     expected = np.array(expected_frames(world.copy(), [0, 1, 1], 121), int)
-    record(world, tmp_path / f"a{suffix}", 2, side=121)
+    record(world, tmp_path / f"a{suffix}", 2, look=Look(side=121))
     found = np.array(frames_of(tmp_path / f"a{suffix}"))[:, :121, :121]
     assert np.abs(found - expected).mean() < 3
     assert np.abs(found - expected).mean() < np.abs(found[::-1] - expected).mean()
@@ -61,7 +62,7 @@ def test_solid_animations_are_close(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", [".gif", ".webp"])
 def test_animations_loop_and_keep_time(tmp_path, suffix):
-    record(soup(), tmp_path / f"a{suffix}", 29, fps=30, side=33)
+    record(soup(), tmp_path / f"a{suffix}", 29, fps=30, look=Look(side=33))
     with Image.open(tmp_path / f"a{suffix}") as image:
         assert image.info["loop"] == 0
         assert sum((frame.load(), frame.info["duration"])[1] for frame in ImageSequence.Iterator(image)) == 1000
@@ -70,7 +71,7 @@ def test_animations_loop_and_keep_time(tmp_path, suffix):
 def test_a_table_has_every_step_while_an_animation_is_thinned(tmp_path):
     world = pondlife.create("drift", size=16, density=0.3)
     twin = world.copy()
-    record(world, [tmp_path / "a.csv", tmp_path / "a.gif"], 1001, side=16)
+    record(world, [tmp_path / "a.csv", tmp_path / "a.gif"], 1001, look=Look(side=16))
     expected = [twin.stats()] + [twin.step().stats() for _ in range(1001)]
     assert [{name: int(text) for name, text in row.items()} for row in frames_of(tmp_path / "a.csv")] == expected
     assert len(frames_of(tmp_path / "a.gif")) == 502
@@ -92,9 +93,9 @@ def test_a_stopped_recording_is_a_valid_file_that_ends_at_the_last_step(tmp_path
 
     if failure:
         with pytest.raises(failure):
-            record(world, path, 100, every=5, side=66, proceed=proceed)
+            record(world, path, 100, every=5, look=Look(side=66), proceed=proceed)
     else:
-        record(world, path, 100, every=5, side=66, proceed=proceed)
+        record(world, path, 100, every=5, look=Look(side=66), proceed=proceed)
     assert len(frames_of(path)) == 3
     assert list(tmp_path.iterdir()) == [path]
 
@@ -110,7 +111,7 @@ def test_a_file_that_fails_is_named_and_spares_the_others(tmp_path, monkeypatch)
     monkeypatch.setattr(animation.Gif, "add", fill_the_disk)
     (tmp_path / "a.gif").write_text("earlier")
     with pytest.raises(PondlifeError, match=r"a\.gif: No space left"):
-        record(world, [tmp_path / name for name in ("a.webp", "a.gif", "a.csv")], 10, side=33)
+        record(world, [tmp_path / name for name in ("a.webp", "a.gif", "a.csv")], 10, look=Look(side=33))
     assert (tmp_path / "a.gif").read_text() == "earlier"
     assert len(frames_of(tmp_path / "a.csv")) == len(frames_of(tmp_path / "a.webp")) == 4
     assert len(list(tmp_path.iterdir())) == 3
@@ -118,16 +119,21 @@ def test_a_file_that_fails_is_named_and_spares_the_others(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize("suffix", [".gif", ".webp", ".mp4"])
 def test_frames_are_written_as_they_come_and_not_kept(monkeypatch, suffix):
-    frames, lengths, shoot, file = [], [], Camera.shoot, io.BytesIO()
+    frames, lengths, shoot, file = [], [], Filming.shoot, io.BytesIO()
 
-    def watched(camera):
+    def watched(camera, progress):
         assert sum(frame() is not None for frame in frames) <= 2
         lengths.append(file.tell())
-        frames.append(weakref.ref(image := shoot(camera)))
+        frames.append(weakref.ref(image := shoot(camera, progress)))
         return image
 
-    monkeypatch.setattr(Camera, "shoot", watched)
-    record(pondlife.create("life", size=128, density=0.4), Stream(file, RECORDING_FORMATS[suffix]), 150, side=128)
+    monkeypatch.setattr(Filming, "shoot", watched)
+    record(
+        pondlife.create("life", size=128, density=0.4),
+        Stream(file, RECORDING_FORMATS[suffix]),
+        150,
+        look=Look(side=128),
+    )
     assert lengths[-1] > len(file.getvalue()) / 3
 
 

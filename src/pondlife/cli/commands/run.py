@@ -1,7 +1,9 @@
 """`pondlife run`: step a world, and save or record it."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from time import perf_counter
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,6 +21,7 @@ from pondlife.cli.options import (
 from pondlife.cli.output import note, print_json, say
 from pondlife.cli.progress import ProgressBar
 from pondlife.core.space import times
+from pondlife.render.look import OPTIONS, Look
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
 
@@ -27,38 +30,53 @@ if TYPE_CHECKING:
 
 _OUT_HELP = (
     "A file to write; may be repeated. The suffix picks what: the last state as .pond (a full replay), .rle, .rle3, "
-    ".cells, .npy, .png, .obj or .stl; or the whole run as .gif, .webp, .mp4 or .csv. Where .png and .webp are stages, "
-    ".picture.png is a picture and .anim.webp an animation. Add .gz to compress a pattern. With -, the pattern goes to "
-    "standard output and all else to standard error."
+    ".mc, .cells, .npy, .png, .svg, .obj or .stl; its phases as .strip.png or .strip.svg; or the whole run as .gif, "
+    ".webp, .mp4, .html (a page that plays it) or .csv. Where .png and .webp are stages, .picture.png is a picture and "
+    ".anim.webp an animation. Add .gz to compress a pattern. With -, the pattern goes to standard output and all else "
+    "to standard error."
 )
 _EVERY_HELP = "Record every Nth step. By default .csv has them all, and animations up to 1,000."
 
 
+def _with_look_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the options of a look in place of `**options`."""
+    *parameters, _ = signature(command).parameters.values()
+    for name, option in OPTIONS.items():
+        annotation = Annotated[str | None, typer.Option(metavar=option.example, help=option.help)]
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return command
+
+
+@_with_look_options
 def run(
     source: Source,
     steps: Annotated[str, typer.Option(metavar="N", help="How many steps to take, such as 1,000 or 2M.")] = "0",
     assignments: Assignments = None,
     out: Annotated[list[str] | None, typer.Option("--out", "-o", metavar="FILE", help=_OUT_HELP)] = None,
     every: Annotated[str | None, typer.Option(metavar="N", help=_EVERY_HELP)] = None,
-    side: Annotated[
-        int | None, typer.Option(metavar="PIXELS", help="The longest side of pictures and animations.")
+    skip: Annotated[str, typer.Option(metavar="N", help="Steps to take first, which are not recorded.")] = "0",
+    phases: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="How many phases a strip has, if not one period.")
     ] = None,
+    columns: Annotated[int | None, typer.Option(metavar="N", min=1, help="The phases in a row of a strip.")] = None,
     fps: Annotated[int, typer.Option(metavar="N", help="Frames a second in animations.")] = 20,
     db: Catalogue = None,
     as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Step a world, and save or record it.
 
     Ctrl-C stops at the next step and still writes every --out.
     """
-    count = read_steps(steps)
+    count, skipped, look = read_steps(steps), read_steps(skip, "--skip"), Look.read(**options)
     stride = None if every is None else read_steps(every, "--every", 1)
     world = open_source(source, assignments, db)
 
     from pondlife.cli.destinations import Destinations
     from pondlife.formats.media.recording import record
 
-    destinations = Destinations(out or [], world, count, side)
+    destinations = Destinations(out or [], world, count, look, {"phases": phases, "every": stride, "columns": columns})
     inputs = other_inputs(assignments, db)
     if _opens_anew(world, assignments):
         destinations.protect([source, *inputs])
@@ -68,7 +86,7 @@ def run(
     under_way = False
     with deferring_interrupts() as interruption:
         started = perf_counter()
-        with ProgressBar("Stepping", count) as bar:
+        with ProgressBar("Stepping", skipped + count) as bar:
 
             def proceed() -> bool:
                 nonlocal under_way
@@ -79,7 +97,8 @@ def run(
                 return not interruption
 
             try:
-                record(world, destinations.recordings, count, proceed=proceed, every=stride, side=side, fps=fps)
+                record(world, [], skipped, proceed=proceed)
+                record(world, destinations.recordings, count, every=stride, look=look, fps=fps, proceed=proceed)
             except KeyboardInterrupt:
                 pass  # a second Ctrl-C has cut a long wait short; the world is whole, so it is still saved
             except PondlifeError as error:
@@ -89,7 +108,7 @@ def run(
         seconds = perf_counter() - started
         failures += destinations.save()
     if interruption:
-        note(f"Interrupted after {world.generation - first:,} of {counted(count, 'step')}.")
+        note(f"Interrupted after {world.generation - first:,} of {counted(skipped + count, 'step')}.")
     try:
         with destinations.reporting():
             if as_json:

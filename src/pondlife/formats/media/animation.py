@@ -13,9 +13,10 @@ from PIL import GifImagePlugin, Image
 from pondlife.system.errors import PondlifeError
 
 _GIF_LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
-_GIF_KEEP_FRAME = 1
+_GIF_KEEP_FRAME, _GIF_CLEAR_FRAME = 1, 2
 _GIF_SAMPLE = 64
-_WEBP_ANIMATED = 2
+_WEBP_ANIMATED, _WEBP_ALPHA = 2, 16
+_WEBP_EXTENDED = 18  # bytes in a VP8X chunk
 _WEBP_OVERWRITE = 2
 _RIFF_HEADER = 12
 _LARGEST_RIFF = (1 << 32) - 2
@@ -34,6 +35,8 @@ class _Animation:
         start, end = (frame * ticks_per_second // self._fps for frame in (self._frames - 1, self._frames))
         if previous is None or image.mode != "P" or image.getpalette() != previous.getpalette():
             return image, (0, 0), end - start  # a patch of a lossy picture would show its seams
+        if image.has_transparency_data:  # and a GIF cannot erase through one
+            return image, (0, 0), end - start
         left, top, right, bottom = Image.fromarray(np.asarray(image) ^ np.asarray(previous)).getbbox() or (0, 0, 1, 1)
         corner = left & ~1, top & ~1
         return image.crop((*corner, right, bottom)), corner, end - start
@@ -43,9 +46,12 @@ class Gif(_Animation):
     def add(self, image: Image.Image) -> None:
         header = b"" if self._frames else b"GIF89a" + struct.pack("<HH3x", *image.size) + _GIF_LOOP_FOREVER
         patch, corner, hundredths = self._next_patch(image, 100)
-        if patch.mode != "P":
-            patch = _in_256_colours(patch)
         options = {"duration": 10 * hundredths, "disposal": _GIF_KEEP_FRAME, "include_color_table": True}
+        if patch.has_transparency_data:
+            patch = _with_clear_first_colour(patch)
+            options |= {"disposal": _GIF_CLEAR_FRAME, "transparency": 0}
+        elif patch.mode != "P":
+            patch = _in_256_colours(patch)
         self._file.write(header + b"".join(GifImagePlugin.getdata(patch, corner, **options)))
 
     def finish(self) -> None:
@@ -54,17 +60,21 @@ class Gif(_Animation):
 
 class Webp(_Animation):
     def add(self, image: Image.Image) -> None:
-        header = b""
+        header, clear = b"", image.has_transparency_data
         if not self._frames:
-            canvas = struct.pack("<I", _WEBP_ANIMATED) + _triples(image.width - 1, image.height - 1)
-            header = b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas) + _chunk(b"ANIM", b"\0\0\0\xff\0\0")
+            canvas = struct.pack("<I", _WEBP_ANIMATED | _WEBP_ALPHA * clear) + _triples(
+                image.width - 1, image.height - 1
+            )
+            background_and_loops = bytes([0, 0, 0, 0 if clear else 255, 0, 0])
+            header = b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas) + _chunk(b"ANIM", background_and_loops)
         patch, (left, top), milliseconds = self._next_patch(image, 1000)
         lossless = patch.mode == "P"
-        patch.convert("RGB").save(
+        patch.convert("RGBA" if clear else "RGB").save(
             still := BytesIO(), "WEBP", lossless=lossless, quality=10 if lossless else 85, method=2
         )
         place = _triples(left // 2, top // 2, patch.width - 1, patch.height - 1, milliseconds)
-        frame = _chunk(b"ANMF", place + bytes([_WEBP_OVERWRITE]) + still.getvalue()[_RIFF_HEADER:])
+        coded = still.getvalue()[_RIFF_HEADER:]
+        frame = _chunk(b"ANMF", place + bytes([_WEBP_OVERWRITE]) + coded[_WEBP_EXTENDED * coded.startswith(b"VP8X") :])
         if self._file.tell() + len(frame) > _LARGEST_RIFF:
             raise PondlifeError("The WebP animation has reached 4 GB, which is all that the format holds.")
         self._file.write(header + frame)
@@ -78,9 +88,19 @@ class Webp(_Animation):
 def _in_256_colours(image: Image.Image) -> Image.Image:
     """Median cut keeps gradients smooth, but is slow and sees only a sample. The octree finds the rare colours."""
     common = image.resize((_GIF_SAMPLE, _GIF_SAMPLE), Image.Resampling.NEAREST).quantize(128)
-    rare = image.quantize(128, Image.Quantize.FASTOCTREE)
+    rare = image.quantize(127, Image.Quantize.FASTOCTREE)
     common.putpalette([*(common.getpalette() or ()), *(rare.getpalette() or ())])
     return image.quantize(palette=common, dither=Image.Dither.NONE)
+
+
+def _with_clear_first_colour(image: Image.Image) -> Image.Image:
+    """A GIF's pixel is either clear or opaque."""
+    opaque = np.asarray(image.convert("RGBA").getchannel("A")) >= 128
+    paletted = image if image.mode == "P" else _in_256_colours(image.convert("RGB"))
+    shift = int(image.mode != "P")  # a paletted picture's first colour is its background already
+    cleared = Image.fromarray((np.asarray(paletted) + np.uint8(shift)) * opaque)
+    cleared.putpalette([0, 0, 0] * shift + (paletted.getpalette() or []))
+    return cleared
 
 
 def _chunk(name: bytes, content: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Steps a world while streaming it to animations and tables, in memory that does not grow with the run."""
 
+import math
 import os
 import pkgutil
 from collections.abc import Callable, Iterable
@@ -8,7 +9,8 @@ from importlib.util import find_spec
 from pathlib import PurePath
 from typing import Any, BinaryIO, NamedTuple, Protocol
 
-from pondlife.core.runs.run import MOST_STEPS, Run
+from pondlife.core.runs.run import Run
+from pondlife.render.look import PLAIN, Look
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.files import replacing
 from pondlife.system.numbers import whole_number
@@ -16,6 +18,8 @@ from pondlife.system.numbers import whole_number
 Location = str | os.PathLike[str]
 
 _USUAL_FRAMES = 1000  # at most, after the first, unless `every` is given
+_USUAL_ROWS = 10**9  # at most, unless `every` is given
+_SECONDS_A_TURN = 5  # of a turntable that has no steps to take
 _FASTEST_FPS = 50  # browsers slow down a GIF that asks for more
 
 
@@ -27,6 +31,7 @@ class RecordingFormat(NamedTuple):
     sink: str  # "module:Class" in this package
     animated: bool = True
     needs: str = "pondlife"  # a module, which may come with an extra
+    opaque: bool = False  # it cannot have a transparent background
 
 
 RECORDING_FORMATS = {
@@ -34,7 +39,7 @@ RECORDING_FORMATS = {
     for each in (
         RecordingFormat("gif", ".gif", "GIF animation", "image/gif", "animation:Gif"),
         RecordingFormat("anim.webp", ".webp", "WebP animation", "image/webp", "animation:Webp"),
-        RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av"),
+        RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av", opaque=True),
         RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", animated=False),
     )
 }
@@ -66,27 +71,30 @@ def record(
     steps: int,
     *,
     every: int | None = None,
-    side: int | None = None,
+    look: Look = PLAIN,
     fps: int = 20,
     proceed: Callable[[], bool] = lambda: True,
 ) -> None:
     """Take `steps` steps, recording the first state, every `every`th and the last in .gif, .webp, .mp4 or .csv files.
 
-    By default a table has every step, and an animation has up to 1,000, evenly spread. `side` is the most pixels along
-    a frame's side. `proceed` is asked between steps, many times a second, and ends the run by answering False. However
-    the run ends, each file holds what was recorded so far; only one that could not be written is left as it was.
+    By default a table has every step, and an animation has up to 1,000, evenly spread. `proceed` is asked between
+    steps, many times a second, and ends the run by answering False. However the run ends, each file holds what was
+    recorded so far; only one that could not be written is left as it was.
     """
     start = run.engine.steps
-    steps = whole_number("steps", steps, 0, MOST_STEPS - start)
-    every = None if every is None else whole_number("every", every, 1, MOST_STEPS)
+    steps = whole_number("steps", steps, 0, run.steps_left)
+    every = None if every is None else whole_number("every", every, 1, run.engine.most_steps)
     fps = whole_number("fps", fps, 1, _FASTEST_FPS)
     outputs = [_Output(path) for path in ([paths] if isinstance(paths, str | os.PathLike | Stream) else paths)]
-    tables = [output for output in outputs if not output.format.animated]
-    tracks = [_Track(tables, run.stats, every or 1)] if tables else []
+    tracks = []
+    if tables := [output for output in outputs if not output.format.animated]:
+        if steps > _USUAL_ROWS and not every:
+            raise PondlifeError(
+                f"A row for each of {steps:,} steps is too many. Say with every how far apart they are."
+            )
+        tracks.append(_Track(tables, run.stats, every or 1))
     if films := [output for output in outputs if output.format.animated]:
-        from pondlife.render import Camera
-
-        tracks.append(_Track(films, Camera(run, side).shoot, every or -(-steps // _USUAL_FRAMES) or 1))
+        tracks.append(_Film(films, run, look, steps, every or -(-steps // _USUAL_FRAMES) or 1, fps, proceed))
     with ExitStack() as stack:
         for output in outputs:
             output.open(fps)
@@ -95,11 +103,11 @@ def record(
         try:
             while True:
                 for track in tracks:
-                    if done % track.every == 0:
+                    if done % track.every == 0 and track.last != done:  # a hashed world may have taken no step
                         track.capture(done)
                 if done == steps or not proceed():
                     break
-                run.advance(min([steps - done, *(track.every - done % track.every for track in tracks)]))
+                run.advance(min([steps - done, *(track.allowance(done) for track in tracks)]))
                 done = run.engine.steps - start
         finally:
             for track in tracks:
@@ -152,8 +160,47 @@ class _Track:
         self._outputs, self._observe, self.every = outputs, observe, every
         self.last: int | None = None  # the step last captured
 
+    def allowance(self, step: int) -> int:
+        """How many steps may pass before it needs the world again."""
+        return self.every - step % self.every
+
     def capture(self, step: int) -> None:
         self.last = step
         item = self._observe()
         for output in self._outputs:
             output.add(item)
+
+
+class _Film(_Track):
+    """The animations. A turntable stops one frame short of where it began, so that they loop with no pause."""
+
+    def __init__(
+        self,
+        outputs: list[_Output],
+        run: Run,
+        look: Look,
+        steps: int,
+        every: int,
+        fps: int,
+        proceed: Callable[[], bool],
+    ) -> None:
+        from pondlife.render.pictures import Filming
+
+        if look.transparent and (opaque := [output.format.suffix for output in outputs if output.format.opaque]):
+            raise PondlifeError(f"A {opaque[0]} file cannot be transparent. Give a colour, or write .webp or .gif.")
+        super().__init__(outputs, self._shoot, every)
+        self._filming, self._proceed = Filming(run, look), proceed
+        self._repeats = 1 if steps else min(math.ceil(abs(look.turntable or 0) * _SECONDS_A_TURN * fps), _USUAL_FRAMES)
+        self._frames, self._shot = -(-steps // every) + max(self._repeats, 1), 0
+
+    def allowance(self, step: int) -> int:
+        return self._filming.tracking.allow(super().allowance(step))
+
+    def capture(self, step: int) -> None:
+        super().capture(step)
+        while self._shot < self._repeats and self._proceed():
+            super().capture(step)
+
+    def _shoot(self) -> object:
+        self._shot += 1
+        return self._filming.shoot((self._shot - 1) / self._frames)
