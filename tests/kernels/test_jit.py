@@ -110,3 +110,42 @@ def test_without_a_writable_cache_a_kernel_compiles_and_stores_nothing(root, cap
 
 def test_a_waiting_kernel_yields_its_core_and_needs_no_source_file(root):
     assert start(root, WAITER) == "7"  # only yielding lets the flag change
+
+
+NESTED = """
+from pondlife.callee import bump
+from pondlife.kernels.jit import kernel
+
+@kernel
+def twice(number):
+    return 2 * bump(number)
+
+@kernel
+def thrice(number):
+    return twice(number) + bump(number)
+"""
+
+
+def test_kernels_that_call_each_other_may_be_cached_by_different_processes(root):
+    (root / "pondlife/caller.py").write_text(NESTED)
+    assert start(root) == "22 compiled"
+    both = "from pondlife.caller import thrice, twice; print(twice(1), thrice(10), end=' ')" + REPORT
+    assert [start(root, both), start(root, both)] == ["4 33 22 cached"] * 2
+
+
+IN_BACKGROUND = """
+import time
+from pondlife.caller import twice
+from pondlife.kernels.readiness import compile_in_background, is_ready
+
+print(is_ready(twice, 0), end=" ")
+while compile_in_background(twice, 0) and not is_ready(twice, 0):
+    time.sleep(0.02)
+print(is_ready(twice, 0), is_ready(twice, 0.5), end=" ")
+"""
+
+
+def test_another_process_fills_the_cache_if_there_is_one(root):
+    assert start(root, IN_BACKGROUND + REPORT) == "False True False 22 cached"
+    (root / "file").touch()
+    assert start(root, IN_BACKGROUND + REPORT, cache="file/cache") == "False False False 22 compiled"

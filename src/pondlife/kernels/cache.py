@@ -18,8 +18,7 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import caching, compiler, serialize
-from numba.core.runtime.nrt import rtsys
+from numba.core import caching, serialize
 
 from pondlife.kernels.native import processor
 from pondlife.kernels.sources import source_texts
@@ -28,17 +27,16 @@ from pondlife.system.folders import cache_folder
 
 _config: Any = numba.config
 _NoCache: Any = caching.NullCache
-_Compiled: Any = compiler.CompileResult
 
 
 def cache_for(function: Any) -> Any:
     """Where Numba should keep `function`: nowhere if it has no file, as in a notebook, or captures variables."""
     file = Path(function.__code__.co_filename)
     folder = None if function.__closure__ or not file.is_file() else _folder_for(function.__module__, file)
-    return _KernelCache(function, folder) if folder else _NoCache()
+    return KernelCache(function, folder) if folder else _NoCache()
 
 
-class _KernelCache(_NoCache):  # type: ignore[misc]
+class KernelCache(_NoCache):  # type: ignore[misc]
     """One file for each set of argument types. Unlike Numba's, loading one does not import the compiler first."""
 
     def __init__(self, function: Any, folder: Path) -> None:
@@ -48,21 +46,22 @@ class _KernelCache(_NoCache):  # type: ignore[misc]
         key = _digest(self._function.__qualname__, self._function.__code__.co_firstlineno, signature)
         return self._folder / f"{self._function.__name__}-{key}.bin"
 
-    def load_overload(self, signature: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
+    def read(self, signature: Any) -> bytes | None:
         try:
-            stored = self._file(signature).read_bytes()
+            whole = self._file(signature).read_bytes()
         except OSError:
             return None
-        checksum, content = stored[:4], stored[4:]
-        if not content or checksum != _checksum(content):
-            return None
-        return _Compiled._rebuild(target_context, *pickle.loads(content))
+        checksum, content = whole[:4], whole[4:]
+        return content if content and checksum == _checksum(content) else None
+
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        content = self.read(signature)
+        return content and pickle.loads(content).loaded()
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.lifted or compiled.library.has_dynamic_globals:  # it holds this process's addresses
+        if not compiled.library.executable.portable:
             return
-        content = serialize.dumps(compiled._reduce())
+        content = serialize.dumps(compiled.library.executable)
         with suppress(OSError):  # a full disk only means compiling again next time
             file = self._file(signature)
             file.unlink(missing_ok=True)  # it may be unreadable, or another user's

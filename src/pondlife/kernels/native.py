@@ -70,12 +70,11 @@ class Code:
 
     def address(self, array: Operand, index: Operand, count: int = 1) -> Any:
         """A pointer to `count` elements of a contiguous array, by flat index; checked under NUMBA_BOUNDSCHECK."""
-        fields = self.context.make_array(array[0])(self.context, self.builder, array[1])
-        first = self.word(index)
+        model, first = self.context.data_model_manager[array[0]], self.word(index)
         if _config.BOUNDSCHECK:
             for at in (first, self.builder.add(first, I64(count - 1))):
-                _cgutils.do_boundscheck(self.context, self.builder, at, fields.nitems)
-        return self.builder.gep(fields.data, [first], inbounds=True)
+                _cgutils.do_boundscheck(self.context, self.builder, at, model.get(self.builder, array[1], "nitems"))
+        return self.builder.gep(model.get(self.builder, array[1], "data"), [first], inbounds=True)
 
     def call(self, name: str, result: Any, *arguments: Any) -> Any:
         """Call an LLVM intrinsic or a C function."""
