@@ -40,8 +40,9 @@ def npy(shape):
     return file.getvalue()
 
 
-def macrocell(leaf, levels):
-    return f"[M2]\n{leaf}\n" + "".join(f"{node + 3} {node} {node} {node} {node}\n" for node in range(1, levels))
+def macrocell(leaf, levels, rule="B3/S23"):
+    nodes = "".join(f"{node + 3} {node} {node} {node} {node}\n" for node in range(1, levels))
+    return f"[M2]\n#R {rule}\n{leaf}\n{nodes}"
 
 
 def replay_claiming(size):
@@ -66,8 +67,9 @@ def bombs():
     yield f"{vast}\nx = 1, y = 1, rule = B0/S\no!", "memory"
     yield f"{vast}\nx = 1, y = 1, rule = B0/S8\no!", "memory"
     yield "xp2_" + "v" * 1_000_000, "limit"
-    yield macrocell("********$" * 8, 50), "live cells"
-    yield macrocell("*$", 14), "memory"
+    yield macrocell("********$" * 8, 50, "R2,C0,S5-9,B6-8"), "memory"
+    yield macrocell("*$", 300, "B3/S23:T2000000000"), "memory"
+    yield "[M2]\n" + "$" * 30_000_000, "memory"
     yield macrocell("$", 9999), "wider"
     yield gzip.compress(b"b" * (1 << 22)) * 1000, "128 MB"
     yield png(2**31 - 1, 2**31 - 1), "at most"

@@ -19,7 +19,8 @@ from pondlife.core.keywords import read_settings
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.runs.run import MOST_STEPS, Run
-from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box, Point, Space, times
+from pondlife.core.runs.windows import offering
+from pondlife.core.space import COORDINATE_LIMIT, MOST_HASHED_STEPS, UNBOUNDED, Box, Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
@@ -59,7 +60,8 @@ class Pattern(Cells):
     @classmethod
     def of(cls, run: Run) -> "Pattern":
         laws = Laws(run.automaton, run.engine.settings, run.generation % run.engine.rule_cycle)
-        return cls(laws, *Shape.of(run.engine.capture()))
+        with offering():
+            return cls(laws, *Shape.of(run.engine.capture()))
 
     def _with(self, placed: Placed) -> "Pattern":
         """Other cells under the same laws, whose corner is given from this one's."""
@@ -118,7 +120,7 @@ class Pattern(Cells):
         return self.to_grid(Box.at(self._corner, self._shape.size))
 
     def text(self, format: str = "rle") -> str:
-        """It as "rle" or "plaintext", which `pondlife.pattern` and Golly read. In 3D, "rle" gives RLE3."""
+        """It as "rle", "plaintext" or "macrocell", which `pondlife.pattern` and Golly read. 3D "rle" is RLE3."""
         if self.details:
             warn([f"Text drops {self.automaton.hidden_state}. The share code of a world keeps them."])
         drawing = formats.Drawing.under(self.automaton, self._laws.settings, self.listed())
@@ -193,7 +195,9 @@ class Pattern(Cells):
         from pondlife.core.objects.tracer import tracer_for
 
         automaton, settings, phase = self._laws
-        tracer, steps = tracer_for(automaton, settings), whole_number("steps", steps, 0, MOST_STEPS)
+        tracer, steps = tracer_for(automaton, settings), whole_number("steps", steps, 0, MOST_HASHED_STEPS)
+        if steps > MOST_STEPS:
+            return Pattern.of(Run(self.recipe({"topology": UNBOUNDED})).step(steps))
         laws = Laws(automaton, settings, (phase + steps) % tracer.cycle)
         shape, corner = Shape.of(tracer.after(self._shape.at((0,) * self.dimensions), steps, phase))
         return Pattern(laws, shape, tuple(map(operator.add, self._corner, corner)))

@@ -20,6 +20,7 @@ from pondlife.core.automaton import Keywords
 from pondlife.core.cells.shapes import Shape
 from pondlife.core.recipe import Recipe, centre, make_recipe, revise_recipe
 from pondlife.core.runs.edits import Record
+from pondlife.core.runs.windows import offering
 from pondlife.core.space import Point
 from pondlife.discovery.catalogue.names import is_catalogue_name, recipe_for
 from pondlife.formats.patterns.drawing import Note
@@ -49,7 +50,7 @@ def create(automaton: str, /, **keywords: Any) -> World:
     """A new world of `automaton`: "life", "life3d", "amoeba", "pocket" or "drift".
 
     The keywords are its parameters, `size`, `topology`, and an opening: `preset`, `cells`, or a soup's `density`,
-    `soup_size` and `soup_seed`.
+    `soup_size` and `soup_seed`. Life also takes `method`, which is "auto", "tiled" or "hashed" and changes no result.
     """
     world = World(make_recipe(find_automaton(automaton), users_keywords(keywords)))
     warn(world.remarks)
@@ -102,7 +103,8 @@ def _pattern_in(record: Record, corner: Point | None) -> Pattern:
     if opening.pattern is None or opening.generation or recipe.automaton.details or record.steps or record.edits:
         found = Pattern.of(World.from_record(record))
     else:
-        found = Pattern(Laws(recipe.automaton, recipe.settings), *Shape.of(opening.pattern))
+        with offering():
+            found = Pattern(Laws(recipe.automaton, recipe.settings), *Shape.of(opening.pattern))
     return found.moved(np.subtract(corner, found.bounds.start)) if corner and found.bounds else found
 
 

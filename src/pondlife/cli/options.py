@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pondlife.core.space import COORDINATE_LIMIT
+from pondlife.core.space import MOST_HASHED_STEPS
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
 
@@ -31,9 +31,16 @@ Assignments = Annotated[
 Catalogue = Annotated[
     Path | None, typer.Option("--db", metavar="FILE", help="The catalogue, if not the one in your data folder.")
 ]
+Method = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="How Life is stepped: auto (the default), tiled or hashed. The result is the same."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 
-_SHORTHAND = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))?([km]|e\+?\d{1,2})", re.IGNORECASE | re.ASCII)
+_SHORTHAND = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))?([km]|e\+?\d{1,3})", re.IGNORECASE | re.ASCII)
+_POWER = re.compile(r"(\d{1,20})\s*(?:\*\*|\^)\s*(\d{1,3})", re.ASCII)
 _POWERS = {"k": 3, "m": 6}
 
 
@@ -49,13 +56,20 @@ def read_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
 
 
 def read_steps(text: str, option: str = "--steps", least: int = 0) -> int:
-    """A number of steps as people write it: 1000, 1,000, 1_000, 1e3, 1k or 2.5M."""
+    """A number of steps as people write it: 1000, 1,000, 1_000, 1e3, 1k, 2.5M, 10**3 or 2^10."""
     number: object = text
     if match := _SHORTHAND.fullmatch(text.strip()):
         whole, decimals, suffix = match.groups("")
         power = (_POWERS.get(suffix.lower()) or int(suffix[1:])) - len(decimals)
         number = int(whole + decimals) * 10**power if power >= 0 else text
-    return whole_number(option, number, least, COORDINATE_LIMIT)
+    elif match := _POWER.fullmatch(text.strip()):
+        number = int(match[1]) ** int(match[2])
+    try:
+        return whole_number(option, number, least, MOST_HASHED_STEPS)
+    except PondlifeError:
+        raise PondlifeError(
+            f"{option} must be a whole number from {least} to 10^100, such as 1,000, 2M or 2^40, not {quote(text)}."
+        ) from None
 
 
 def other_inputs(assignments: Sequence[str] | None, db: Path | None) -> list[str | Path | None]:
@@ -63,9 +77,11 @@ def other_inputs(assignments: Sequence[str] | None, db: Path | None) -> list[str
     return [*map(read_assignments(assignments).get, ("cells", "rule")), db]
 
 
-def open_source(source: str, assignments: Sequence[str] | None = None, db: Path | None = None) -> "World":
+def open_source(
+    source: str, assignments: Sequence[str] | None = None, db: Path | None = None, method: str | None = None
+) -> "World":
     """The world that SOURCE and its `--set` options name."""
-    keywords: dict[str, Any] = read_assignments(assignments)
+    keywords: dict[str, Any] = read_assignments(assignments) | ({"method": method} if method else {})
     if "db" in keywords:
         raise PondlifeError("db is not a setting. Name a catalogue with --db.")
     from pondlife.api.sources import load

@@ -23,8 +23,6 @@ from pondlife.system.threads import importing
 Snapshot = Mapping[str, Array]
 DigestPart = str | Array
 
-MOST_HASHED_STEPS = 10**100
-
 
 class Engine(ABC):
     """Arguments arrive checked, except a snapshot. A method that refuses leaves the state as it was."""

@@ -12,6 +12,8 @@ TORUS, BOUNDED, UNBOUNDED = "torus", "bounded", "unbounded"
 COORDINATE_LIMIT = 1 << 60
 #: The same for cells in a tree, which only hashing can step.
 TREE_REACH = 1 << 340
+#: The most steps that such cells may take. It is less than TREE_REACH, so they too travel at most as far again.
+MOST_HASHED_STEPS = 10**100
 
 Point = tuple[int, ...]
 
@@ -83,20 +85,21 @@ class Space:
     @property
     def extent(self) -> Box:
         """Every place where a cell may be put."""
-        return self._within(COORDINATE_LIMIT)
+        return self.within(COORDINATE_LIMIT)
 
     @property
     def reach(self) -> Box:
         """Every place to which a cell may travel."""
-        return self._within(2 * COORDINATE_LIMIT)
+        return self.within(2 * COORDINATE_LIMIT)
 
-    def _within(self, limit: int) -> Box:
+    def within(self, limit: int) -> Box:
+        """All of each finite axis, and `limit` cells either way along an unbounded one."""
         pairs = zip(self.size, self.edges, strict=True)
         spans = [(-limit, limit) if edge == UNBOUNDED else (0, side) for side, edge in pairs]
         return Box(tuple(low for low, _ in spans), tuple(high for _, high in spans))
 
     def holds(self, box: Box, limit: int = COORDINATE_LIMIT) -> bool:
-        return self._within(limit).overlap(box) == box
+        return self.within(limit).overlap(box) == box
 
     def centred(self, size: Point) -> Box:
         """A box of `size` in the middle of the frame."""

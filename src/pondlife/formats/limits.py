@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pondlife.system.errors import PondlifeError, quote
 
 MOST_TEXT_BYTES = 128 << 20  # of a text format, and of anything once gzip is undone
-MOST_CELLS = 100_000_000  # live ones, in a text format
+MOST_CELLS = 100_000_000  # live ones, in a text format other than macrocell
 MOST_GENERATION_DIGITS = 1000
 LARGEST_WEBP_SIDE = 16383  # the format's own limit
 MOST_WEBP_PIXELS = 178_000_000  # Pillow decodes no more

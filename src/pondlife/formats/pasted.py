@@ -30,7 +30,7 @@ _SCRIPT = re.compile(r"\[\[(.*?)(?:\]\]|\Z)", re.DOTALL)
 
 # A key is a reader's module.
 _SIGNATURES = {
-    "macrocell": re.compile(r"\[M2\]"),
+    "macrocell": re.compile(r"\[M[23]\]"),
     "mcell": re.compile(r"#MCell"),
     "life105": re.compile(r"#(?i:Life)[ \t]*+1\.05"),
     "life106": re.compile(r"#(?i:Life)[ \t]*+1\.06"),

@@ -5,13 +5,15 @@ import io
 import os
 import pkgutil
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import BinaryIO, cast
 
 from pondlife.automata import PLAIN_AUTOMATA
-from pondlife.core.automaton import Automaton
+from pondlife.core.automaton import HASHED, Automaton
 from pondlife.core.runs.run import Run
+from pondlife.core.runs.windows import offering
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
 from pondlife.formats.media.recording import RECORDING_FORMATS
@@ -19,8 +21,9 @@ from pondlife.formats.patterns.drawing import Drawing
 from pondlife.rules.family import MOST_STATES
 from pondlife.system.errors import PondlifeError, quote, unknown
 
+_TREES_HOLD_MORE = "A .mc file or a .pond replay holds a world of any size."
 _GZIP = ".gz"
-_SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond"}
+_SYNONYMS = {"plaintext": "cells", "txt": "cells", "replay": "pond", "macrocell": "mc"}
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ _FORMATS = (
     Format(
         "rle3", ".rle3", "RLE3", "text/plain", "patterns.rle3:write", lambda it: _solid(it) and "rule" in it.defaults
     ),
+    Format("mc", ".mc", "Macrocell", "text/plain", "patterns.macrocell:write", lambda it: HASHED in it.methods),
     Format("rule", ".rule", "Rule table", "text/x-rule", "patterns.rule_files:write", lambda it: bool(it.rule_file)),
     Format("cells", ".cells", "Plaintext", "text/plain", "patterns.plaintext:write", _flat(2), _plaintext_drops),
     Format("npy", ".npy", "NumPy array", "application/octet-stream", "patterns.npy:write", drops=_array_drops),
@@ -130,8 +134,10 @@ def write(run: Run, file: BinaryIO, format: str) -> list[str]:
     """Write `run` as it is now. Returns notes for the user: what the file drops, and what cannot open it."""
     chosen, packed = _find(run, format)
     subject = Drawing.of(run) if chosen.is_text else run
-    notes = _write_packed(chosen, subject, file) if packed else chosen.write(subject, file)
-    if chosen.is_text and run.population > MOST_CELLS:
+    flat = chosen.holds_pattern and chosen.name != "mc"
+    with offering(_TREES_HOLD_MORE) if flat and run.space.topology == UNBOUNDED else nullcontext():
+        notes = _write_packed(chosen, subject, file) if packed else chosen.write(subject, file)
+    if flat and chosen.is_text and run.population > MOST_CELLS:
         notes.append(f"Pondlife opens pattern files of up to {MOST_CELLS:,} live cells. A .pond replay holds more.")
     if dropped := chosen.drops(run):
         return [f"A {chosen.suffix} file drops {'; '.join(dropped)}. A .pond replay keeps everything.", *notes]
@@ -139,9 +145,10 @@ def write(run: Run, file: BinaryIO, format: str) -> list[str]:
 
 
 def to_text(drawing: Drawing, format: str = "rle") -> str:
-    """`drawing` as "rle", "rle3" or "plaintext". In 3D, "rle" means RLE3."""
+    """`drawing` as "rle", "rle3", "plaintext" or "macrocell". In 3D, "rle" means RLE3."""
     wanted = _tidy(format)
     names = {"rle": "rle3", "rle3": "rle3"} if drawing.pattern.dimensions == 3 else {"rle": "rle", "cells": "cells"}
+    names["mc"] = "mc"
     if (name := names.get(_SYNONYMS.get(wanted, wanted))) is None:
         raise unknown(f"text format for a {drawing.pattern.dimensions}D pattern", format, names)
     file = io.BytesIO()

@@ -12,7 +12,6 @@ import pytest
 
 import pondlife
 from pondlife import PondlifeError, PondlifeWarning
-from pondlife.formats.limits import MOST_CELLS
 from pondlife.rules.conditions import conditions_of
 from tests.conftest import require
 from tests.formats.helpers import GLIDER, cells_of, notes_of, quietly, saved
@@ -205,8 +204,4 @@ def test_gollys_collection_gives_its_populations(shared, part):
     expected = json.loads((shared / "formats" / "golly-collection.json").read_text())
     assert len(expected) >= 322
     for name, facts in list(expected.items())[part::COLLECTION_PARTS]:
-        if facts["population_0"] > MOST_CELLS:
-            with pytest.raises(PondlifeError, match="the limit for a pattern file"):
-                quietly(GOLLY / "Patterns" / name)
-        else:
-            check_populations(GOLLY / "Patterns" / name, facts)
+        check_populations(GOLLY / "Patterns" / name, facts)

@@ -77,7 +77,7 @@ def put(index, value):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"manifest": lambda it: it.update(version=3)}, "version 3"),
+        ({"manifest": lambda it: it.update(version=4)}, "version 4"),
         ({"manifest": lambda it: it.update(steps=4, end=4)}, "order of the edits"),
         ({"manifest": lambda it: it.update(steps=-1)}, "steps"),
         ({"manifest": lambda it: it.pop("end")}, "end"),

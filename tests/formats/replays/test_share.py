@@ -96,8 +96,8 @@ def test_keywords_override_a_code():
 
 
 def test_a_newer_version_and_an_oversized_drawing_are_refused():
-    with pytest.raises(PondlifeError, match="version 3"):
-        pondlife.load("pond3-abc")
+    with pytest.raises(PondlifeError, match="version 4"):
+        pondlife.load("pond4-abc")
     with pytest.raises(PondlifeError, match=r"too large.*\.pond"):
         pondlife.create("life", size=2600, density=0.5).make_opening().share()
 

@@ -57,6 +57,12 @@ FAMILIES = {
 }
 
 
+def chain(levels, dimensions=2):
+    """A macrocell of blocks, or cubes, 8 cells apart all over a root of side 2 ** levels."""
+    nodes = (f"{node + 3}" + f" {node}" * 2**dimensions for node in range(1, levels - 2))
+    return "\n".join([f"[M{dimensions}]", "/".join(["$.**$.**$"] * (dimensions - 1)), *nodes, ""])
+
+
 def rewound(world, generation):
     """`world` as the lab saves it after going back, with its future."""
     past = world.copy().rewind(generation).to_record()
@@ -95,19 +101,18 @@ def test_what_was_stored_still_opens(source, expected):
 
 
 def test_the_present_versions_are_among_them():
-    assert (STORED / f"v{pond.VERSION}" / "life.pond").is_file()
+    assert (STORED / f"v{pond.VERSION}" / "tree-opening.pond").is_file()
     assert any(str(case.values[0]).startswith(f"pond{share.VERSION}-") for case in stored())
 
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_every_family_and_grid_is_among_them(name):
-    expected = json.loads((STORED / f"v{pond.VERSION}" / "expected.json").read_text(encoding="utf-8"))
+    expected = json.loads((STORED / "v2" / "expected.json").read_text(encoding="utf-8"))
     assert "code" in expected[name]
     assert expected[f"{name}.pond"]["digest"] == family_world(*FAMILIES[name]).digest()
 
 
-def store(folder):
-    folder.mkdir(parents=True, exist_ok=True)
+def ordinary_examples():
     sparse = pondlife.load(f"#CXRLE Pos=-5,-{2**40} Gen={10**25}\n#N Far apart\n3o{2**41}$99999bbo$100001bo$99999b3o!")
     replays = {name: edited_world(name) for name in AUTOMATA} | {"sparse": sparse.step(5)}
     openings = {f"{name} drawing": replays[name].copy().make_opening() for name in AUTOMATA}
@@ -123,6 +128,22 @@ def store(folder):
     replays["changing-family"] = changing = replays["generations"].copy()
     for rule in (SPARKS, "LifeHistory", "R2,C3,S5-9,B6-8,NC", "B2-a/S12:K20*,20"):
         changing.update(rule=rule).step(2)
+    return replays, openings
+
+
+def tree_examples():
+    """What only version 3 holds."""
+    history = "[M2]\n#R LifeHistory\n1 1 1 1 1\n1 0 0 0 6\n2 1 0 0 0\n2 2 0 0 0\n3 3 0 0 4\n"
+    history += "".join(f"{node - 1} {node} {node} {node} 0\n" for node in range(5, 13))
+    openings = {"tree-opening": pondlife.load(chain(9)), "tree-states": pondlife.load(history)}
+    openings["tree-3d"] = pondlife.load(chain(7, 3), rule="B6/S5,6,7")
+    replays = {name: world.copy().paint(*world.bounds.stop).step(3) for name, world in openings.items()}
+    return replays | {"tree-unstepped": openings["tree-opening"]}, openings
+
+
+def store(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    replays, openings = ordinary_examples() if folder.name == "v2" else tree_examples()
     index = folder / "expected.json"
     expected = json.loads(index.read_text(encoding="utf-8")) if index.exists() else {}
     for name, world in replays.items():

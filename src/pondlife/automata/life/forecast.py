@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pondlife.core.explanation import Forecast, Mark
-from pondlife.core.space import Box, Point, Space
+from pondlife.core.space import COORDINATE_LIMIT, Box, Point, Space
 from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes
 
@@ -35,12 +35,14 @@ def forecast(rule: AnyRule, written: AnyRule, space: Space, position: Point, gri
 def _states_at(sites: list[Point | None], span: int, grid: Callable[[Box], Bytes]) -> list[int]:
     """Sites may lie on both sides of a seam, so they are read a box of side `span` at a time."""
     inside = np.array([site is not None for site in sites])
-    points = np.array([site for site in sites if site is not None])
+    present = [site for site in sites if site is not None]
+    points = np.array(present, object if max(map(abs, present[0])) > COORDINATE_LIMIT else np.int64)
     found, left = np.zeros(len(points), np.uint8), np.ones(len(points), bool)
     while left.any():
         start = points[left.argmax()] - span // 2
         here = left & ((points >= start) & (points < start + span)).all(axis=1)
-        found[here] = grid(Box.at(tuple(start.tolist()), (span,) * len(start)))[tuple((points[here] - start).T[::-1])]
+        within = (points[here] - start).astype(np.int64)
+        found[here] = grid(Box.at(tuple(start.tolist()), (span,) * len(start)))[tuple(within.T[::-1])]
         left &= ~here
     states = np.zeros(len(sites), np.uint8)
     states[inside] = found

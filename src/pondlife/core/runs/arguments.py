@@ -1,6 +1,6 @@
 """Reads the places and states that `paint` and `explain` are given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.forms import CellList, Cells, bounding_box
-from pondlife.core.space import TORUS, Space, times
-from pondlife.system.arrays import Bytes, Ints
+from pondlife.core.space import TORUS, Box, Point, Space, times
+from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
 
@@ -36,20 +36,39 @@ def _columns(space: Space, first: Any, may_be_x: bool) -> list[Any]:
     return list(np.reshape(first, (-1, space.dimensions)).T)
 
 
-def read_points(automaton: Automaton, space: Space, axes: Sequence[Any], named: Mapping[str, Any]) -> Ints:
-    names = "x, y, z"[: 3 * space.dimensions - 2]
+def read_site(
+    automaton: Automaton, space: Space, limits: Callable[[], Box], axes: Sequence[Any], named: Mapping[str, Any]
+) -> Point:
+    """One cell. `limits` is asked only about one that lies further out than any can be put."""
+    axes = _in_order(automaton, space, axes, named)
+    if len(axes) == space.dimensions and all(isinstance(at, int | np.integer) for at in axes):
+        site = tuple(map(int, axes))
+        box = space.extent if space.holds(Box.at(site, (1,) * len(site))) else limits()
+        spans = zip("xyz", site, *box, strict=False)
+        return tuple(whole_number(name, at, low, high - 1) for name, at, low, high in spans)
+    points = read_points(automaton, space, axes, {})
+    if len(points) != 1:
+        raise PondlifeError("explain takes the coordinates of one cell.")
+    return tuple(points[0].tolist())
+
+
+def _in_order(automaton: Automaton, space: Space, axes: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+    names = list("xyz"[: space.dimensions])
     if strangers := named.keys() - set("xyz"):
-        raise unknown(
-            f"{automaton.name} keyword", min(strangers), [*names.split(", "), *(it.name for it in automaton.traits)]
-        )
-    if named:
-        wanted = names.split(", ")[len(axes) :]
-        axes = (*axes, *map(named.get, wanted)) if named.keys() == set(wanted) else ()
+        raise unknown(f"{automaton.name} keyword", min(strangers), [*names, *(it.name for it in automaton.traits)])
+    if not named:
+        return axes
+    wanted = names[len(axes) :]
+    return (*axes, *map(named.get, wanted)) if named.keys() == set(wanted) else ()
+
+
+def read_points(automaton: Automaton, space: Space, axes: Sequence[Any], named: Mapping[str, Any]) -> Ints:
+    names, axes = "x, y, z"[: 3 * space.dimensions - 2], _in_order(automaton, space, axes, named)
     try:
         columns = [column.ravel() for column in np.broadcast_arrays(*axes)]
     except ValueError:
         raise PondlifeError(f"The arrays for {names} must have the same length.") from None
-    if len(axes) != space.dimensions or any(c.size and c.dtype.kind not in "iu" for c in columns):
+    if len(axes) != space.dimensions or any(c.size and not _is_whole(c) for c in columns):
         raise PondlifeError(f"A cell of {automaton.name} is given by the whole numbers {names}.")
     extent = space.extent
     for name, column, low, high in zip("xyz", columns, *extent, strict=False):
@@ -57,6 +76,11 @@ def read_points(automaton: Automaton, space: Space, axes: Sequence[Any], named: 
             for value in (span.start[0], span.stop[0] - 1):
                 whole_number(name, value, low, high - 1)
     return np.stack([column.astype(np.int64) for column in columns], axis=1)
+
+
+def _is_whole(column: Array) -> bool:
+    """NumPy keeps numbers beyond 64 bits as objects."""
+    return column.dtype.kind in "iu" or (column.dtype == object and all(type(at) is int for at in column))
 
 
 def _read_states(automaton: Automaton, state: Any, count: int, seed: str) -> Bytes:

@@ -11,10 +11,10 @@ from pondlife.core.automaton import Automaton
 from pondlife.core.engine import Engine
 from pondlife.core.explanation import Explanation, Phase
 from pondlife.core.recipe import Recipe
-from pondlife.core.runs.arguments import read_points
+from pondlife.core.runs.arguments import read_site
+from pondlife.core.runs.windows import offering, points_in, read_box, states_in
 from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.system.arrays import Array, Bytes, Ints
-from pondlife.system.errors import PondlifeError
 
 
 class RunState:
@@ -100,13 +100,22 @@ class RunState:
         boxes = [occupied if edge == UNBOUNDED else frame for edge in self.space.edges]
         return Box(*(tuple(box[end][axis] for axis, box in enumerate(boxes)) for end in (0, 1)))
 
-    def to_numpy(self) -> Bytes:
-        """The states in `window` as a new uint8 array, [y, x] or [z, y, x], 0 where empty."""
-        return self.engine.states(self.window)
+    def to_numpy(self, box: Any = None, *, shrink: int = 1) -> Bytes:
+        """The states in `box`, or else in `window`, as a new uint8 array, [y, x] or [z, y, x], 0 where empty.
 
-    def cells(self) -> Ints:
-        """The visible cells' coordinates, one row of x, y[, z] each, in row-major order."""
-        return self.engine.points()
+        A box is two corners, from the first up to but not including the second. With `shrink`, an element stands for
+        a square or cube of that side, and has the legend index (in Life, the state) of one of its cells, if it has any.
+        """
+        if box is None and shrink == 1:
+            with offering():
+                return self.engine.states(self.window)
+        return states_in(self.engine, self.window if box is None else read_box(self.space, box), shrink)
+
+    def cells(self, box: Any = None) -> Ints:
+        """The coordinates of the visible cells, or of those in `box`: a row of x, y[, z] each, in row-major order."""
+        chosen = None if box is None else read_box(self.space, box)
+        with offering():
+            return self.engine.points() if chosen is None else points_in(self.engine, chosen)
 
     def entities(self) -> Array:
         """Every cell of a nesting automaton, hidden ones too, as a structured array in order of identity."""
@@ -135,12 +144,17 @@ class RunState:
             )
         return digest.hexdigest()
 
+    def _explainable(self) -> Box:
+        """Where a cell may be put, and around any that have gone further."""
+        extent, bounds = self.space.extent, self.bounds
+        if self.space.topology != UNBOUNDED or not bounds or self.space.holds(bounds):
+            return extent
+        start, stop = map(min, extent.start, bounds.start), map(max, extent.stop, bounds.stop)
+        return Box(tuple(at - 1 for at in start), tuple(at + 1 for at in stop))
+
     def explain(self, *position: int, **axes: int) -> Explanation:
         """What the next step does at x, y[, z], and why. The world is left untouched."""
-        points = read_points(self.automaton, self.space, position, axes)
-        if len(points) != 1:
-            raise PondlifeError("explain takes the coordinates of one cell.")
-        site = tuple(points[0].tolist())
+        site = read_site(self.automaton, self.space, self._explainable, position, axes)
         cell = (1,) * len(site)
         around = [self.space.neighbour(site, offset[::-1]) for offset in product((-1, 0, 1), repeat=len(site))]
         kinds = [-1 if at is None else self.engine.view(Box.at(at, cell)).item() for at in around]

@@ -9,7 +9,7 @@ from pondlife.core.cells.forms import CellList
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.orbits import Fate
 from pondlife.core.objects.tracer import Tracer
-from pondlife.core.space import times
+from pondlife.core.space import Box, times
 from pondlife.discovery.objects.counts import Census
 from pondlife.discovery.objects.growth.frames import Frame
 from pondlife.discovery.objects.growth.growers import growers_in
@@ -32,16 +32,20 @@ from pondlife.system.numbers import whole_number
 _PERIODS_TO_WATCH = 10
 
 
+def check_size(population: int, bounds: Box) -> None:
+    if population > MOST_CELLS or max(bounds.size) > LONGEST_SIDE:
+        raise PondlifeError(
+            f"identify takes one object, of up to {MOST_CELLS:,} cells and {LONGEST_SIDE:,} a side; this has "
+            f"{population:,} cells in {times(bounds.size)}. A census sorts out larger patterns."
+        )
+
+
 def identify_cells(cells: CellList, tracer: Tracer, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """Run `cells` alone in empty space, and say what they are. No period above `generations` need be found."""
     generations = whole_number("generations", generations, 1, MOST_GENERATIONS)
     if (bounds := cells.bounds) is None:
         return no_object(cells, tracer, "there are no cells")
-    if cells.population > MOST_CELLS or max(bounds.size) > LONGEST_SIDE:
-        raise PondlifeError(
-            f"identify takes one object, of up to {MOST_CELLS:,} cells and {LONGEST_SIDE:,} a side; this has "
-            f"{cells.population:,} cells in {times(bounds.size)}. A census sorts out larger patterns."
-        )
+    check_size(cells.population, bounds)
     fate = tracer.follow(cells, generations, largest_phase(cells.population))
     if fate.orbit is None:
         return no_object(cells, tracer, f"it {fate.reason}") if fate.by_luck else _outcome(cells, tracer, generations)

@@ -9,10 +9,10 @@ from pondlife.core.objects.clusters import clusters
 from pondlife.core.objects.open_space import LoneRun, open_space
 from pondlife.core.objects.tracer import Tracer, tracer_for
 from pondlife.core.runs.run import Run
-from pondlife.core.space import UNBOUNDED, Point, Space
+from pondlife.core.space import UNBOUNDED, Box, Point, Space
 from pondlife.discovery.objects.census import take_census
 from pondlife.discovery.objects.counts import Census, Occurrence
-from pondlife.discovery.objects.identify import identify_cells
+from pondlife.discovery.objects.identify import check_size, identify_cells
 from pondlife.discovery.objects.identity import (
     DEFAULT_GENERATIONS,
     NONE,
@@ -37,18 +37,23 @@ class _Scene(NamedTuple):
     space: Space  # with no edges but a torus's
 
 
-def _scene(run: Run) -> _Scene:
+def _scene(run: Run, near: Point | None = None) -> _Scene:
+    """In unbounded space, which may hold more cells than can be listed, `near` leaves out those far from a site."""
     engine = run.engine
     if behind := -run.generation % tracer_for(run.automaton, engine.settings).cycle:
-        engine = engine.copy()
-        for _ in range(behind):
-            engine.advance(1)
+        engine, target = engine.copy(), engine.steps + behind
+        while engine.steps < target:
+            engine.advance(target - engine.steps)
     settings, cells = engine.as_in_empty_space()
+    if near and run.space.topology == UNBOUNDED:
+        cells = cells.cropped(Box(*(tuple(at + sign * _FURTHEST_NEARBY for at in near) for sign in (-1, 1))))
     return _Scene(cells.listed(), tracer_for(run.automaton, settings), seams_only(run.space))
 
 
 def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """On a torus, the cells are an object if they are one wherever it is cut open between them."""
+    if run.space.topology == UNBOUNDED and (bounds := run.bounds):
+        check_size(run.population, bounds)  # before the time is spent to list them
     cells, tracer, space = _scene(run)
     if run.space.surface and (census := census_of(run)).counts.total() == 1 and not census.unsettled:
         return census.copies[0].identity
@@ -70,7 +75,7 @@ def census_of(run: Run) -> Census:
 
 def identify_at(run: Run, position: Point) -> tuple[Identity, Ints]:
     """What the cell nearest to `position` belongs to, as the census has it, and those cells in the world."""
-    scene = _scene(run)
+    scene = _scene(run, position)
     if not run.space.surface:
         return _identify_at(scene, position)
     cells, space, rows = unfold(scene.cells, run.space)

@@ -40,7 +40,7 @@ def run_soup(rule: AnyRule, side: int, density: float, seed: int) -> Outcome:
     engine, populations = run.engine, [run.population]
     crowd = max(side**rule.dimensions // 10, _SMALLEST_EXPLOSION)
     for generation in range(1, PATIENCE[rule.dimensions] + 1):
-        engine.advance(1)
+        run.step()
         populations.append(alive := engine.population)
         if not alive:
             return Outcome(SETTLED, generation, 0)

@@ -157,17 +157,19 @@ def known_rule(rule: str, dimensions: int) -> AnyRule | None:
 
 def _cropped(pattern: Cells, space: Space, note: Note) -> Cells:
     """`pattern` without the cells beyond the ends of a finite axis, which Golly drops."""
-    if pattern.bounds is None or space.holds(pattern.bounds):
+    if (bounds := pattern.bounds) is None or space.holds(bounds):
         return pattern
-    cells = pattern.listed()
-    finite = np.array(space.edges) != UNBOUNDED
-    inside = (~finite | ((cells.points >= 0) & (cells.points < space.size))).all(axis=1)
-    if dropped := len(inside) - int(inside.sum()):
+    spans = [
+        (low, high) if edge == UNBOUNDED else (0, side)
+        for edge, side, low, high in zip(space.edges, space.size, *bounds, strict=True)
+    ]
+    inside = pattern.cropped(Box(*zip(*spans, strict=True)))
+    if dropped := pattern.population - inside.population:
         note(
             f"As in Golly, the {counted(dropped, 'cell')} outside the file's grid ({space}) "
-            f"{'is' if dropped == 1 else 'are'} left out. Give a larger size to keep all {len(inside):,}."
+            f"{'is' if dropped == 1 else 'are'} left out. Give a larger size to keep all {pattern.population:,}."
         )
-    return CellList(cells.points[inside], cells.states[inside])
+    return inside
 
 
 def _placed(drawing: Drawing, strict: bool) -> tuple[Cells, Space | None]:

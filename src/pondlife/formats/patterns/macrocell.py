@@ -1,13 +1,15 @@
-"""Macrocell (.mc): Golly's quadtree, in which a few lines can stand for any number of cells."""
+"""Macrocell (.mc), Golly's quadtree, and our own octree in the same manner. Neither is flattened unless it is small."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import replace
+from typing import BinaryIO
 
-import numpy as np
-
-from pondlife.core.cells.forms import CellList
-from pondlife.formats.limits import check_population
+from pondlife.automata import plain_automaton
+from pondlife.core.cells.trees import CellTree
+from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED
+from pondlife.formats.limits import MOST_TEXT_BYTES
 from pondlife.formats.patterns.coding.text import (
+    encode_lines,
     fault_at,
     first_after,
     line_pattern,
@@ -15,94 +17,77 @@ from pondlife.formats.patterns.coding.text import (
     read_generation,
     without_trailing_prose,
 )
-from pondlife.formats.patterns.drawing import Drawing
+from pondlife.formats.patterns.coding.tree_lines import HIGHEST_LEVEL, LEAF_SHIFT, read_tree, spell_tree
+from pondlife.formats.patterns.drawing import Drawing, golly_offset, known_rule
+from pondlife.formats.patterns.rle import as_meant, for_golly, heading, own_keys, placed, read_keys
+from pondlife.rules.family import RULE_FILE_MARK
+from pondlife.rules.grids import with_rule
+from pondlife.rules.rule import TwoStateRule
 from pondlife.system.errors import PondlifeError
-from pondlife.system.memory import reserving
 
-_NODE = r"[.*$]++|\d{1,9}+(?:[ \t]++\d{1,9}+){4}"
-_LEAF = re.compile(r"(?:[.*]{0,8}\$){0,8}|(?:[.*]{0,8}\$){0,7}[.*]{0,8}")
-_STATES = bytes.maketrans(b".*", b"\0\1")
-_QUARTERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
-_HIGHEST_LEVEL = 61
-_MOST_NODES = 2_000_000
-
-
-@dataclass
-class _Tree:
-    """Lists by node, from the empty node 0. A branch has children; a leaf has its states, row by row."""
-
-    leaf_level: int
-    levels: list[int] = field(default_factory=lambda: [0])
-    populations: list[int] = field(default_factory=lambda: [0])
-    children: list[tuple[int, ...]] = field(default_factory=lambda: [(0, 0, 0, 0)])
-    leaves: dict[int, bytes] = field(default_factory=dict)
-
-    def add(self, line: str) -> bool:
-        """Take the next node; False if it is not one that can come here."""
-        leaf, quarters = None, [0, 0, 0, 0]
-        if line[0] in ".*$":
-            if not _LEAF.fullmatch(line):
-                return False
-            level = 3
-            leaf = "".join(row.ljust(8, ".") for row in line.split("$")).ljust(64, ".")[:64].encode().translate(_STATES)
-        else:
-            level, *numbers = map(int, line.split())
-            if level == 1 and max(numbers) < 256:
-                leaf = bytes(numbers)
-            else:
-                quarters = numbers
-        if leaf is not None:
-            if level != self.leaf_level:
-                return False
-            self.leaves[len(self.levels)] = leaf
-            population = len(leaf) - leaf.count(0)
-        elif level <= self.leaf_level or any(
-            node and (node >= len(self.levels) or self.levels[node] != level - 1) for node in quarters
-        ):
-            return False
-        else:
-            population = sum(self.populations[node] for node in quarters)
-        check_population(population)
-        self.levels.append(level)
-        self.populations.append(population)
-        self.children.append(tuple(quarters))
-        return True
-
-    def cells(self) -> CellList:
-        """The last node's cells, expanded a level at a time and only where there are any."""
-        level, population, side = self.levels[-1], self.populations[-1], 1 << self.leaf_level
-        children, occupied = np.array(self.children), np.array(self.populations) > 0
-        states = np.zeros((len(children), side, side), np.uint8)
-        states[list(self.leaves)] = np.frombuffer(b"".join(self.leaves.values()), np.uint8).reshape(-1, side, side)
-        half = 1 << level >> 1
-        nodes, corners = np.array([len(children) - 1]), np.array([[-half, 1 - half]])
-        with reserving(150 * population, f"A pattern of {population:,} cells"):
-            for below in reversed(range(self.leaf_level, level)):
-                parent, quarter = np.nonzero(occupied[children[nodes]])
-                nodes, corners = children[nodes[parent], quarter], corners[parent] + (_QUARTERS[quarter] << below)
-            leaf, y, x = np.nonzero(states[nodes])
-            return CellList(corners[leaf] + np.stack([x, y], axis=1), states[nodes[leaf], y, x])
+_NODES = {
+    2: r"[.*$]++|\d{1,9}+(?:[ \t]++\d{1,9}+){4}",
+    3: r"[.*$/]++|\d{1,9}+(?:[ \t]++\d{1,9}+){8}",
+}
+_COMMENT = r"#|\[M[23]\]"
+_MIDDLES = {2: (0, 1), 3: (0, 0, 0)}  # where the root's last child starts
+_KEYS_MARK, _RULE_FILE_LINE = "#Pondlife", "#T"
+_MOST_FLATTENED_CELLS = 10_000
 
 
 def read(text: str) -> Drawing:
-    text = without_trailing_prose(text, _NODE, r"#|\[M2\]", "a macrocell node")
-    if text.count("\n") > _MOST_NODES:
-        raise PondlifeError(f"The pattern has more than {_MOST_NODES:,} lines, the limit for macrocell.")
-    tree = _Tree(leaf_level=1 if line_pattern(r"1[ \t]").search(text) else 3)
-    for line in line_pattern(f"({_NODE})").finditer(text):
-        if not tree.add(line[1]):
-            raise fault_at(text, line.start(1), "is neither a leaf nor a square of four earlier nodes of half its side")
-        if tree.levels[-1] > _HIGHEST_LEVEL:
-            raise fault_at(text, line.start(1), f"is a square wider than 2^{_HIGHEST_LEVEL} cells")
-    if len(tree.children) == 1:
-        raise PondlifeError("The macrocell text has no nodes: it is empty or cut short.")
-    if len({node for quarters in tree.children for node in quarters}) < len(tree.children) - 1:
-        raise PondlifeError("The macrocell text is cut short: its last node does not hold all the others.")
-    return Drawing(
-        tree.cells(),
-        rule=first_after("#R", text),
-        generation=read_generation(first_after("#G", text)),
-        title=first_after("#N ", text),
-        comments="\n".join(lines_after("#[CDO]", text)),
-        many_states=tree.leaf_level == 1,
+    dimensions = 3 if first_after(r"(?=\[M[23]\])", text).startswith("[M3]") else 2
+    text = without_trailing_prose(text, _NODES[dimensions], _COMMENT, "a macrocell node")
+    comments = "\n".join(re.findall(r"(?m)#(?<![^ \t\n]#).*", text))
+
+    def fault(line: int, what: str) -> PondlifeError:
+        return fault_at(text, len(text) - len(text.split("\n", line)[-1].lstrip(" \t")), what)
+
+    tree, many_states = read_tree(re.sub(rb"[#\[].*", b"", text.encode(errors="replace")) + b"\n", dimensions, fault)
+    tree = tree.moved(_MIDDLES[dimensions])
+    small = tree.population <= _MOST_FLATTENED_CELLS and tree.lies_within(COORDINATE_LIMIT)
+    rule = first_after("#R", comments)
+    if rule_file := "\n".join(line_pattern(rf"{_RULE_FILE_LINE}(?: |$)(.*)").findall(comments)):
+        rule = with_rule(rule, rule_file) if RULE_FILE_MARK in rule_file else rule
+    drawing = Drawing(
+        tree.listed() if small else tree,
+        rule=rule,
+        generation=read_generation(first_after("#G", comments)),
+        title=first_after("#N ", comments),
+        comments="\n".join(lines_after("#[CDO]", comments)),
+        many_states=many_states,
     )
+    if keys := read_keys(first_after(_KEYS_MARK, comments)):
+        corner = drawing.box.start
+        drawing = replace(drawing, pattern=drawing.pattern.moved(tuple(-at for at in corner)))
+        drawing = as_meant(placed(drawing, keys, corner, None), keys)
+    return drawing
+
+
+def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+    space, dimensions = drawing.grid, drawing.pattern.dimensions
+    if dimensions == 2:
+        drawing, spelling, keys, notes = for_golly(drawing)
+    else:
+        spelling, notes = drawing.rule or str(plain_automaton(3).defaults["rule"]), []
+        keys = "" if space.topology == UNBOUNDED else own_keys(space, drawing.box.start)
+    # Golly takes pictures for leaves only in the algorithm that runs its two-state rules of range 1.
+    rule, highest = known_rule(drawing.rule or spelling, dimensions), drawing.pattern.highest_state
+    many_states = drawing.many_states or highest > 1 or not isinstance(rule, TwoStateRule | None)
+    if rule and rule.reach > 1:
+        notes.append(f"Golly opens no macrocell under a {rule.family} rule. Pondlife opens the file.")
+    tree = CellTree.from_cells(drawing.pattern, LEAF_SHIFT, max(1, highest.bit_length()))
+    tree = tree.centred_on(tuple(map(int.__add__, _MIDDLES[dimensions], golly_offset(space))))
+    if tree.height + LEAF_SHIFT > HIGHEST_LEVEL:
+        raise PondlifeError(f"A macrocell is at most 2^{HIGHEST_LEVEL} cells wide. Save a .pond replay instead.")
+    lines = [f"[M{dimensions}] (Pondlife)", f"#R {spelling}"]
+    lines += [f"#G {drawing.generation}"] * bool(drawing.generation) + [_KEYS_MARK + keys] * bool(keys)
+    if RULE_FILE_MARK in drawing.rule:
+        lines += [f"{_RULE_FILE_LINE} {line}" for line in drawing.rule.splitlines()]
+    size = 0
+    for text in (encode_lines(lines + heading(drawing)), *spell_tree(tree, many_states)):
+        file.write(text)
+        size += len(text)
+    if size > MOST_TEXT_BYTES:
+        notes.append(f"Pondlife opens text of up to {MOST_TEXT_BYTES >> 20} MB. A .pond replay holds more.")
+    return notes

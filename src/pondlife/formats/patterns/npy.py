@@ -51,7 +51,7 @@ def read(data: bytes, keywords: Keywords) -> Recipe:
 
 
 def write(run: Run, file: BinaryIO) -> list[str]:
-    write_array(file, run.to_numpy())
+    write_array(file, run.engine.states(run.window))
     return []
 
 

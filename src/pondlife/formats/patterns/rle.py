@@ -41,6 +41,11 @@ def read(text: str) -> Drawing:
     drawing, keys = read_block(text, dimensions=2)
     if "pos" in keys:
         drawing = placed(drawing, keys, read_point(keys["pos"], drawing.pattern.dimensions, "Pos"), None)
+    return as_meant(drawing, keys)
+
+
+def as_meant(drawing: Drawing, keys: dict[str, str]) -> Drawing:
+    """A drawing whose space our own keys gave, with the cells and rule that it had under B0."""
     if drawing.space is None:
         return drawing
     if keys.get("b0") == _AS_WRITTEN:
@@ -62,8 +67,7 @@ def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
         if len(declared) < dimensions:
             raise fault_at(text, start, "must give x, y and z")
         rule, start, dimensions = header[4] or "", header.end(), len(declared)
-    settings = " ".join(lines_after(r"#CXRLE|3[dD](?= )", top))
-    keys = {key.lower(): value for key, value in re.findall(r"\b(\w++) ?= ?((?:, (?=[-\d])|\S)++)", settings)}
+    keys = read_keys(" ".join(lines_after(r"#CXRLE|3[dD](?= )", top)))
     pattern, end = read_runs(text, start, dimensions, declared)
     if not (declared or keys) and pattern.population < (1 if end < len(text) else 2):
         raise PondlifeError("There is no pattern here: the text has neither an RLE header nor enough live cells.")
@@ -79,6 +83,10 @@ def read_block(text: str, dimensions: int) -> tuple[Drawing, dict[str, str]]:
         unplaced_box=declared or (0,) * dimensions,
     )
     return drawing, keys
+
+
+def read_keys(settings: str) -> dict[str, str]:
+    return {key.lower(): value for key, value in re.findall(r"\b(\w++) ?= ?((?:, (?=[-\d])|\S)++)", settings)}
 
 
 def placed(drawing: Drawing, keys: dict[str, str], position: Point, space: Space | None) -> Drawing:
@@ -108,14 +116,19 @@ def _swapped_where_golly_does(drawing: Drawing) -> Cells:
     return CellGrid(np.equal(sites, 0, out=sites, casting="unsafe"), space.frame.start)
 
 
+def heading(drawing: Drawing) -> list[str]:
+    """The lines for its title and comments."""
+    return [*comment_lines("#N ", " ".join(drawing.title.split()))[:1], *comment_lines("#C ", drawing.comments)]
+
+
 def write_block(drawing: Drawing, first_line: str, header: str, file: BinaryIO) -> None:
-    title = " ".join(drawing.title.split())
-    lines = [first_line, *comment_lines("#N ", title)[:1], *comment_lines("#C ", drawing.comments), header]
-    file.write(encode_lines(lines))
-    write_runs(drawing.pattern, drawing.many_states, file)
+    cells = drawing.pattern.flattened()
+    file.write(encode_lines([first_line, *heading(drawing), header]))
+    write_runs(cells, drawing.many_states, file)
 
 
-def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+def for_golly(drawing: Drawing) -> tuple[Drawing, str, str, list[str]]:
+    """A 2D drawing as Golly shows it, its rule with any grid, our own keys if it needs any, and notes for the user."""
     space, notes, keys = drawing.grid, [], ""
     rule = known_rule(drawing.rule, 2)
     if rule and drawing.many_states and rule.states == 2:  # an automaton that shares its name with a two-state rule
@@ -137,6 +150,12 @@ def write(drawing: Drawing, file: BinaryIO) -> list[str]:
         notes.append("Golly cannot wrap one axis and bound the other, so it will bound both.")
     if keys or mixed:
         keys = own_keys(space, box.start) + keys
+    return drawing, spelling, keys, notes
+
+
+def write(drawing: Drawing, file: BinaryIO) -> list[str]:
+    drawing, spelling, keys, notes = for_golly(drawing)
+    space, box = drawing.grid, drawing.box
     if max(map(abs, (*box.start, *box.stop))) > _GOLLY_REACH:
         notes.append(f"Golly cannot read RLE with cells more than {_GOLLY_REACH:,} from the origin.")
     position = tuple(low - shift for low, shift in zip(box.start, golly_offset(space), strict=True))

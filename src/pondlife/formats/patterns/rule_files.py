@@ -24,7 +24,8 @@ from pondlife.rules.tables.folders import find_rule_file, named_folders
 _START = re.compile(r"(?:(?<=(?i:code)[]>])|(?<=```)|^)[ \t]*+@RULE\b[ \t]*+(\S*+)", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*+@(?:TABLE|TREE)\b", re.MULTILINE)
 _END = re.compile(
-    r"\[/(?i:code)\]|```|</(?:pre|code)>|^[ \t]*+(?:@RULE\b|@PATTERN\b|\[M2\]|#CXRLE|x ?= ?\d++ ?, ?y ?=)", re.MULTILINE
+    r"\[/(?i:code)\]|```|</(?:pre|code)>|^[ \t]*+(?:@RULE\b|@PATTERN\b|\[M[23]\]|#CXRLE|x ?= ?\d++ ?, ?y ?=)",
+    re.MULTILINE,
 )
 _MOST_FILES = 100
 _MOST_SAVED_CELLS = 1 << 18  # which keeps a saved rule file well within the size that opens

@@ -11,7 +11,7 @@ from pondlife.core.engine import stored_array
 from pondlife.core.keywords import read_rules
 from pondlife.core.parameters import Settings
 from pondlife.core.runs.edits import Change, Clear, Edit, Paint
-from pondlife.core.space import UNBOUNDED, Space
+from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Space
 from pondlife.formats.patterns.coding.points import in_reading_order
 from pondlife.formats.replays.recipes import (
     Fields,
@@ -28,6 +28,7 @@ from pondlife.system.memory import reserving
 
 _PAINT, _CLEAR, _CHANGE, _PLACE = range(4)
 _BYTES_PER_EDIT = 600
+_STEP_BYTES = 48
 
 
 def pack_log(edits: Sequence[Edit], dimensions: int) -> tuple[list[Fields], dict[str, Array]]:
@@ -52,8 +53,14 @@ def pack_log(edits: Sequence[Edit], dimensions: int) -> tuple[list[Fields], dict
                     "size": edit.space.size,
                 }
                 rows.append((edit.step, _CHANGE, changes.setdefault(to_json(fields), (len(changes), fields))[0]))
+    long_steps = {}
+    if edits and edits[-1].step > COORDINATE_LIMIT:
+        digits = b"".join(edit.step.to_bytes(_STEP_BYTES, "little") for edit in edits)
+        long_steps["steps"] = np.frombuffer(digits, np.uint8).reshape(-1, _STEP_BYTES)
+        rows = [(0, *row[1:]) for row in rows]
     return [fields for _, fields in changes.values()], {
         "edits": np.array(rows, np.int64).reshape(-1, 3),
+        **long_steps,
         "points": np.concatenate(points, dtype=np.int64),
         "states": np.concatenate(states, dtype=np.uint8),
         **({"details": np.frombuffer(pack_details(Details.joined(details)), np.uint8)} if details else {}),
@@ -67,7 +74,11 @@ def read_log(
     rows = stored_array(arrays, "edits", np.int64, (None, 3))
     points = stored_array(arrays, "points", np.int64, (None, space.dimensions))
     states = stored_array(arrays, "states", np.uint8, (len(points),))
-    if len(rows) and (rows[0, 0] < steps.start or rows[-1, 0] >= steps.stop or (rows[1:, 0] < rows[:-1, 0]).any()):
+    when = rows[:, 0]
+    if "steps" in arrays:
+        digits = stored_array(arrays, "steps", np.uint8, (len(rows), _STEP_BYTES))
+        when = np.array([int.from_bytes(row.tobytes(), "little") for row in digits], object)
+    if len(rows) and (int(when[0]) not in steps or int(when[-1]) not in steps or (when[1:] < when[:-1]).any()):
         raise inconsistent("the order of the edits")
     changes = [_read_change(automaton, space, typed(fields, dict, "a change")) for fields in stored_changes]
     edits: list[Edit] = []
@@ -75,7 +86,7 @@ def read_log(
     count = sum(rows[rows[:, 1] == _PLACE, 2].tolist())
     details = count and read_details(automaton, count, stored_array(arrays, "details", np.uint8, (None,)).tobytes())
     with reserving(_BYTES_PER_EDIT * len(rows), f"A log of {len(rows):,} edits"):
-        for step, kind, number in rows.tolist():
+        for step, (_, kind, number) in zip(when.tolist(), rows.tolist(), strict=True):
             if kind == _PAINT and 0 <= number <= len(points) - painted:
                 edits.append(Paint(step, points[painted : painted + number], states[painted : painted + number]))
                 painted += number

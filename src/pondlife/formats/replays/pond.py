@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from pondlife.core.runs.edits import Record
 from pondlife.core.runs.run import MOST_STEPS, Run
+from pondlife.core.space import MOST_HASHED_STEPS
 from pondlife.formats.limits import decoding
 from pondlife.formats.patterns.npy import read_array, write_array
 from pondlife.formats.replays.logs import pack_log, read_log
@@ -16,6 +17,7 @@ from pondlife.formats.replays.recipes import (
     field,
     from_json,
     inconsistent,
+    opens_with_tree,
     rebuild,
     to_json,
 )
@@ -24,9 +26,10 @@ from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 from pondlife.system.numbers import whole_number
 
-VERSION = 2
+VERSION = 3  # which adds trees and steps beyond 2⁶⁰. Replays without those stay at 2, so that more releases open them
 
 _MANIFEST, _CELLS, _STATE = "replay.json", "opening.bin", "state/"
+_TREE_ARRAY = "leaves"  # which no other form of state has
 _MOST_MEMBERS = 1000
 _BYTES_PER_JSON_BYTE = 40
 _QUICK_FROM = 4 << 20  # bytes, from which saving fast matters more than the last few per cent of size
@@ -36,15 +39,18 @@ def write(run: Run, file: BinaryIO) -> list[str]:
     record = run.to_record()
     recipe, cells = describe(record.recipe)
     changes, arrays = pack_log(record.edits, record.recipe.space.dimensions)
-    arrays |= {_STATE + name: array for name, array in (record.snapshot or {}).items()}
+    end, state = max(record.end, record.steps), record.snapshot or {}
+    if opens_with_tree(recipe) and not record.steps and not record.edits:
+        state = {}  # which would hold the same tree again
+    arrays |= {_STATE + name: array for name, array in state.items()}
     manifest = {
         "format": "pondlife-replay",
-        "version": VERSION,
+        "version": 3 if opens_with_tree(recipe) or _TREE_ARRAY in state or end > MOST_STEPS else 2,
         "title": record.recipe.title,
         "comments": record.recipe.comments,
         "recipe": recipe,
         "steps": record.steps,
-        "end": max(record.end, record.steps),
+        "end": end,
         "changes": changes,
     }
     level = 1 if sum(array.nbytes for array in arrays.values()) > _QUICK_FROM else 6
@@ -64,13 +70,14 @@ def read(data: bytes) -> Record:
     # JSON can spell half of a surrogate pair, which no terminal or page could then be sent.
     title, comments = (field(manifest, name, str).encode(errors="replace").decode() for name in ("title", "comments"))
     recipe = replace(rebuild(field(manifest, "recipe", dict), cells), title=title, comments=comments)
-    steps = whole_number("The replay's steps", field(manifest, "steps", int), 0, MOST_STEPS)
+    steps = whole_number("The replay's steps", field(manifest, "steps", int), 0, MOST_HASHED_STEPS)
     end = steps  # version 1 has no future
     if manifest["version"] > 1:
-        end = max(steps, whole_number("The replay's end", field(manifest, "end", int), 0, MOST_STEPS))
+        end = max(steps, whole_number("The replay's end", field(manifest, "end", int), 0, MOST_HASHED_STEPS))
     edits = read_log(recipe.automaton, recipe.space, range(end + 1), field(manifest, "changes", list), arrays)
     snapshot = {name.removeprefix(_STATE): array for name, array in arrays.items() if name.startswith(_STATE)}
-    return Record(recipe, edits, steps, snapshot, end)
+    is_opening = manifest["version"] > 2 and not (steps or edits or snapshot)
+    return Record(recipe, edits, steps, None if is_opening else snapshot, end)
 
 
 def _read_archive(data: bytes) -> tuple[Fields, bytes, dict[str, Array]]:

@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -71,6 +71,11 @@ def describe(recipe: Recipe) -> tuple[Fields, bytes]:
     return fields, cells
 
 
+def opens_with_tree(fields: Fields) -> bool:
+    """Whether what `describe` gave needs version 3 of a replay or share code."""
+    return "tree" in (fields["cells"] or ())
+
+
 def rebuild(fields: Fields, cells: bytes) -> Recipe:
     """The recipe that `describe` gave these for, or a refusal. They come from a stranger."""
     automaton = find_automaton(field(fields, "automaton", str))
@@ -124,6 +129,11 @@ def read_details(automaton: Automaton, count: int, packed: bytes) -> Details:
 
 
 def _pack(pattern: Cells) -> tuple[Fields, bytes]:
+    if pattern.furthest > COORDINATE_LIMIT:
+        from pondlife.core.cells.trees import CellTree
+        from pondlife.formats.replays.trees import pack_tree
+
+        return pack_tree(cast(CellTree, pattern))
     if details := pattern.details and Shape.of(pattern)[0].details:  # which are in reading order
         shape, packed = _pack(pattern.readable_by(None))
         return shape | {"details_from": len(packed)}, packed + pack_details(details)
@@ -143,6 +153,12 @@ def _unpack(shape: Fields, packed: bytes, automaton: Automaton) -> Cells:
         start = whole_number("details_from", field(shape, "details_from", int), 0, len(packed))
         cells = _unpack({name: shape[name] for name in shape.keys() - {"details_from"}}, packed[:start], automaton)
         return replace(cells.listed(), details=read_details(automaton, cells.population, packed[start:]))
+    if "tree" in shape:
+        from pondlife.formats.replays.trees import unpack_tree
+
+        limits = {"tree": (1, len(packed)), "nodes": (0, len(packed)), "planes": (1, 8)}
+        height, count, planes = (whole_number(name, field(shape, name, int), *span) for name, span in limits.items())
+        return unpack_tree(height, count, planes, packed, automaton.dimensions)
     data = np.frombuffer(packed, np.uint8)
     if "planes" in shape:
         planes = whole_number("planes", field(shape, "planes", int), 1, 8)

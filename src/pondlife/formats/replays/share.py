@@ -8,10 +8,10 @@ from pondlife.core.recipe import Recipe
 from pondlife.core.runs.edits import Change
 from pondlife.core.runs.run import Run
 from pondlife.formats.limits import decoding
-from pondlife.formats.replays.recipes import describe, from_json, rebuild, to_json
+from pondlife.formats.replays.recipes import describe, from_json, opens_with_tree, rebuild, to_json
 from pondlife.system.errors import PondlifeError
 
-VERSION = 2  # which adds what cells hold. Codes without that stay at 1, so that every release opens them
+VERSION = 3  # 2 adds what cells hold, and 3 trees. A code has the lowest that it needs, so that most releases open it
 MOST_CHARACTERS = 1_000_000  # browsers take links about this long
 MOST_BYTES = 8 << 20  # once inflated
 
@@ -47,7 +47,7 @@ def encode(recipe: Recipe) -> str:
     if len(payload) <= MOST_BYTES:
         deflater = zlib.compressobj(9, wbits=-zlib.MAX_WBITS, zdict=DICTIONARY)
         body = base64.urlsafe_b64encode(deflater.compress(payload) + deflater.flush()).decode().rstrip("=")
-        version = 2 if "details_from" in (fields["cells"] or ()) else 1
+        version = 3 if opens_with_tree(fields) else 2 if "details_from" in (fields["cells"] or ()) else 1
         if len(code := f"pond{version}-{body}{zlib.crc32(body.encode()):0{_CHECK_DIGITS}x}") <= MOST_CHARACTERS:
             return code
     raise PondlifeError("This drawing is too large for a share code. Save a .pond file instead.")
@@ -68,7 +68,7 @@ def decode(text: str) -> Recipe:
     """The recipe in a code or link. Nothing is fetched."""
     if (start := _START.match(text)) is None:
         raise PondlifeError(
-            "This is not a share code, which starts with pond1- or pond2-, nor a link that ends in one."
+            "This is not a share code, which starts with pond1-, pond2- or pond3-, nor a link that ends in one."
         )
     if not 1 <= int(start[1]) <= VERSION:
         raise PondlifeError(

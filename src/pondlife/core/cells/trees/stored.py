@@ -13,7 +13,7 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
 _LEAF_SHIFT = 3  # small leaves repeat most
-_ORIGIN_BYTES = 48
+ORIGIN_BYTES = 48
 _MOST_LEVELS = 360
 _WORKING_COPIES = 12
 
@@ -22,9 +22,9 @@ def tree_arrays(tree: CellTree, planes: int) -> dict[str, Array]:
     """The tree keeps its alignment, since another may take many times the nodes."""
     tree = tree.tightened().with_leaves(_LEAF_SHIFT, planes)
     leaves, children = tree.levels()
-    origin = b"".join(at.to_bytes(_ORIGIN_BYTES, "little", signed=True) for at in tree.origin)
+    origin = b"".join(at.to_bytes(ORIGIN_BYTES, "little", signed=True) for at in tree.origin)
     return {
-        "origin": np.frombuffer(origin, np.uint8).reshape(-1, _ORIGIN_BYTES),
+        "origin": np.frombuffer(origin, np.uint8).reshape(-1, ORIGIN_BYTES),
         "counts": np.array([len(rows) - 1 for rows in children], np.int64),
         "leaves": leaves[1:],
         "nodes": np.concatenate([_as_gaps(rows[1:]) for rows in children]),
@@ -48,7 +48,7 @@ def _from_gaps(gaps: Array, count: int) -> Array:
 
 def stored_tree(arrays: Mapping[str, Array], dimensions: int, states: int) -> CellTree:
     """The tree that `tree_arrays` gave these for, or a refusal. They come from a stranger."""
-    widths = {"origin": _ORIGIN_BYTES, "nodes": 1 << dimensions}
+    widths = {"origin": ORIGIN_BYTES, "nodes": 1 << dimensions}
     widths["leaves"] = (states - 1).bit_length() * words_in((_LEAF_SHIFT,) * dimensions)
     for name, dtype in {"origin": np.uint8, "counts": np.int64, "leaves": np.uint64, "nodes": np.uint32}.items():
         array, row = arrays.get(name), (widths[name],) if name in widths else ()
