@@ -48,10 +48,8 @@ class Generations(Extension):
     def seen_as(self, state: int) -> int:
         return int(state == 1)
 
-    def next_state(self, own: int, around: Sequence[int]) -> int:
-        if own < 2 and self.base.next_state(own, self._live(around)):
-            return 1
-        return own and (own + 1) % self.state_count
+    def outcome(self, own: int, lives: bool, walled: bool) -> int:
+        return 1 if own < 2 and lives else own and (own + 1) % self.state_count
 
     def verdict(self, own: int, around: Sequence[int]) -> Verdict:
         following = self.next_state(own, around)

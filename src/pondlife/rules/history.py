@@ -35,6 +35,7 @@ def _palette(dimensions: int) -> Palette:
 @dataclass(frozen=True)
 class History(Extension):
     family = "History"
+    wall = BOUNDARY
 
     def __str__(self) -> str:
         return _named(str(self.base))
@@ -53,10 +54,8 @@ class History(Extension):
     def underlying(self, highest_state: int) -> AnyRule:
         return self.base if highest_state < BOUNDARY else self
 
-    def next_state(self, own: int, around: Sequence[int]) -> int:
-        killed = own % 2 and BOUNDARY in around
-        lives = not killed and self.base.next_state(own % 2, self._live(around))
-        return (_IF_IT_LIVES if lives else _IF_IT_DOES_NOT)[own]
+    def outcome(self, own: int, lives: bool, walled: bool) -> int:
+        return (_IF_IT_LIVES if lives and not (walled and own % 2) else _IF_IT_DOES_NOT)[own]
 
     def verdict(self, own: int, around: Sequence[int]) -> Verdict:
         if own == BOUNDARY:

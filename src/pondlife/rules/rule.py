@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from random import Random
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from pondlife.core.cells.symmetry import Group
 from pondlife.core.space import Point, Space
@@ -256,8 +256,18 @@ class Extension(AnyRule):
 
     base: TwoStateRule
 
+    wall: ClassVar[int | None] = None  # a state that acts on its neighbours without being live
+
     @abstractmethod
     def clauses(self) -> list[str]: ...
+
+    @abstractmethod
+    def outcome(self, own: int, lives: bool, walled: bool) -> int:
+        """The next state, given what the two-state rule says and whether a neighbour is a `wall`."""
+
+    def next_state(self, own: int, around: Sequence[int]) -> int:
+        lives = self.base.next_state(int(own in self.palette.live), self._live(around))
+        return self.outcome(own, bool(lives), self.wall in around)
 
     @property
     def dimensions(self) -> int:

@@ -32,14 +32,18 @@ def memory_allowance() -> int:
 def reserving(size: int, what: str) -> Iterator[None]:
     """Guard a block that allocates about `size` bytes for `what`, such as "A 9000 × 9000 world"."""
     if size > _NOT_WORTH_CHECKING and size > (allowance := memory_allowance()):
-        raise PondlifeError(
-            f"{what} needs {_megabytes(size)} of memory, and the limit is {_megabytes(allowance)} "
-            f"(half of what is free, or {_LIMIT_VARIABLE})."
-        )
+        raise too_large(size, allowance, what)
     try:
         yield
     except MemoryError:
         raise PondlifeError(f"{what} needs {_megabytes(size)} of memory, which the system refused.") from None
+
+
+def too_large(size: int, allowance: int, what: str) -> PondlifeError:
+    return PondlifeError(
+        f"{what} needs {_megabytes(size)} of memory, and the limit is {_megabytes(allowance)} "
+        f"(half of what is free, or {_LIMIT_VARIABLE})."
+    )
 
 
 def _megabytes(size: int) -> str:

@@ -116,7 +116,7 @@ def story(name, size, rule, seed):
 @pytest.mark.parametrize(("name", "size", "rule"), [("life", (70, 66), "B36/S23"), ("life3d", (66, 9, 10), "B4/S4,5")])
 def test_nothing_can_tell_backends_apart(monkeypatch, name, size, rule, seed):
     _, tiled = story(name, size, rule, seed)
-    monkeypatch.setattr(engine, "backend_for", lambda rule, space, device: PlainBackend)
+    monkeypatch.setattr(engine, "backend_for", lambda rule, space, device, hashed: PlainBackend)
     assert story(name, size, rule, seed) == (PlainBackend, tiled)
 
 

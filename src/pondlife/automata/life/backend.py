@@ -3,6 +3,7 @@
 from typing import Protocol, Self
 
 from pondlife.core.cells.forms import CellList, Cells
+from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
 from pondlife.core.space import Box, Space
 from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words
@@ -30,7 +31,10 @@ class Backend(Protocol):
         """Counted together with the cells, so that Ctrl-C cannot part the two."""
 
     def advance(self, limit: int) -> None:
-        """Take from 1 to `limit` steps, returning within some 20 ms unless a single step takes longer."""
+        """Take from 1 to `limit` steps, returning within some 20 ms unless a single step takes longer.
+
+        A backend that jumps may take none yet, unless `limit` is 1.
+        """
 
     def copy(self) -> Self: ...
 
@@ -74,10 +78,6 @@ class Backend(Protocol):
 
     @property
     def bounds(self) -> Box | None: ...
-
-
-#: By dimensions, the powers of two that a block's sides are.
-BLOCK_SHIFTS = {2: (6, 6), 3: (6, 3, 3)}
 
 
 def block_box(box: Box) -> Box:

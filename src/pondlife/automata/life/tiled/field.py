@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pondlife.automata.life.backend import BLOCK_SHIFTS, block_box
+from pondlife.automata.life.backend import block_box
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
 from pondlife.automata.life.tiled import transfer
 from pondlife.automata.life.tiled.stepping import DISMISSED, TILES_PER_THREAD, follow, lead, new_team
@@ -36,6 +36,7 @@ from pondlife.automata.life.tiled.tiles import (
     new_tiles,
 )
 from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
+from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Space, times
 from pondlife.rules.family import AnyRule
 from pondlife.rules.rule import MOORE, Rule
