@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,13 +21,11 @@ from pondlife.core.recipe import Recipe, make_recipe
 from pondlife.core.runs.run import MOST_STEPS, Run
 from pondlife.core.runs.windows import offering
 from pondlife.core.space import COORDINATE_LIMIT, MOST_HASHED_STEPS, UNBOUNDED, Box, Point, Space, times
+from pondlife.formats.media.figures import Pictured, Pose
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
 from pondlife.system.words import counted
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _AXES = {"x": 0, "y": 1, "z": 2}
 _FURTHEST = 2 * COORDINATE_LIMIT
@@ -42,7 +40,7 @@ class Laws(NamedTuple):
     phase: int = 0  # its generation, where the rule acts differently on odd and even ones
 
 
-class Pattern(Cells):
+class Pattern(Cells, Pictured):
     """Cells at fixed places, with the rule that they came with. Make one with `pondlife.pattern`.
 
     It never changes: each operation gives a new one. Two are equal if they have the same states at the same places.
@@ -126,11 +124,11 @@ class Pattern(Cells):
         drawing = formats.Drawing.under(self.automaton, self._laws.settings, self.listed())
         return formats.to_text(replace(drawing, generation=self._laws.phase), format)
 
-    def picture(self, *, side: int | None = None, scale: int | None = None) -> "Image":
-        """A Pillow image: at most `side` pixels a side or, in 2D, `scale` pixels to a cell."""
-        world = World(self.recipe({}))
-        box = world.bounds and Box(tuple(at - 1 for at in world.bounds[0]), tuple(at + 1 for at in world.bounds[1]))
-        return world.picture(side=side, scale=scale, box=box)
+    def _pose(self) -> Pose:
+        return Pose(World(self.recipe({})), close_up=True, corner=self._corner)
+
+    def _period(self) -> int:
+        return World(self.recipe({}))._period()
 
     def _repr_png_(self) -> bytes | None:
         """The picture that a notebook shows."""

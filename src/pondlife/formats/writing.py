@@ -108,6 +108,7 @@ _FORMATS = (
     Format("picture", ".png", "PNG picture", "image/png", "media.pictures:write_png", _staged),
     Format("png", ".png", "PNG picture", "image/png", "media.pictures:write_png", _unstaged),
     Format("webp", ".webp", "WebP picture", "image/webp", "media.pictures:write_webp", _unstaged),
+    Format("svg", ".svg", "SVG picture", "image/svg+xml", "media.pictures:write_svg", lambda it: it.dimensions == 2),
     Format("obj", ".obj", "OBJ mesh", "model/obj", "media.mesh:write_obj", _solid),
     Format("stl", ".stl", "STL mesh", "model/stl", "media.mesh:write_stl", _solid),
 )

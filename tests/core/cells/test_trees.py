@@ -89,7 +89,7 @@ def test_a_tree_answers_as_its_cells_do(seed):
 def test_a_window_shows_the_lowest_state_of_each_cube(seed):
     random, _, model, tree = sample(seed)
     far = tuple(random.randint(-(10**30), 10**30) for _ in range(tree.dimensions))
-    for shrink in (1, 2, 3, 8, 13, 64, 1000, 1 << 38, 3**25, 10**40):
+    for shrink in (1, 2, 3, 4, 8, 13, 32, 64, 1000, 1 << 38, 3**25, 10**40, 1 << 130):
         box = box_near(random, model, tree.dimensions, 12 * shrink)
         expected = np.zeros([-(-side // shrink) for side in box.size[::-1]], np.uint8)
         for point, state in sorted(within(model, box).items(), key=lambda item: -item[1]):

@@ -12,6 +12,7 @@ from pondlife.cli.options import (
     AsJson,
     Assignments,
     Catalogue,
+    Method,
     Source,
     open_source,
     other_inputs,
@@ -61,6 +62,7 @@ def run(
     ] = None,
     columns: Annotated[int | None, typer.Option(metavar="N", min=1, help="The phases in a row of a strip.")] = None,
     fps: Annotated[int, typer.Option(metavar="N", help="Frames a second in animations.")] = 20,
+    method: Method = None,
     db: Catalogue = None,
     as_json: AsJson = False,
     **options: Any,
@@ -71,7 +73,7 @@ def run(
     """
     count, skipped, look = read_steps(steps), read_steps(skip, "--skip"), Look.read(**options)
     stride = None if every is None else read_steps(every, "--every", 1)
-    world = open_source(source, assignments, db)
+    world = open_source(source, assignments, db, method)
 
     from pondlife.cli.destinations import Destinations
     from pondlife.formats.media.recording import record

@@ -92,10 +92,13 @@ def renumbered(indexes: Array, count: int) -> tuple[Array, Array]:
     return used, places.take(indexes)
 
 
-def reachable(leaves: Words, children: Sequence[Array], root: int, width: int) -> Levels:
-    """What `root` reaches, in an order that the picture alone decides, provided that equal parts have equal indexes."""
-    used, levels = np.array([0, root][: 1 + bool(root)]), []
-    for nodes, below in zip(children[::-1], [leaves, *children][-2::-1], strict=True):
+def reachable(leaves: Words, children: Sequence[Array], roots: int | Array, width: int) -> Levels:
+    """What a root reaches, in an order that the picture alone decides, provided that equal parts have equal indexes.
+
+    Several `roots` start with 0, and become the rows of the last level.
+    """
+    used, levels = np.unique([0, roots]) if isinstance(roots, int) else roots, []
+    for nodes, below in zip(children[::-1], [leaves, *children][:-1][::-1], strict=True):
         used, rows = renumbered(nodes.take(used, axis=0)[:, :width], len(below))
         levels.append(rows)
     return Levels(leaves.take(used, axis=0), levels[::-1])

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -24,6 +26,16 @@ class Nodes:
     root: int
     height: int  # of the root; the children of a node of height 1 are leaves
     origin: Point  # the root's lowest corner
+
+    @classmethod
+    def stacked(cls, levels: Levels, leaf_shift: int, origin: Point) -> Self:
+        """With all levels in one array."""
+        nodes, first = [levels.children[0]], 0
+        for below, rows in pairwise(levels.children):
+            nodes.append(np.where(rows[1:], rows[1:] + first, 0).astype(np.uint32, copy=False))
+            first += len(below) - 1
+        whole = np.concatenate(nodes)
+        return cls(whole, levels.leaves, leaf_shift, len(whole) - 1, len(nodes), origin)
 
     @property
     def dimensions(self) -> int:
@@ -48,7 +60,7 @@ class Nodes:
 
     @cached_property
     def _levels(self) -> Levels:
-        return reachable(self.leaves, [self.nodes] * self.height, self.root, 1 << self.dimensions)
+        return reachable(self.leaves, [self.nodes] * self.height, int(self.root), 1 << self.dimensions)
 
     def children(self, indexes: Array, height: int) -> Array:
         """A last axis of children for nodes of `height`. Above the root, its index means a node that starts with it."""
@@ -72,7 +84,14 @@ class Nodes:
         places = (tuple(map(int.__add__, place, corner)) for corner in corners(self.dimensions).tolist())
         return np.array([self.node_at(at, height) for at in places], np.uint32)
 
-    def edge(self, axis: int, high: bool) -> int:
+    @cached_property
+    def bounds(self) -> Box | None:
+        if not self.root:
+            return None
+        axes = range(self.dimensions)
+        return Box(tuple(self._edge(axis, False) for axis in axes), tuple(self._edge(axis, True) + 1 for axis in axes))
+
+    def _edge(self, axis: int, high: bool) -> int:
         """The lowest or highest coordinate of any cell. There must be one."""
         outer = corners(self.dimensions)[:, axis] == high
         indexes, place = np.array([self.root]), 0

@@ -50,12 +50,7 @@ class CellTree(Nodes, Cells):
 
     @classmethod
     def _of_distinct(cls, levels: Levels, leaf_shift: int, origin: Point) -> "CellTree":
-        nodes, first = [levels.children[0]], 0
-        for below, rows in zip(levels.children, levels.children[1:], strict=False):
-            nodes.append(np.where(rows[1:], rows[1:] + first, 0))
-            first += len(below) - 1
-        whole = np.concatenate(nodes)
-        tree = cls(whole, levels.leaves, leaf_shift, len(whole) - 1, len(nodes), origin)
+        tree = cls.stacked(levels, leaf_shift, origin)
         vars(tree)["_levels"] = levels
         return tree
 
@@ -94,13 +89,6 @@ class CellTree(Nodes, Cells):
         return f"<Tree of {self.population:,} cells>"
 
     @cached_property
-    def bounds(self) -> Box | None:
-        if not self.root:
-            return None
-        axes = range(self.dimensions)
-        return Box(tuple(self.edge(axis, False) for axis in axes), tuple(self.edge(axis, True) + 1 for axis in axes))
-
-    @cached_property
     def _leaf_counts(self) -> Array:
         return occurrences(self.levels())
 
@@ -125,7 +113,10 @@ class CellTree(Nodes, Cells):
         return max(self._state_counts, default=0)
 
     def to_grid(self, box: Box, shrink: int = 1) -> Bytes:
-        """With `shrink`, an element stands for a cube of that side, and has the lowest state of any cell in it."""
+        """With `shrink`, an element stands for a cube of that side, and has the lowest state of any cell in it.
+
+        A power of two is many times quicker than any other shrink.
+        """
         return drawn(self, box, shrink)
 
     def listed(self) -> CellList:
