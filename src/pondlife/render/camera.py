@@ -10,15 +10,17 @@ from pondlife.system.errors import PondlifeError, quote, unknown
 
 Place = tuple[Fraction, ...]  # exact, since floats cannot hold the furthest coordinates
 
+FURTHEST = 10**150  # from the origin, of any place in a look
+
 _VIEWS: dict[str, dict[str, float]] = {
     "corner": {},
     "front": {"turn": 0, "tilt": 0},
     "side": {"turn": 90, "tilt": 0},
     "top": {"turn": 0, "tilt": 90},
 }
-_RANGES = {"turn": (-1e9, 1e9), "tilt": (-90.0, 90.0), "zoom": (0.01, 1000.0), "distance": (1.0, 1e150)}
+_RANGES = {"turn": (-1e9, 1e9), "tilt": (-90.0, 90.0), "zoom": (0.01, 1000.0), "distance": (1.0, float(FURTHEST))}
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-_DECIMAL = re.compile(r"[-+]?(\d{1,400}(\.\d{0,400})?|\.\d{1,400})(e[-+]?\d{1,2})?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d{1,400}/[1-9]\d{0,400}|(\d{1,400}\.?|\d{0,400}\.\d{1,400})([eE][-+]?\d{1,3})?)")
 
 
 @dataclass(frozen=True)
@@ -64,12 +66,11 @@ def read_place(name: str, value: Any) -> Place:
     """Two or three coordinates, as numbers or as text."""
     texts = re.findall(r"[^\s,()\[\]]+", value) if isinstance(value, str) else value
     texts = [str(text) for text in texts] if isinstance(texts, Iterable) else []
-    if len(texts) not in (2, 3) or not all(_DECIMAL.fullmatch(text.replace("/", "", 1)) for text in texts):
-        raise PondlifeError(f"{name} must be a place, as x,y or x,y,z, not {quote(value)}.")
-    try:
-        return tuple(map(Fraction, texts))
-    except (ValueError, ZeroDivisionError):
-        raise PondlifeError(f"{name} must be a place, as x,y or x,y,z, not {quote(value)}.") from None
+    if len(texts) in (2, 3) and all(map(_NUMBER.fullmatch, texts)):
+        place = tuple(map(Fraction, texts))
+        if max(map(abs, place)) <= FURTHEST:
+            return place
+    raise PondlifeError(f"{name} must be a place, as x,y or x,y,z, not {quote(value)}.")
 
 
 def _fields_in(text: str) -> dict[str, Any]:

@@ -20,7 +20,6 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
 _BYTES_PER_PIXEL = 10
-_MOST_SVG_CELLS = 2048  # along a side; beyond that a square stands for several
 _LAB_SIGHT = 3  # how far the cells are drawn from a camera's target, in its distances
 
 
@@ -98,13 +97,11 @@ class Canvas:
     def svg(self, frame: Frame) -> str:
         """The elements of the same picture, but for its background."""
         frame, colours = self._aimed(frame), self.colours
-        size, scale = frame.box.size, self._scale(frame.box.size, self._room)
-        if scale.shrink == 1:
-            size = tuple(min(side, max(1, room // scale.zoom)) for side, room in zip(size, self._room, strict=True))
-        shrink = min(scale.shrink, Scale.fitting(size, (_MOST_SVG_CELLS,) * 2).shrink)
-        indexes, palette = flat.coloured(self._run.engine, frame._replace(box=around(frame.box, size)), shrink, colours)
-        left, top = ((room - side) // 2 for room, side in zip(self._room, scale.pixels(size), strict=True))
-        body = svg.group(max(left, 0), max(top, 0), svg.cells(indexes, palette, scale.zoom * shrink / scale.shrink))
+        scale = self._scale(frame.box.size, self._room)
+        width, height = map(min, scale.pixels(frame.box.size), self._room)
+        whole = around(frame.box, tuple(max(1, side * scale.shrink // scale.zoom) for side in (width, height)))
+        cells = flat.coloured(self._run.engine, frame._replace(box=whole), scale.shrink, colours)
+        body = svg.group((self._room[0] - width) // 2, (self._room[1] - height) // 2, svg.cells(*cells, scale.zoom))
         if self._look.caption:
             body += svg.caption(caption_for(self._look.caption, self._run), self.pixels, self._footer, colours.ink)
         return body

@@ -36,11 +36,11 @@ class Colours(NamedTuple):
 def colours_for(legend: Sequence[Kind], dimensions: int, look: Look) -> Colours:
     """Refuses a palette that names a kind which the legend lacks."""
     palette, (paper, *kinds) = look.palette, (kind.colour for kind in legend)
-    paper, ramp = (NIGHT, SPECTRUM) if dimensions == 3 else (paper, ())
+    paper = NIGHT if dimensions == 3 else paper
     chosen: tuple[Colour, ...] = palette if isinstance(palette, tuple) else ()
-    named = palette if isinstance(palette, Mapping) else {}
+    ramp, named = chosen or SPECTRUM, palette if isinstance(palette, Mapping) else {}
     if isinstance(palette, str):
-        paper, chosen = read_colour(PALETTES[palette][0]), tuple(map(read_colour, PALETTES[palette][1].split()))
+        (paper,), chosen, ramp = (tuple(map(read_colour, part.split())) for part in PALETTES[palette])
     names = dict.fromkeys(kind.name for kind in legend)
     for name in named.keys() - names:
         raise unknown("kind of cell in the palette", name, names)
@@ -50,10 +50,8 @@ def colours_for(legend: Sequence[Kind], dimensions: int, look: Look) -> Colours:
     elif Colours((paper,)).on_light:
         kinds = _whole(np.multiply(kinds, _DARKENING))
     kinds = [named.get(kind.name, colour) for kind, colour in zip(legend[1:], kinds, strict=True)]
-    if isinstance(palette, str):  # whose strongest colour comes first, and goes on top
-        chosen = tuple(sorted(chosen[:5], key=lambda colour: float(_LUMA @ colour)))
     by_position = dimensions == 3 and len(kinds) == 1 and legend[1].name not in named
-    return Colours((paper, *kinds), (chosen or ramp) if by_position else (), look.transparent)
+    return Colours((paper, *kinds), ramp if by_position else (), look.transparent)
 
 
 def along(ramp: Sequence[Colour], count: int) -> Array:

@@ -88,7 +88,6 @@ def _enlarged(indexes: Bytes, palette: Array, zoom: int) -> Image.Image:
 
 def _crowd(kinds: Bytes, palette: Array, samples: int, foremost: Sequence[int]) -> tuple[Bytes, Array]:
     """One pixel per square of `samples`, the brighter the fuller: a lone cell still shows, and a soup has texture."""
-    kinds = np.pad(kinds, [(0, -side % samples) for side in kinds.shape])
     parts = [kinds[y::samples, x::samples] for y in range(samples) for x in range(samples)]
     shown, filled = np.zeros((2, *parts[0].shape), np.uint8)
     for part in parts:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from pondlife.core.space import Box, Point
-from pondlife.render.camera import Camera, Place, read_place, real_number
+from pondlife.render.camera import FURTHEST, Camera, Place, read_place, real_number
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
 
@@ -25,16 +25,16 @@ TRANSPARENT = "transparent"
 MIDDLE = "middle"
 LONGEST_CAPTION = 200
 
-#: A background and a ramp of colours. "safe" is Okabe and Ito's set for colour-blind readers.
+#: A background, colours for the kinds of cell, and a ramp for cubes that are coloured by position.
 PALETTES = {
-    "paper": ("#ffffff", "#1d2733 #2f6fb5 #2a9d8f #e9b44c #d1495b"),
-    "grey": ("#ffffff", "#202020 #c4c4c4"),
-    "safe": ("#ffffff", "#0072b2 #d55e00 #009e73 #e69f00 #cc79a7 #56b4e9 #f0e442 #000000"),
-    "ember": ("#140c10", "#ffe9a8 #ffb13d #f2642f #c22e5a #6b2a86"),
-    "ocean": ("#06131f", "#d6fbf2 #6fe3d2 #2fb4dc #2a74d4 #4a48b8"),
+    "paper": ("#ffffff", "#1d2733 #2f6fb5 #2a9d8f #e9b44c #d1495b", "#4a6fd0 #3fb8b0 #f6d365 #f58a63"),
+    "grey": ("#ffffff", "#202020 #c4c4c4", "#7a7a7a #f0f0f0"),
+    # Okabe and Ito's colours, for colour-blind readers
+    "safe": ("#ffffff", "#0072b2 #d55e00 #009e73 #e69f00 #cc79a7 #56b4e9 #f0e442 #000000", "#0072b2 #56b4e9 #f0e442"),
+    "ember": ("#140c10", "#ffe9a8 #ffb13d #f2642f #c22e5a #6b2a86", "#6b2a86 #c22e5a #f2642f #ffb13d #ffe9a8"),
+    "ocean": ("#06131f", "#6fe3d2 #d6fbf2 #2fb4dc #2a74d4 #4a48b8", "#4a48b8 #2a74d4 #2fb4dc #6fe3d2 #d6fbf2"),
 }
 
-_FURTHEST = 10**150
 _MOST_COLOURS = 256
 
 
@@ -56,7 +56,7 @@ def _read_box(value: Any) -> Box:
         numbers = re.findall(r"[^\s,:()\[\]]+", value)
         corners = numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
     try:
-        start, stop = (tuple(whole_number("box", at, -_FURTHEST, _FURTHEST) for at in corner) for corner in corners)
+        start, stop = (tuple(whole_number("box", at, -FURTHEST, FURTHEST) for at in corner) for corner in corners)
     except (TypeError, ValueError, PondlifeError):
         start = stop = ()
     if len(start) not in (2, 3) or len(start) != len(stop) or min(Box(start, stop).size) < 1:

@@ -1,5 +1,6 @@
 """Still pictures of a world, and the filming of one."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from PIL import Image
@@ -63,8 +64,11 @@ class Tracking:
 class Filming:
     """Takes pictures of one size while a world runs: by default all of a finite axis, and the cells on the others."""
 
-    def __init__(self, run: Run, look: Look = PLAIN) -> None:
+    def __init__(self, run: Run, look: Look = PLAIN, *, standing: bool = False) -> None:
+        """A `standing` world, which takes no steps, is framed as in a still picture."""
         check_look(run, look)
+        if standing and not look.follow:
+            look = replace(look, box=_subject(run, look, close_up=False).box)
         self._run, self._turns, space = run, look.turntable, run.space
         self.tracking = Tracking(run, look)
         self._follower = Follower(space, None if space.finite else run.bounds, _SMALLEST_FILMED[space.dimensions])

@@ -17,7 +17,7 @@ from pondlife.render.framing import Frame, kinds_in, padded
 from pondlife.system.arrays import Ints
 
 _LARGEST = {2: 192, 3: 40}  # side of an object, by dimensions; more is a crowd
-_ROOM = {2: 20, 3: 7}  # cells that a frame has besides twice the object
+_ROOM = {2: 20, 3: 4}  # cells that a frame has besides the object and half as much again
 _MARGIN = 8  # cells that are searched around an object
 _REACH = 2  # as in `clusters`: parts some four cells apart are one object
 _WOBBLE = 2  # cells by which a small object may stray from a steady course
@@ -45,7 +45,7 @@ class Pursuit:
 
     @property
     def frame(self) -> Frame:
-        side = 2 * self._side + _ROOM[self._dimensions]
+        side = 3 * self._side // 2 + _ROOM[self._dimensions]
         start, slip = zip(*(divmod(at - Fraction(side, 2), 1) for at in self._aim), strict=True)
         return Frame(Box.at(start, (side,) * self._dimensions), tuple(map(float, slip)))
 

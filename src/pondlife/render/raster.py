@@ -7,7 +7,7 @@ pixel has four samples, each on a line of its own, which smooths edges, but it i
 
 from typing import NamedTuple
 
-from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.native import lowest_bit
 from pondlife.system.arrays import Array, Ints
 
@@ -52,7 +52,7 @@ def within(value: float, low: float, high: float) -> float:
     return value if value < high else high
 
 
-@kernel
+@inline_kernel
 def project(lens: Lens, x: float, y: float, z: float) -> Vector:
     """A point's column, row and depth."""
     offset = x - lens.eye[0], y - lens.eye[1], z - lens.eye[2]
@@ -78,7 +78,7 @@ def _spread(axis: Vector, ahead: Vector, at: float) -> float:
     return abs(axis[0] - at * ahead[0]) + abs(axis[1] - at * ahead[1]) + abs(axis[2] - at * ahead[2])
 
 
-@kernel
+@inline_kernel
 def in_sight(lens: Lens, band: Band, x: int, y: int, z: int, side: int) -> bool:
     """False if the cube of this side and lowest corner can cover no sample that is still free."""
     half = side / 2
@@ -99,7 +99,7 @@ def in_sight(lens: Lens, band: Band, x: int, y: int, z: int, side: int) -> bool:
     return False
 
 
-@kernel
+@inline_kernel
 def cover(lens: Lens, band: Band, corner: Site, axis: int) -> int:
     """Take the free samples under the unit square that lies across `axis`. Returns how many fragments it lists."""
     taken, ends, fragments = band.taken, band.ends, band.fragments

@@ -27,6 +27,7 @@ from pondlife.system.arrays import Array, Bytes
 BRICK = 8
 
 _SHADOW = 0.58
+_RIM, _BEVEL = 0.455, 0.42  # how far from a face's middle its rim begins, and how much brighter it is
 _RANK_BITS = 10
 _RANK = (1 << _RANK_BITS) - 1
 _FULL = 16383  # the light of one sample in a pixel's sums
@@ -61,7 +62,7 @@ def _unit(value: float) -> float:
     return within(value, 0.0, 1.0)
 
 
-@kernel
+@inline_kernel
 def _filled(grid: Bytes, site: Site, axis: int, along: int, across: int, up: int) -> int:
     """Whether there is a cube at this offset from `site`, which is given from `axis` on."""
     offset = along, across, up, along, across
@@ -85,7 +86,17 @@ def _shadowed(sunlit: Array, column: float, row: float, field: int, rank: int) -
     return above + (below - above) * (row - y)
 
 
-@kernel
+@inline_kernel
+def _pixels_across(lens: Lens, middle: Vector, second: int, third: int) -> tuple[float, float]:
+    """How many pixels part the opposite edges of a face, along each of its axes."""
+    column, row, depth = project(lens, middle[0], middle[1], middle[2])
+    u = lens.across[second] - column * lens.ahead[second], lens.down[second] - row * lens.ahead[second]
+    v = lens.across[third] - column * lens.ahead[third], lens.down[third] - row * lens.ahead[third]
+    area = abs(u[0] * v[1] - u[1] * v[0]) / depth
+    return area / math.sqrt(v[0] * v[0] + v[1] * v[1]), area / math.sqrt(u[0] * u[0] + u[1] * u[1])
+
+
+@inline_kernel
 def _shade(
     cubes: Cubes, lens: Lens, light: Lighting, band: Band, count: int, site: Site, axis: int, sums: Array
 ) -> None:
@@ -103,10 +114,10 @@ def _shade(
     bright, sunny = light.faces[axis, upper, 0] * (1 - haze), light.faces[axis, upper, 1] * (1 - _SHADOW)
     red, green, blue = ramp[place, 0] * bright, ramp[place, 1] * bright, ramp[place, 2] * bright
     hazy = light.tints[0, 0] * haze, light.tints[0, 1] * haze, light.tints[0, 2] * haze
-    sharpness = 1 / (depth * light.pixel)
-    bevel = 0.42 * _unit(1.25 - 5 / sharpness)
     lift = upper - 0.5
     middle = x + 0.5 + lift * (axis == 0), y + 0.5 + lift * (axis == 1), z + 0.5 + lift * (axis == 2)
+    u_pixels, v_pixels = _pixels_across(lens, middle, second, third)
+    u_bevel, v_bevel = _BEVEL * _unit(1.25 - 3.5 / u_pixels), _BEVEL * _unit(1.25 - 3.5 / v_pixels)
     sun, rays, sunlit = light.sun, light.rays, light.sunlit
     sun_column, sun_row, sun_depth = project(sun, middle[0], middle[1], middle[2])
     sun_across = sun.across[second] / sun_depth, sun.across[third] / sun_depth
@@ -131,14 +142,15 @@ def _shade(
         post = around >> beside + above & 1 | u_wall & v_wall
         u, v = abs(u), abs(v)
         level *= 1 - 1.05 * (u_wall * u + v_wall * v + (post - u_wall - v_wall) * u * v)
-        level *= 1 + bevel * _unit(((u if u > v else v) - 0.455) * sharpness + 0.5)
+        u_rim, v_rim = u_bevel * _unit((u - _RIM) * u_pixels + 0.5), v_bevel * _unit((v - _RIM) * v_pixels + 0.5)
+        level *= 1 + (u_rim if u_rim > v_rim else v_rim)
         sums[row, column, 0] += int(_unit(red * level + hazy[0]) * _FULL) * samples
         sums[row, column, 1] += int(_unit(green * level + hazy[1]) * _FULL) * samples
         sums[row, column, 2] += int(_unit(blue * level + hazy[2]) * _FULL) * samples
         sums[row, column, 3] += samples
 
 
-@kernel
+@inline_kernel
 def _draw_cube(cubes: Cubes, lens: Lens, light: Lighting, band: Band, site: Site, sums: Array) -> None:
     for axis in range(3):
         upper = int(lens.eye[axis] > site[axis])

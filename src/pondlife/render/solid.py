@@ -32,6 +32,7 @@ _SUN_TURN, _SUN_TILT = 6.8, 62.0
 _SUN_DISTANCE = 1e8
 _SHADOW_DETAIL = 0.75  # samples of the sun's view to a pixel, along each side
 _HAZE, _LIGHT_HAZE = 0.62, 0.22  # how far the back of the scene fades into a dark background, and a light one
+_LIGHT_CONTRAST = 0.7  # a light background throws light back on the cubes' sides
 _GLOW = np.array([0.011, 0.022, 0.033, 0.0])
 
 
@@ -162,6 +163,7 @@ def _lighting(scene: Scene, colours: Colours, size: tuple[int, ...], pixels: tup
     sun, sunlit = _sun(sun_axes, size, _SHADOW_DETAIL / (pixel * max(float(depths.mean()), 1)), max(pixels))
     normals = np.eye(3)[:, None] * np.array([-1, 1])[:, None]
     brightness = np.where(normals[..., 2], 0.64 + 0.36 * normals[..., 2], 0.458 - 0.188 * normals @ right)
+    brightness **= _LIGHT_CONTRAST if colours.on_light else 1
     uphill = _UPHILL * (1, -1 if camera.mirrored else 1, 1)
     heights = scene.outline @ uphill
     climb = max(float(np.ptp(heights)) - _UPHILL.sum(), 1.0)

@@ -21,6 +21,7 @@ from pondlife.system.numbers import whole_number
 MOST_PHASES = 256
 
 _SIZINGS = {2: Sizing(200, 400, 16), 3: Sizing(200, 200)}  # of each phase, by dimensions
+_MARGINS = {2: 1, 3: 0}  # in cells
 _USUAL_WIDTH = 1700  # pixels, at which a strip goes on in another row
 
 
@@ -34,10 +35,12 @@ class Strip:
         look.check(run.space.dimensions)
         self._run, self._title = run.copy(), caption_for("{title}, from step {step}", run)
         self._tracking = Tracking(self._run, look)
-        self._frame = self._tracking.frame() or Frame(padded(self._all_visited(run.copy()), 1))
+        self._frame = self._tracking.frame() or Frame(
+            padded(self._all_visited(run.copy()), _MARGINS[run.space.dimensions])
+        )
         self._canvas = Canvas(self._run, look, self._frame, _SIZINGS[run.space.dimensions])
         width, height = self._canvas.pixels
-        gap = max(4, width // 12)
+        gap = max(4, width // 8)
         rows = -(-self._phases // max(1, _USUAL_WIDTH // (width + gap)))
         columns = -(-self._phases // rows) if columns is None else whole_number("columns", columns, 1, MOST_PHASES)
         self._corners = [

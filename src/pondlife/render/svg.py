@@ -26,19 +26,19 @@ def document(pixels: tuple[int, int], title: str, colours: Colours, body: str) -
     )
 
 
-def group(left: float, top: float, body: str) -> str:
-    return f'<g transform="translate({left:g} {top:g})">\n{body}</g>\n' if left or top else body
+def group(left: int, top: int, body: str) -> str:
+    return f'<g transform="translate({left} {top})">\n{body}</g>\n' if left or top else body
 
 
-def cells(indexes: Bytes, palette: Array, zoom: float) -> str:
+def cells(indexes: Bytes, palette: Array, zoom: int) -> str:
     """Indexes into RGBA colours, [y, x], at `zoom` units each."""
     height, width = indexes.shape
     paths = [_path(palette[index], steps) for index, steps in _runs(indexes)]
     if zoom >= RULED_FROM and palette[0, 3]:
-        across = "M0 .5" + f"h{width}m-{width} 1" * (height - 1)
-        down = "M1-.5" + f"v{height}m1-{height}" * (width - 1)
-        paths.append(_path(rule_colour(palette[0]), across + down, f' stroke-width="{1 / zoom:.3g}"'))
-    placing = f'transform="scale({zoom:.8g}) translate(0 .5)"'
+        dashes = f' stroke-dasharray="0 {1 - 1 / zoom:.6g} {1 / zoom:.6g} 0"'  # a dash as wide as the picture is a line
+        lines = (f"M0 {height / 2 - 0.5:g}h{width}", height), (f"M{width / 2:g}-.5v{height}", width)
+        paths += [_path(rule_colour(palette[0]), line, f' stroke-width="{side}"{dashes}') for line, side in lines]
+    placing = f'transform="scale({zoom}) translate(0 .5)"'
     return f'<g {placing} fill="none" shape-rendering="crispEdges">\n{"".join(paths)}</g>\n'
 
 

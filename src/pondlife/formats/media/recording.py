@@ -189,7 +189,7 @@ class _Film(_Track):
         if look.transparent and (opaque := [output.format.suffix for output in outputs if output.format.opaque]):
             raise PondlifeError(f"A {opaque[0]} file cannot be transparent. Give a colour, or write .webp or .gif.")
         super().__init__(outputs, self._shoot, every)
-        self._filming, self._proceed = Filming(run, look), proceed
+        self._filming, self._proceed = Filming(run, look, standing=not steps), proceed
         self._repeats = 1 if steps else min(math.ceil(abs(look.turntable or 0) * _SECONDS_A_TURN * fps), _USUAL_FRAMES)
         self._frames, self._shot = -(-steps // every) + max(self._repeats, 1), 0
 
