@@ -14,6 +14,7 @@ from pondlife.lab.world import commands, updates
 from pondlife.viewer import commands as viewing
 from pondlife.viewer import updates as told
 from pondlife.viewer.declarations import Description
+from pondlife.viewer.recorded.messages import Recording, Still
 
 UNIONS = {"Command": get_args(commands.Command), "Notice": get_args(updates.Notice)}
 TO_SERVER = [*UNIONS["Command"], survey.SurveyRequest, survey.MapRequest]
@@ -21,7 +22,7 @@ TO_PAGE = [*UNIONS["Notice"], told.Frame, updates.StoredWorlds, declarations.Dec
 TO_PAGE += [messages.SearchStatus, messages.RuleMap, messages.PlanForms, messages.ObjectPage]
 TO_PAGE += [profiles.RuleList, profiles.Profile, survey.MapPiece]
 VIEWER_UNIONS = {"Command": get_args(viewing.Command), "Notice": get_args(told.Notice)}
-TO_VIEWER = [*VIEWER_UNIONS["Notice"], told.Frame, Description]
+TO_VIEWER = [*VIEWER_UNIONS["Notice"], told.Frame, Description, Recording, Still]
 FILES = {
     Path(lab.__file__).with_name("static") / "js" / "wire.d.ts": (TO_SERVER, TO_PAGE, UNIONS),
     Path(viewer.__file__).with_name("static") / "js" / "wire.d.ts": (

@@ -11,10 +11,10 @@ from pondlife.system.arrays import Array, Bytes
 from pondlife.viewer.updates import Frame, Picture
 
 MOST_POINTS = 60_000  # the page draws this many as cubes, and marches rays through a packed volume beyond it
-_VOLUME_SIDE = 256
+VOLUME_SIDE = 256
 _SHADES = 16
 _FIRST_VIEW_SIDE = 1024
-_POINT_REACH = 1 << 24  # a shader's floats hold whole numbers up to here
+POINT_REACH = 1 << 24  # a shader's floats hold whole numbers up to here
 
 View = tuple[Box, int]
 
@@ -37,15 +37,15 @@ def phase_picture(kinds: Bytes) -> tuple[Picture, Array]:
 
 def solid_picture(run: Run, population: int) -> tuple[Picture, Array]:
     kinds = len(run.automaton.legend)
-    shades, shade_of = _shading(kinds) if kinds > 2 else ([], None)
+    shades, shade_of = shading(kinds) if kinds > 2 else ([], None)
     if population <= MOST_POINTS:
         cells = CellList.alive(run.cells()) if shade_of is None else run.engine.pattern().listed()
         box = cells.bounds or run.space.frame
-        if max(box.size) < _POINT_REACH:
+        if max(box.size) < POINT_REACH:
             picture = Picture(form="points", start=box.start, shape=box.size, shrink=1, shades=shades)
             extra = () if shade_of is None else (shade_of[cells.states],)
             return picture, np.column_stack([cells.points - box.start, *extra]).astype("<i4")
-    box, shrink = whole_view(run, _VOLUME_SIDE)
+    box, shrink = whole_view(run, VOLUME_SIDE)
     grid = run.engine.view(box, shrink)
     picture = Picture(form="bits", start=box.start, shape=grid.shape[::-1], shrink=shrink, shades=shades)
     if shade_of is None:
@@ -54,7 +54,7 @@ def solid_picture(run: Run, population: int) -> tuple[Picture, Array]:
     return picture, np.stack([np.packbits(grid & 1 << bit, axis=2, bitorder="little") for bit in range(4)], axis=3)
 
 
-def _shading(kinds: int) -> tuple[list[int], Bytes]:
+def shading(kinds: int) -> tuple[list[int], Bytes]:
     """A kind for each shade, and the shade of each kind. Empty space and the first kind never share theirs."""
     others = 2 + np.arange(kinds - 2) * (min(kinds, _SHADES) - 2) // (kinds - 2)
     shade_of = np.r_[0, 1, others].astype(np.uint8)

@@ -52,6 +52,7 @@ class State(BaseModel):
     has_identities: bool
     playing: bool
     rate: float | None
+    stride: int = 1  # the steps that a frame moves on, in a recording that skips some
 
 
 class Trend(BaseModel):

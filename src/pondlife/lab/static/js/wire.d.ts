@@ -601,6 +601,7 @@ export interface WorldState {
   has_identities: boolean;
   playing: boolean;
   rate: number | null;
+  stride: number;
   settings: Record<string, boolean | string>;
   exports: ExportInfo[];
   opening: OpeningInfo;

@@ -1,6 +1,6 @@
 /** What a viewer knows about its world, and how the user has chosen to see it. Parts subscribe by topic. */
 
-/** @import { Command, Description, Inspection, Markings, State, Trend } from "./wire.js" */
+/** @import { Command, Description, Inspection, Markings, State, Theme, Trend } from "./wire.js" */
 /** @import { Link, Message, Shot } from "./link.js" */
 /** @import { Toasts } from "./ui/toasts.js" */
 
@@ -28,6 +28,7 @@ const FIRST_CHOICES = {
   selected: /** @type {number[] | null} */ (null),
 };
 
+const VOID = [5, 9, 11];
 const OCCUPIED = [222, 238, 233];
 
 /**
@@ -48,6 +49,10 @@ export class Model {
   /** @type {Markings} */
   markings = { type: "markings", pointers: null, followed: null };
   compiling = false;
+  /** Colours in place of the viewer's own. @type {Theme | null} */
+  theme = null;
+  /** Pixels to a cell when a small flat pattern is framed, which leaves it room to grow in unbounded space. */
+  closestFit = 9;
   /** @type {Map<string, (() => void)[]>} */
   #listeners = new Map();
   #automata;
@@ -78,8 +83,13 @@ export class Model {
   /** The colour of each legend entry as it is now shown. */
   get palette() {
     return this.automaton.legend.map((kind, index) =>
-      this.choices.colour ? kind.colour : index ? OCCUPIED : [0, 0, 0],
+      this.choices.colour ? kind.colour : index ? (this.theme?.ink ?? OCCUPIED) : [0, 0, 0],
     );
+  }
+
+  /** What lies behind the cells, in shares of full brightness. */
+  get backdrop() {
+    return (this.theme?.background ?? VOID).map((channel) => channel / 255);
   }
 
   /** The colours of each tally's kinds. */

@@ -91,6 +91,17 @@ export interface Walk {
   phase: number | null;
 }
 
+export interface Aim {
+  turn: number | null;
+  tilt: number | null;
+  zoom: number;
+  target: number[] | null;
+  distance: number | null;
+  follow: boolean | null;
+  followed: number[] | null;
+  turns: number;
+}
+
 export interface Arrow {
   start: number[];
   end: number[];
@@ -159,6 +170,14 @@ export interface Inspection {
   phase: PhaseInfo | null;
 }
 
+export interface Keepsake {
+  label: string;
+  name: string;
+  is_text: boolean;
+  notes: string[];
+  data: string;
+}
+
 export interface Kind {
   name: string;
   label: string;
@@ -203,6 +222,20 @@ export interface Pointers {
   ways: string;
 }
 
+export interface Recording {
+  automaton: Description;
+  states: State[];
+  streams: Streams;
+  fps: number;
+  lap: number[] | null;
+  aim: Aim;
+  theme: Theme | null;
+  notes: string[];
+  share: string;
+  share_notes: string[];
+  keepsakes: Keepsake[];
+}
+
 export interface Region {
   start: number[];
   size: number[];
@@ -234,11 +267,39 @@ export interface State {
   has_identities: boolean;
   playing: boolean;
   rate: number | null;
+  stride: number;
+}
+
+export interface Still {
+  steps: number;
+  generation: string;
+  state: number;
+  picture: Picture;
+  window: Region;
+  counts: number[];
+  events: number[];
+  figures: Record<string, number>;
+  caption: string;
+  changes: number;
+  predicted: boolean;
+}
+
+export interface Streams {
+  stills: string;
+  gaps: string;
+  values: string;
 }
 
 export interface Tally {
   label: string;
   kinds: number[];
+}
+
+export interface Theme {
+  background: number[];
+  ink: number[];
+  glow: boolean;
+  ramp: number[][];
 }
 
 export interface TraitInfo {

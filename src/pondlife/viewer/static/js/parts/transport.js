@@ -7,6 +7,8 @@ import { iconButton, slider } from "../ui/widgets.js";
 import { brief, count } from "../ui/words.js";
 import { chart, chartCaption } from "./chart.js";
 
+const RATE_MS = 250; // a figure that changed with each frame could not be read
+
 /** Steps a second. Snail, Tortoise, Hare, Cheetah and Falcon are the speeds of Rick's Game of Amoeba. */
 const SPEEDS = [
   { name: "Snail", rate: 1000 / 2560 },
@@ -19,6 +21,12 @@ const SPEEDS = [
   { name: "Falcon", rate: 1000 },
   { name: "Flat out", rate: null },
 ];
+
+/** The rate of the speed that is most like another. @param {number} wanted */
+export function nearestRate(wanted) {
+  const gap = (/** @type {number | null} */ rate) => Math.abs(Math.log((rate ?? Infinity) / wanted));
+  return SPEEDS.map(({ rate }) => rate).reduce((best, rate) => (gap(rate) < gap(best) ? rate : best));
+}
 
 /** @param {Model} model */
 function speedIndex(model) {
@@ -74,6 +82,13 @@ export function transport(model, ...extras) {
 /** @param {Model} model */
 function timeline(model) {
   const scrubber = slider("Timeline", { slide: (steps) => model.link.send({ type: "seek", steps }) });
+  // Its own arrows would move by one step, which a recording may not have.
+  scrubber.element.addEventListener("keydown", (event) => {
+    const by = /** @type {const} */ ({ ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 })[event.key];
+    if (!by || model.state.stride === 1) return;
+    event.preventDefault();
+    model.run({ type: "step", by });
+  });
   const [first, last] = [h("span"), h("span")];
   model.on(["frame"], () => {
     if (!model.frame) return;
@@ -102,8 +117,12 @@ function speedControl(model) {
     control.show(speedIndex(model), 0, SPEEDS.length - 1);
     setText(name, (control.element.ariaValueText = SPEEDS[speedIndex(model)].name));
   });
-  model.on(["state", "trend"], () => {
-    const steps = (model.state.playing && model.frame?.rate) || model.state.rate;
+  let shownAt = 0;
+  model.on(["state"], () => (shownAt = -Infinity));
+  model.on(["state", "trend", "frame"], () => {
+    if (performance.now() - shownAt < RATE_MS) return;
+    shownAt = performance.now();
+    const steps = (model.state.playing && model.frame?.rate) || (model.state.rate ?? 0) * model.state.stride;
     setText(rate, steps ? `${brief(steps)} steps/s` : "");
   });
   return h("div", { class: "speed" }, h("p", {}, name, rate), control.element);

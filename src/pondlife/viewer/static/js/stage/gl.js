@@ -1,13 +1,11 @@
 /** The little of WebGL2 that both renderers share. */
 
-export const VOID = [5, 9, 11];
-
 export const PRELUDE = `#version 300 es
 precision highp float;
 precision highp int;
 precision highp usampler2D;
 precision highp usampler3D;
-const vec3 VOID = vec3(${VOID.join(", ")}) / 255.0;
+uniform vec3 backdrop;
 `;
 
 /** One triangle that covers the target. */

@@ -4,7 +4,6 @@
 import { freshPen, h } from "../ui/dom.js";
 import { Brush } from "./brush.js";
 import { FlatView } from "./flat/view.js";
-import { VOID } from "./gl.js";
 import { watchForJumps } from "./jumps.js";
 import { drawOverlay } from "./overlay.js";
 import { listenToPointers } from "./pointer.js";
@@ -165,7 +164,8 @@ export class Stage {
     const density = clamp(devicePixelRatio, this.#model.solid ? 1.5 : 1, this.#model.solid ? 2 : 3) * sharpness;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    gl.clearColor(VOID[0] / 255, VOID[1] / 255, VOID[2] / 255, 1);
+    const [red, green, blue] = this.#model.backdrop;
+    gl.clearColor(red, green, blue, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.#cellsStale = false;
     if (this.view.draw(density)) this.redraw();

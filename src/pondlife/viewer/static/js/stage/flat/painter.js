@@ -49,7 +49,7 @@ void main() {
   vec2 screen = vec2(gl_FragCoord.x, height - gl_FragCoord.y), at = origin + screen / zoom;
   vec2 beyond = max(world.xy - screen, screen - world.zw);
   float outside = max(beyond.x, beyond.y);
-  vec3 colour = outside < 0.0 ? max(paper, vec3(0.035, 0.06, 0.068)) : outside < 1.0 ? vec3(0.12, 0.18, 0.19) : VOID;
+  vec3 colour = outside < 0.0 ? paper : outside < 1.0 ? mix(backdrop, vec3(0.42, 0.6, 0.62), 0.25) : backdrop;
   if (outside > 1.0) { pixel = vec4(colour, 1); return; }
 
   vec4 cell;
@@ -102,7 +102,7 @@ export class FlatPainter {
    * Lengths are in device pixels: `zoom` to an element, `origin` the element at the top left, `world` its four edges.
    * @param {Shot} frame
    * @param {(readonly number[])[]} palette
-   * @param {{ zoom: number, origin: number[], world: number[], rounded: boolean, glow: number, lines: number }} view
+   * @param {{ zoom: number, origin: number[], world: number[], rounded: boolean, glow: number, lines: number, paper: number[], backdrop: number[] }} view
    */
   paint(frame, palette, view) {
     const gl = this.#gl;
@@ -129,8 +129,7 @@ export class FlatPainter {
       this.#hazeOf = hazeOf;
     }
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    const paper = palette[0].map((channel) => channel / 255);
-    this.#show.use({ ...UNITS, ...view, paper, block, height: gl.drawingBufferHeight });
+    this.#show.use({ ...UNITS, ...view, block, height: gl.drawingBufferHeight });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { Shot } from "../../link.js" */
 /** @import { Model } from "../../model.js" */
-/** @import { Region } from "../../wire.js" */
+/** @import { Aim, Region } from "../../wire.js" */
 /** @import { Vector } from "../vectors.js" */
 import { Easing } from "../easing.js";
 import { FlatPainter } from "./painter.js";
@@ -12,12 +12,12 @@ import { add, clamp, middle, subtract } from "../vectors.js";
 
 const CLOSEST = 96;
 const FURTHEST = 2 ** -36;
-const CLOSEST_FIT = 9; // leaves a small pattern room to grow in unbounded space
 const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
 const TOOLS_WIDTH = 72;
 const ROUNDED_FROM = 5;
 const PATTERN_SHARE = 0.7; // of the window, for a pattern in unbounded space
 const MOST_LAG = 0.25; // of the way to the window's edge, for what is followed
+const DARKEST_PAPER = [0.035, 0.06, 0.068]; // so that a world stands out from what lies around it
 const WHOLE = "whole";
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
@@ -87,6 +87,29 @@ export class FlatView {
     this.#framed = reply?.region ?? this.#framed;
     if (this.#unbounded) this.#followed = null;
     else this.hold();
+  }
+
+  /** Frame part of what is framed. @param {Aim} aim */
+  aim({ zoom, target }) {
+    const { start, size } = this.#model.state.window;
+    const part = add([0, 0], size, 1 / zoom);
+    this.#framed = { start: add(target ?? add(start, size, 0.5), part, -0.5), size: part };
+  }
+
+  /** A flat world is seen from straight above. */
+  spin() {}
+
+  /** What is on screen, in the options of a picture. */
+  get look() {
+    const { size, edges } = this.#model.state;
+    const box = this.#visible.map((corner, end) =>
+      corner
+        .map((at, axis) => (edges[axis] === "unbounded" ? at : clamp(at, 0, size[axis])))
+        .map(end ? Math.ceil : Math.floor),
+    );
+    const pixels = Math.round(Math.max(...subtract(box[1], box[0])) * this.scale);
+    if (!this.#model.choices.follow) return { box, side: pixels };
+    return { box, side: pixels, follow: this.#followed ?? "all" };
   }
 
   /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
@@ -191,7 +214,7 @@ export class FlatView {
    * @returns {boolean} whether it is still moving
    */
   draw(density) {
-    const { frame, state, palette, choices } = this.#model;
+    const { frame, state, palette, choices, theme, backdrop } = this.#model;
     this.#settle();
     const moving = this.#follow();
     this.#look();
@@ -206,7 +229,9 @@ export class FlatView {
       origin: this.project(start).map((value) => -Math.round(value * density) / (this.scale * shrink * density)),
       world: [...edge([0, 0], -1e6), ...edge(state.size, 1e6)],
       rounded: this.scale >= ROUNDED_FROM,
-      glow: choices.glow ? 0.3 : 0,
+      backdrop,
+      paper: theme ? backdrop : palette[0].map((value, channel) => Math.max(value / 255, DARKEST_PAPER[channel])),
+      glow: choices.glow && (theme?.glow ?? true) ? 0.3 : 0,
       lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
     });
     return moving;
@@ -269,7 +294,7 @@ export class FlatView {
   /** @param {Region} region */
   #frame({ start, size }) {
     const unbounded = this.#unbounded;
-    const largest = Math.min(unbounded ? CLOSEST_FIT : CLOSEST, this.#largestScale(size));
+    const largest = Math.min(unbounded ? this.#model.closestFit : CLOSEST, this.#largestScale(size));
     // Whole pixels give every cell the same size, which is worth a slightly smaller picture.
     const even = Math.floor(largest * devicePixelRatio) / devicePixelRatio;
     this.scale = Math.max(FURTHEST, even > (even >= ROUNDED_FROM ? 0.84 : 0.94) * largest ? even : largest);

@@ -35,6 +35,10 @@ export class Orbit {
     return (FOCAL * Math.min(this.#canvas.clientWidth, this.#canvas.clientHeight)) / 2;
   }
 
+  get pixels() {
+    return [this.#canvas.clientWidth, this.#canvas.clientHeight];
+  }
+
   get uniforms() {
     const lens = [this.#canvas.clientWidth, this.#canvas.clientHeight].map((side) => (2 * this.focus) / side);
     return { ...this.axes, lens, depths: [this.distance / 40, this.distance * 40 + 2000] };

@@ -12,22 +12,22 @@ vec4 clip(vec3 point) {
 
 /** `cut` is the slicing plane: its normal, and where along it the plane's layer of cells ends. */
 const SHADING = `
-uniform vec3 anchor, plain, shades[16];
+uniform vec3 anchor, plain, shades[16], stops[4];
 uniform vec4 cut;
 uniform vec2 fog;
 uniform float span, cell;
 uniform int tint;
 
 vec3 ramp(float t) {
-  vec3 low = mix(vec3(0.56, 0.42, 1.0), vec3(0.24, 0.74, 1.0), smoothstep(0.0, 0.36, t));
-  return mix(mix(low, vec3(0.42, 0.95, 0.66), smoothstep(0.32, 0.68, t)), vec3(1.0, 0.88, 0.42), smoothstep(0.66, 1.0, t));
+  vec3 low = mix(stops[0], stops[1], smoothstep(0.0, 0.36, t));
+  return mix(mix(low, stops[2], smoothstep(0.32, 0.68, t)), stops[3], smoothstep(0.66, 1.0, t));
 }
 
 /** mark is the cell's age from 0 to 1, or its shade. */
 vec3 baseColour(vec3 centre, float mark) {
   float along = dot(centre - anchor, vec3(0.28, -0.14, 0.86)) / span + 0.5;
   vec3 colour = tint == 0 ? plain : tint == 3 ? shades[int(mark)] : ramp(tint == 1 ? 1.0 - abs(mod(along, 2.0) - 1.0) : 1.0 - mark);
-  return cut.xyz != vec3(0) && dot(centre, cut.xyz) < cut.w - cell ? mix(colour, VOID, 0.62) : colour;
+  return cut.xyz != vec3(0) && dot(centre, cut.xyz) < cut.w - cell ? mix(colour, backdrop, 0.62) : colour;
 }
 
 /** face runs from -1 to 1 across the face; pixels is the cell's size on screen. */
@@ -35,7 +35,7 @@ vec3 shade(vec3 colour, vec3 normal, vec2 face, float depth, float pixels) {
   float light = 0.66 + 0.34 * normal.z + 0.12 * abs(normal.y) - 0.14 * abs(normal.x) + 0.2 * min(normal.z, 0.0) * normal.z;
   float rim = smoothstep(0.88 - 2.0 / pixels, 0.96, max(abs(face.x), abs(face.y))) * smoothstep(3.0, 14.0, pixels);
   vec3 lit = mix(colour * light * (0.94 + 0.06 * dot(face, face)), mix(colour, vec3(1), 0.35), 0.55 * rim);
-  return mix(lit, VOID, 0.72 * smoothstep(fog.x, fog.y, depth));
+  return mix(lit, backdrop, 0.72 * smoothstep(fog.x, fog.y, depth));
 }`;
 
 /** Only the three faces that can be seen are drawn: 18 vertices a cube. */

@@ -1,6 +1,7 @@
 /** A camera on a 3D world, with its slicing plane. It answers the same calls as the flat view. */
 
 /** @import { Model } from "../../model.js" */
+/** @import { Aim } from "../../wire.js" */
 /** @import { Vector } from "../vectors.js" */
 import { Easing } from "../easing.js";
 import { isSpeck } from "../jumps.js";
@@ -13,6 +14,8 @@ import { add, clamp, middle, subtract } from "../vectors.js";
 const SMALLEST_RADIUS = 5.5;
 const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may fly off
 const OBJECT_REACH = 9;
+const RAMP = [0.56, 0.42, 1, 0.24, 0.74, 1, 0.42, 0.95, 0.66, 1, 0.88, 0.42];
+const DEGREES = 180 / Math.PI;
 const TINTS = { position: 1, age: 2, state: 3 };
 
 export class SolidView {
@@ -71,6 +74,30 @@ export class SolidView {
     this.#colouring = { anchor: this.#orbit.target, span: Math.max(4, ...size) };
     this.#furthest = Orbit.distanceFor(Math.max(3 * radius, Math.hypot(...this.#model.state.size) / 2));
     this.#fitted = true;
+  }
+
+  /** @param {Aim} aim */
+  aim({ turn, tilt, zoom, target, distance }) {
+    const orbit = this.#orbit;
+    if (turn !== null && tilt !== null) Object.assign(orbit, { yaw: turn / DEGREES, pitch: tilt / DEGREES });
+    Object.assign(orbit, { target: target ?? orbit.target, distance: distance ?? orbit.distance });
+    if (zoom !== 1 || distance) this.zoom(zoom);
+  }
+
+  /** @param {number} turns about the vertical */
+  spin(turns) {
+    this.#orbit.yaw += 2 * Math.PI * turns;
+  }
+
+  /** What is on screen, in the options of a picture. */
+  get look() {
+    const { yaw, pitch, target, distance, pixels } = this.#orbit;
+    const { choices, sliced } = this.#model;
+    const camera = { turn: yaw * DEGREES, tilt: pitch * DEGREES, target, distance, mirrored: true };
+    const { start, size } = this.#cells?.region ?? this.#model.state.window;
+    const stop = add(start, size).with(choices.normal, choices.level + 1);
+    const box = sliced ? [start.map((at, axis) => Math.min(at, stop[axis] - 1)), stop] : undefined;
+    return { pixels, camera, box, follow: choices.follow ? target : undefined };
   }
 
   /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
@@ -179,7 +206,7 @@ export class SolidView {
     const cells = this.#accept();
     if (!cells) return false;
     const moving = this.#follow();
-    const { choices, sliced, palette } = this.#model;
+    const { choices, sliced, palette, theme, backdrop } = this.#model;
     const { shades } = cells.frame.picture;
     const { eye, distance, focus, uniforms } = this.#orbit;
     const normal = [0, 0, 0].with(choices.normal, Number(sliced));
@@ -201,6 +228,8 @@ export class SolidView {
       "shades[0]": (shades.length ? shades : [0]).flatMap((kind) =>
         (palette[kind] ?? palette[1]).map((value) => value / 255),
       ),
+      backdrop,
+      "stops[0]": theme?.ramp.flat().map((value) => value / 255) ?? RAMP,
       shaded: shades.length > 0,
       plain: palette[1].map((value) => value / 255),
     });
