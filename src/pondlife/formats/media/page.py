@@ -1,7 +1,6 @@
 """A run as a web page that plays it, with the share code and patterns for carrying on."""
 
 import io
-from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -9,6 +8,7 @@ from pondlife.core.runs.run import Run
 from pondlife.core.space import times
 from pondlife.formats.replays import share
 from pondlife.formats.writing import Format, formats_for, write
+from pondlife.render.captions import caption_for
 from pondlife.render.colours import along, colours_for
 from pondlife.render.look import MIDDLE, Look
 from pondlife.system.errors import PondlifeError
@@ -28,25 +28,28 @@ _RAMP_COLOURS = 4
 class Shoot:
     """The recording of one run, for any number of pages. It refuses at once if it would be too large."""
 
-    def __init__(self, run: Run, look: Look, steps: int, every: int, proceed: Callable[[], bool]) -> None:
+    def __init__(self, run: Run, look: Look, steps: int, every: int) -> None:
         look.check(run.space.dimensions)
         self._run, self._look, self._every, self._first = run, look, every, run.generation
         self._theme, self._aim = _theme(run, look), _aim(run, look)
-        budget.check_ahead(run, steps, every, look.box, proceed)
+        budget.check_ahead(run, steps, every, look.box)
         self._recorder = Recorder(run, look.box)
         self._share, self._share_notes = _share(run)
-        self._keepsakes = _pattern(run)
+        self._notation = str(run.automaton.shown(run.parameters).get("rule", ""))
+        self._keepsakes = pattern_keepsakes(run)
         self._recording: Recording | None = None
 
     def take(self) -> "Shoot":
-        self._recorder.take(self._run, _caption(self._run, self._look))
+        self._recorder.take(self._run, caption_for(self._look.caption, self._run) if self._look.caption else "")
+        self._check_size()
         return self
 
-    def check_size(self) -> None:
+    def _check_size(self) -> None:
         if budget.share_taken(self._recorder.packer) > 1:
             raise budget.outgrown(self._run.generation - self._first)
 
     def recording(self, fps: int) -> Recording:
+        self._check_size()  # so that a page which has been refused is not written
         run, recorder, box = self._run, self._recorder, self._look.box
         notes = [f"This page has one step in every {self._every:,}."] * (self._every > 1)
         if box:
@@ -55,7 +58,7 @@ class Shoot:
             notes.append(
                 f"The world is large, so what looks like a cell may stand for {recorder.coarsest:,} to a side."
             )
-        latest = _pattern(run) if run.generation != self._first else []
+        latest = pattern_keepsakes(run) if run.generation != self._first else []
         self._recording = self._recording or Recording(
             automaton=describe(run.automaton),
             states=[self._styled(state) for state in recorder.states],
@@ -63,6 +66,7 @@ class Shoot:
             fps=fps,
             aim=self._aim,
             theme=self._theme,
+            notation=self._notation,
             notes=notes,
             share=self._share,
             share_notes=self._share_notes,
@@ -84,14 +88,9 @@ class Page:
 
     def add(self, shoot: Shoot) -> None:
         self._shoot = shoot
-        shoot.check_size()
 
     def finish(self) -> None:
         self._file.write(page_of(self._shoot.recording(self._fps)).encode())
-
-
-def _caption(run: Run, look: Look) -> str:
-    return ""
 
 
 def _theme(run: Run, look: Look) -> Theme | None:
@@ -123,7 +122,7 @@ def _aim(run: Run, look: Look) -> Aim:
 
 def _share(run: Run) -> tuple[str, list[str]]:
     try:
-        code = share.encode(run.present_recipe()) if run.recipe.opening.cells is None or _small(run) else ""
+        code = share.encode(run.present_recipe())
     except PondlifeError:
         code = ""
     if not 0 < len(code) <= _KEPT_CHARACTERS:
@@ -137,7 +136,7 @@ def _small(run: Run) -> bool:
     return run.population <= _KEPT_CELLS
 
 
-def _pattern(run: Run) -> list[Keepsake]:
+def pattern_keepsakes(run: Run) -> list[Keepsake]:
     """In the first text format that holds its cells."""
     texts = [each for each in formats_for(run.automaton) if each.is_text]
     return _keepsake(run, texts[0], "Pattern") if texts else []

@@ -1,4 +1,4 @@
-"""Steps a world while streaming it to animations and tables, in memory that does not grow with the run."""
+"""Steps a world while streaming it to animations, pages and tables, in memory that does not grow with the run."""
 
 import math
 import os
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Any, BinaryIO, NamedTuple, Protocol
+from typing import Any, BinaryIO, Literal, NamedTuple, Protocol
 
 from pondlife.core.runs.run import Run
 from pondlife.render.look import PLAIN, Look
@@ -29,7 +29,7 @@ class RecordingFormat(NamedTuple):
     label: str
     media_type: str
     sink: str  # "module:Class" in this package
-    animated: bool = True
+    takes: Literal["pictures", "cells", "figures"] = "pictures"
     needs: str = "pondlife"  # a module, which may come with an extra
     opaque: bool = False  # it cannot have a transparent background
 
@@ -37,10 +37,11 @@ class RecordingFormat(NamedTuple):
 RECORDING_FORMATS = {
     each.suffix: each
     for each in (
+        RecordingFormat("page", ".html", "Web page", "text/html", "page:Page", takes="cells"),
         RecordingFormat("gif", ".gif", "GIF animation", "image/gif", "animation:Gif"),
         RecordingFormat("anim.webp", ".webp", "WebP animation", "image/webp", "animation:Webp"),
         RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av", opaque=True),
-        RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", animated=False),
+        RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", takes="figures"),
     )
 }
 
@@ -75,7 +76,7 @@ def record(
     fps: int = 20,
     proceed: Callable[[], bool] = lambda: True,
 ) -> None:
-    """Take `steps` steps, recording the first state, every `every`th and the last in .gif, .webp, .mp4 or .csv files.
+    """Take `steps` steps, recording the first state, every `every`th and the last in the files of RECORDING_FORMATS.
 
     By default a table has every step, and an animation has up to 1,000, evenly spread. `proceed` is asked between
     steps, many times a second, and ends the run by answering False. However the run ends, each file holds what was
@@ -87,14 +88,19 @@ def record(
     fps = whole_number("fps", fps, 1, _FASTEST_FPS)
     outputs = [_Output(path) for path in ([paths] if isinstance(paths, str | os.PathLike | Stream) else paths)]
     tracks = []
-    if tables := [output for output in outputs if not output.format.animated]:
+    if tables := [output for output in outputs if output.format.takes == "figures"]:
         if steps > _USUAL_ROWS and not every:
             raise PondlifeError(
                 f"A row for each of {steps:,} steps is too many. Say with every how far apart they are."
             )
         tracks.append(_Track(tables, run.stats, every or 1))
-    if films := [output for output in outputs if output.format.animated]:
-        tracks.append(_Film(films, run, look, steps, every or -(-steps // _USUAL_FRAMES) or 1, fps, proceed))
+    stride = every or -(-steps // _USUAL_FRAMES) or 1
+    if films := [output for output in outputs if output.format.takes == "pictures"]:
+        tracks.append(_Film(films, run, look, steps, stride, fps, proceed))
+    if pages := [output for output in outputs if output.format.takes == "cells"]:
+        from pondlife.formats.media.page import Shoot
+
+        tracks.append(_Track(pages, Shoot(run, look, steps, stride).take, stride))
     with ExitStack() as stack:
         for output in outputs:
             output.open(fps)

@@ -15,7 +15,7 @@ from pondlife.core.runs.run import Run
 from pondlife.lab.limits import UPLOAD_BYTES
 from pondlife.lab.server.responses import answer, attachment, read_body, reason
 from pondlife.lab.world import commands
-from pondlife.lab.world.exports import export
+from pondlife.lab.world.exports import Order, export
 from pondlife.lab.world.outbox import Outbox
 from pondlife.lab.world.player import Player
 from pondlife.lab.world.selection import clipboard
@@ -85,9 +85,9 @@ async def open_file(request: Request) -> Response:
 async def export_file(request: Request) -> Response:
     """Made from a copy, so the world plays on meanwhile."""
     session: Session = request.app.state.worlds[request.path_params["world"]]
+    format, order = request.query_params.get("format", ""), Order.model_validate(dict(request.query_params))
     run = await asyncio.wrap_future(session.call(_copy_selection if "selection" in request.query_params else _copy_run))
-    format, steps = (request.query_params.get(name, "") for name in ("format", "steps"))
-    return attachment(await run_in_threadpool(export, run, format, steps, lambda: session.outbox is not None))
+    return attachment(await run_in_threadpool(export, run, format, order, lambda: session.outbox is not None))
 
 
 async def rule_text(request: Request) -> Response:

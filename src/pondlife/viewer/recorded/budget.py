@@ -1,7 +1,6 @@
 """How large a page may be, and whether a run will fit, judged from samples along a copy of it."""
 
 import time
-from collections.abc import Callable
 from typing import NamedTuple
 
 from pondlife.core.runs.run import Run
@@ -39,10 +38,10 @@ def share_taken(packer: Packer, exact: bool = False) -> float:
     return max(packer.characters(exact) / _FRAME_BYTES, packer.unpacked_bytes / _UNPACKED_BYTES)
 
 
-def check_ahead(run: Run, steps: int, every: int, box: Box | None, proceed: Callable[[], bool]) -> None:
+def check_ahead(run: Run, steps: int, every: int, box: Box | None) -> None:
     """Refuse a run that would be too large, with settings that would fit. `run` stays where it is."""
     frames = -(-steps // every) + 1
-    samples, foreseen = _samples(run.copy(), steps, every, box, proceed)
+    samples, foreseen = _samples(run.copy(), steps, every, box)
     total, fitting = 0.0, MOST_FRAMES
     for sample, after in zip(samples, [*samples[1:], samples[-1]._replace(frame=frames)], strict=True):
         cost = (sample.usual + after.usual) / 2
@@ -70,9 +69,7 @@ def outgrown(steps: int) -> TooLargeError:
     return TooLargeError(reason, [f"steps={_rounded(int(steps * _SPARE))}"])
 
 
-def _samples(
-    run: Run, steps: int, every: int, box: Box | None, proceed: Callable[[], bool]
-) -> tuple[list[_Sample], bool]:
+def _samples(run: Run, steps: int, every: int, box: Box | None) -> tuple[list[_Sample], bool]:
     """Also whether they reach the end of the run."""
     start, last = run.engine.steps, steps // every
     samples: list[_Sample] = []
@@ -80,7 +77,7 @@ def _samples(
 
     def reach(frame: int) -> bool:
         while (ahead := start + frame * every - run.engine.steps) > 0:
-            if time.monotonic() > deadline or not proceed():
+            if time.monotonic() > deadline:
                 return False
             run.advance(ahead)
         return True

@@ -72,7 +72,7 @@ class Packer:
     def _write(self, still: Still, places: Ints, values: Bytes) -> None:
         still.changes = len(places)
         gaps = np.empty(len(places) * _LONGEST_GAP, np.uint8)
-        parts = (still.model_dump_json() + "\n").encode(), gaps[: _spell_gaps(places, gaps)].data, values.tobytes()
+        parts = (still.model_dump_json() + "\n").encode(), gaps[: _spell_gaps(places, gaps)].tobytes(), values.tobytes()
         for part, stream, deflater in zip(parts, self._streams, self._deflaters, strict=True):
             stream += deflater.compress(part)
             self.unpacked_bytes += len(part)

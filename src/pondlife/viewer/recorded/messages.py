@@ -70,6 +70,7 @@ class Recording(BaseModel):
     lap: Point | None = None  # if the last frame is the first again, moved by this, so that it plays on for ever
     aim: Aim = Aim()
     theme: Theme | None = None
+    notation: str = ""  # of the first state's rule, if it has one
     notes: list[str] = []
     share: str = ""
     share_notes: list[str] = []

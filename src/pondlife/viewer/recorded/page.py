@@ -27,9 +27,11 @@ def page_of(recording: Recording) -> str:
 <meta name="color-scheme" content="dark">
 <link rel="icon" href="data:,">
 <title>{title}</title>
-<style>html {{ background: #0a1113; color: #e4efec; font-family: system-ui }} main {{ position: fixed; inset: 0 }}</style>
+<style>html {{ background: #0a1113; color: #e4efec; font-family: system-ui }}
+main {{ position: fixed; inset: 0 }}</style>
 <main></main>
-<noscript><h1>{title}</h1><p>This page plays a run of {escape(recording.automaton.title)}, and needs JavaScript to do so.
+<noscript><h1>{title}</h1>
+<p>This page plays a run of {escape(recording.automaton.title)}, and needs JavaScript to do so.
 <ol>{rules}</ol></noscript>
 <script type="application/json" id="recording">{inert(recording.model_dump_json())}</script>
 <script type="application/json" id="styles">{inert(json.dumps(styles()))}</script>

@@ -33,7 +33,7 @@ def test_a_growers_loop_is_its_real_run_near_the_core_and_joins_up(kind):
 def test_the_gallery_draws_any_object_in_its_own_colours_and_links_to_it(tmp_path):
     catalogue = catalogue_of(one_of_each_sort(), tmp_path / "a.db")
     page = catalogue.write_html(tmp_path / "site").read_text(encoding="utf-8")
-    cards = dict(re.findall(r'<article id="(\w+)"><a href="([^"]+)"', page))
+    cards = dict(re.findall(r'<article id="(\w+)">.*?<a class="lab" href="([^"]+)"', page))
     assert {code: pondlife.identify(link).code for code, link in cards.items()} == {
         it.code: it.code for it in one_of_each_sort()
     }

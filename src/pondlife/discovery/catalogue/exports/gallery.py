@@ -1,6 +1,11 @@
-"""A static HTML gallery of a catalogue: animated objects, and a map of rule space. It needs no server or script."""
+"""A static HTML gallery of a catalogue: animated objects, and a map of rule space. It needs no server.
+
+A card is a small animation, which loads only when it comes into sight. A click opens that object in the viewer.
+"""
 
 import base64
+import json
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +17,7 @@ from pondlife.discovery.catalogue.entries import Entry, RuleEntry
 from pondlife.discovery.catalogue.exports import wording
 from pondlife.discovery.catalogue.exports.animations import loop_of
 from pondlife.discovery.catalogue.exports.files import as_file, file_name
+from pondlife.discovery.catalogue.exports.recordings import recording_of
 from pondlife.discovery.catalogue.reports import map_verdicts
 from pondlife.discovery.objects.identity import GROWERS
 from pondlife.discovery.strategies.rule_space import RuleSpace
@@ -20,9 +26,12 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, replacing
 from pondlife.system.threads import thread_count
 from pondlife.system.words import counted
+from pondlife.viewer.bundle import STATIC, script, styles
+from pondlife.viewer.recorded.page import inert
 
 _SIGNATURE = '<meta name="generator" content="Pondlife">'
 _LAB = "http://127.0.0.1:8642/"  # where `pondlife lab` serves unless it is told otherwise
+_PLAYER = "gallery-viewer.js"  # no object's file has a hyphen in its name
 _PER_PAGE = 240
 _SIDE, _GROWER_SIDE = 160, 280  # pixels
 
@@ -34,8 +43,12 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
         if page.is_file() and _SIGNATURE.encode() not in page.read_bytes():
             raise PondlifeError(f"{page} exists and is not a Pondlife gallery. Choose another folder.")
     pictures = make_folder(folder / "objects")
+    player = f'"use strict";\n{script(STATIC / "js" / "recorded" / "gallery.js")}'.encode()
+    with replacing(pictures / _PLAYER) as file:
+        file.write(player)
+    stamp = f"// For player {zlib.crc32(player):08x}\n".encode()
     with ThreadPoolExecutor(thread_count()) as pool:
-        list(pool.map(lambda entry: _write_animation(entry, pictures), entries))
+        list(pool.map(lambda entry: _write_object(entry, pictures, stamp), entries))
     kinds = Counter(entry.kind for entry in entries)
     summary = ", ".join(counted(kinds[kind], noun) for kind, noun in wording.NOUNS.items() if kinds[kind]) or "Nothing"
     for number, name in enumerate(names):
@@ -51,13 +64,18 @@ def write_gallery(entries: Sequence[Entry], rules: Sequence[RuleEntry], path: Pa
     return folder / names[0]
 
 
-def _write_animation(entry: Entry, folder: Path) -> None:
-    """A code names one animation for good, so a gallery written again only adds the new ones."""
-    path = folder / f"{file_name(entry.code)}.webp"
-    if not path.exists():
-        frames, colours = loop_of(entry)
-        with replacing(path) as file:
-            file.write(loop(frames, entry.displacement, _GROWER_SIDE if entry.growth else _SIDE, colours))
+def _write_object(entry: Entry, folder: Path, stamp: bytes) -> None:
+    """A code names one object for good, so a gallery written again only adds what is new, or is for another player."""
+    animation, recording = (folder / f"{file_name(entry.code)}.{suffix}" for suffix in ("webp", "js"))
+    if animation.exists() and recording.exists() and recording.read_bytes().startswith(stamp):
+        return
+    period = loop_of(entry)
+    with replacing(animation) as file:
+        file.write(loop(period.frames, entry.displacement, _GROWER_SIDE if entry.growth else _SIDE, period.colours))
+    with replacing(recording) as file:
+        file.write(
+            stamp + f"document.currentScript.recording = {recording_of(entry, period).model_dump_json()};".encode()
+        )
 
 
 def _page(summary: str, body: str) -> str:
@@ -67,9 +85,11 @@ def _page(summary: str, body: str) -> str:
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{_SIGNATURE}'
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
         f"<title>Pondlife catalogue</title><style>{style}</style>\n"
-        f"<header><h1>A Pondlife catalogue</h1><p>{summary}. A picture opens its object in the lab, once "
-        "<code>pondlife lab</code> is running. A code saves it.</p></header>\n"
-        f"<main>{body}</main></html>"
+        f"<header><h1>A Pondlife catalogue</h1><p>{summary}. Pick a picture to play it, step it and turn it by hand. "
+        "A code saves its object, and a link opens it once <code>pondlife lab</code> is running.</p></header>\n"
+        f'<main>{body}</main><dialog aria-label="Viewer"></dialog>\n'
+        f'<script type="application/json" id="styles">{inert(json.dumps(styles()))}</script>'
+        f'<script src="objects/{_PLAYER}"></script></html>'
     )
 
 
@@ -85,17 +105,16 @@ def _cards(entries: Sequence[Entry]) -> str:
 
 def _card(entry: Entry) -> str:
     name, more, (file, data) = file_name(entry.code), len(entry.rules) - 1, as_file(entry)
-    lines = [wording.size(entry), wording.output(entry), f"a family of {entry.variants}" * ((entry.variants or 1) > 1)]
-    facts = "".join(f"<p>{escape(line[0].upper() + line[1:])}</p>" for line in lines if line)
+    facts = "".join(f"<p>{escape(line)}</p>" for line in wording.facts(entry))
     mark = f'<b title="{escape(entry.credit or "")}">{escape(entry.name)}</b>' if entry.name else ""
     mark += "<em>New</em>" * entry.new
     others = " ".join(wording.rule_name(entry, rule) for rule in entry.rules[:40])
     rules = wording.laws(entry) + f" and {more} more" * (more > 0)
     return (
-        f'<article id="{name}"><a href="{_LAB}#{entry.share}" title="Open it in the lab">'
-        f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></a>{mark}'
+        f'<article id="{name}"><button data-recording="objects/{name}.js" title="Play it">'
+        f'<img src="objects/{name}.webp" loading="lazy" alt="{escape(str(entry))}"></button>{mark}'
         f"<h3>{escape(wording.heading(entry))}</h3>{facts}"
-        f'<p title="{escape(others)}">{escape(rules)}</p>'
+        f'<p title="{escape(others)}">{escape(rules)}</p><a class="lab" href="{_LAB}#{entry.share}">Open in the lab</a>'
         f'<a download="{file}" href="data:application/octet-stream;base64,{base64.b64encode(data).decode()}" '
         f'title="Save it">{name}</a></article>'
     )

@@ -1,6 +1,7 @@
 """An object in a few words, as the table, the gallery and the lab all give them."""
 
 from pondlife.automata import PLAIN_AUTOMATA, find_automaton
+from pondlife.discovery.catalogue.entries import Entry
 from pondlife.discovery.objects.identity import GLIDER, GROWERS, OSCILLATOR, STILL, Identity
 from pondlife.system.words import counted
 
@@ -30,6 +31,12 @@ def output(it: Identity) -> str:
     speeds = dict.fromkeys(each.speed for each in it.emits if each.speed)
     parts = [f"fires {', '.join(speeds)}"] * bool(speeds) + ["leaves debris"] * any(not e.speed for e in it.emits)
     return " and ".join(parts) or f"gains {it.growth:g} cells a period" * bool(it.growth)
+
+
+def facts(entry: Entry) -> list[str]:
+    """The lines under a card's heading."""
+    lines = [size(entry), output(entry), f"a family of {entry.variants}" * ((entry.variants or 1) > 1)]
+    return [line[0].upper() + line[1:] for line in lines if line]
 
 
 def laws(it: Identity) -> str:

@@ -230,6 +230,7 @@ export interface Recording {
   lap: number[] | null;
   aim: Aim;
   theme: Theme | null;
+  notation: string;
   notes: string[];
   share: string;
   share_notes: string[];

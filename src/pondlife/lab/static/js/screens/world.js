@@ -10,7 +10,8 @@ import { Stage } from "../world/stage.js";
 import { fill, find, h, reducedMotion } from "../../../../viewer/static/js/ui/dom.js";
 import { complain } from "../ui/toasts.js";
 import { button, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
-import { listenForFiles, open, openDialog, saveDialog, shareDialog } from "../world/files.js";
+import { listenForFiles, open, openDialog, shareDialog } from "../world/files.js";
+import { saveDialog } from "../world/save.js";
 import { dice } from "../world/dice.js";
 import { titles, waiting } from "../world/heading.js";
 import { heading, legend, stageTools } from "../../../../viewer/static/js/parts/heading.js";
@@ -43,7 +44,7 @@ export function worldScreen(model) {
   fill(
     find(".files"),
     button("Open", () => openDialog(model), { icon: "open", look: "quiet", name: "Open" }),
-    button("Save", () => model.state && saveDialog(model), { icon: "save", look: "quiet", name: "Save" }),
+    button("Save", () => model.state && saveDialog(model, stage.view), { icon: "save", look: "quiet", name: "Save" }),
     button("Share", () => shareDialog(model), { icon: "link", look: "quiet", name: "Share" }),
     iconButton("keys", "Keys", () => keysDialog(model, stage)),
   );

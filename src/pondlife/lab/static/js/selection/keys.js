@@ -4,7 +4,8 @@
 /** @import { Stage } from "../world/stage.js" */
 /** @import { Binding } from "../../../../viewer/static/js/parts/keys.js" */
 import { ARROWS, changeLayer, direction, moveCursor } from "../../../../viewer/static/js/parts/cursor.js";
-import { saveDialog, shareDialog } from "../world/files.js";
+import { shareDialog } from "../world/files.js";
+import { saveDialog } from "../world/save.js";
 import { identityDialog, pasteFromClipboard } from "./dialogs.js";
 import { spanning } from "./regions.js";
 import { stampDialog } from "./stamps.js";
@@ -53,7 +54,7 @@ export function selectionBindings(model, stage) {
     [withShift(["delete", "backspace"]), "Shift Delete", "Clear outside", () => editor.use("clear_outside")],
     [["5"], "5", "Fill at random", () => editor.fill()],
     [["shift+i"], "Shift I", "Identify the selection", () => identityDialog(model), () => editor.region],
-    [["shift+e"], "Shift E", "Save it", () => saveDialog(model, true), () => editor.region],
+    [["shift+e"], "Shift E", "Save it", () => saveDialog(model, "selection"), () => editor.region],
     [["shift+l"], "Shift L", "Share it", () => shareDialog(model, true), () => editor.region],
     [[], "←↑↓→ Enter", "Move and place a paste", () => {}],
     [["shift+m"], "Shift M", "Add, replace or toggle", () => editor.setMode(), floating],

@@ -13,7 +13,8 @@ import {
   textBox,
 } from "../../../../viewer/static/js/ui/widgets.js";
 import { asPercent } from "../../../../viewer/static/js/ui/words.js";
-import { saveDialog, shareDialog } from "../world/files.js";
+import { shareDialog } from "../world/files.js";
+import { saveDialog } from "../world/save.js";
 import { sliceControls } from "../../../../viewer/static/js/parts/slice.js";
 import { turnButtons } from "./bar.js";
 import { identityDialog, pasteDialog, pasteFromClipboard } from "./dialogs.js";
@@ -68,7 +69,7 @@ export function selectTab(model, stage) {
     row(button("Fill at random", () => editor.fill(), { icon: "dice" })),
     row(
       button("Identify", () => identityDialog(model), { name: "Identify the selection" }),
-      button("Save", () => saveDialog(model, true), { name: "Save the selection" }),
+      button("Save", () => saveDialog(model, "selection"), { name: "Save the selection" }),
       button("Share", () => shareDialog(model, true), { name: "Share the selection" }),
     ),
   ];

@@ -1,12 +1,12 @@
-/** Opening by button, drop, paste or link; saving and exporting; sharing. */
+/** Opening by button, drop, paste or link; and sharing. */
 
 /** @import { Model } from "../model.js" */
 /** @import { Reply } from "../wire.js" */
-import { download, json } from "../api.js";
+import { json } from "../api.js";
 import { go } from "../router.js";
 import { h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { complain, note, withdrawComplaint } from "../ui/toasts.js";
-import { button, complaint, dialog, field, group } from "../../../../viewer/static/js/ui/widgets.js";
+import { button, complaint, dialog } from "../../../../viewer/static/js/ui/widgets.js";
 
 /**
  * @param {Model} model
@@ -88,50 +88,6 @@ export function openDialog(model) {
     refusal.element,
   );
   choose.focus();
-}
-
-/**
- * @param {Model} model
- * @param {boolean} [selection] whether to save just the selected cells, as a world of their own
- */
-export function saveDialog(model, selection = false) {
-  const refusal = complaint();
-  const steps = h("input", { type: "text", class: "figure", inputmode: "numeric", value: 100 });
-  const save = async (/** @type {string} */ format, /** @type {HTMLElement} */ pressed) => {
-    const query = new URLSearchParams({ format, steps: steps.value, ...(selection && { selection: "" }) });
-    pressed.ariaBusy = "true";
-    const saved = await refusal.watch(
-      download(`worlds/${model.link.world}/export?${query}`).then((notes) => notes.forEach(note)),
-    );
-    pressed.ariaBusy = "false";
-    if (saved) box.close();
-  };
-  const { exports } = model.state;
-  const groups = [...new Set(exports.map(({ section }) => section))].map((title) => {
-    const members = exports.filter(({ section }) => section === title);
-    const buttons = members.map(({ name, label, suffix }) => {
-      /** @type {HTMLElement} */
-      const each = h(
-        "button",
-        { type: "button", class: "format", click: () => save(name, each) },
-        label,
-        " ",
-        h("small", {}, suffix),
-      );
-      return each;
-    });
-    const length = members[0].recorded && field("Steps to record", { beside: steps });
-    return group(
-      title,
-      [],
-      h("p", { class: "help" }, members[0].help),
-      h("div", { class: "formats" }, ...buttons),
-      length,
-    );
-  });
-  const about = selection && h("p", { class: "about" }, "The selected cells alone, as step 0 of a world of their own.");
-  const box = dialog(selection ? "Save the selection" : "Save", about, ...groups, refusal.element);
-  box.querySelector("section")?.querySelector("button")?.focus();
 }
 
 /**

@@ -8,7 +8,8 @@ import { h } from "../../../../viewer/static/js/ui/dom.js";
 import { dialog, group } from "../../../../viewer/static/js/ui/widgets.js";
 import { selectionBindings } from "../selection/keys.js";
 import { randomiseAndPlay } from "./dice.js";
-import { openDialog, saveDialog, shareDialog } from "./files.js";
+import { openDialog, shareDialog } from "./files.js";
+import { saveDialog } from "./save.js";
 
 /**
  * @param {Model} model
@@ -20,7 +21,7 @@ function worldBindings(model, stage) {
     ...bindings(model, stage),
     { keys: ["x"], shown: ["X"], does: "Randomise and play", act: () => randomiseAndPlay(model) },
     { keys: ["o", "ctrl+o"], shown: ["O"], does: "Open", act: () => openDialog(model) },
-    { keys: ["e", "ctrl+s"], shown: ["E"], does: "Save or export", act: () => saveDialog(model) },
+    { keys: ["e", "ctrl+s"], shown: ["E"], does: "Save or export", act: () => saveDialog(model, stage.view) },
     { keys: ["l"], shown: ["L"], does: "Share a link", act: () => shareDialog(model) },
     { keys: ["?"], shown: ["?"], does: "This list", act: () => keysDialog(model, stage) },
   ];

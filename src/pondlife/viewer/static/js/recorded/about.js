@@ -12,19 +12,21 @@ const help = (/** @type {string} */ text) => h("p", { class: "help" }, text);
  * @param {Model} model
  * @param {Recording} recording
  */
-export function about(model, { automaton, states, notes }) {
+export function about(model, { automaton, states, notes, notation }) {
+  const spelt = h("code", { class: "notation" }, notation);
   const rules = h("ol", { class: "numbered" });
   /** @type {string[]} */
   let shown = [];
   model.on(["state"], () => {
     if (shown !== model.state.composition) fill(rules, ...model.state.composition.map((line) => h("li", {}, line)));
     shown = model.state.composition;
+    spelt.hidden = !notation || String(shown) !== String(states[0].composition);
   });
   const { comments } = states[0];
   const told = [comments && h("p", { class: "about comments" }, comments), ...notes.map(help)].filter(Boolean);
   return [
     told.length > 0 && group("This run", [], ...told),
-    group("Rules", [], rules),
+    group("Rules", [], spelt, rules),
     group(automaton.title, [], h("p", { class: "about" }, automaton.summary), help(automaton.credit)),
   ];
 }

@@ -188,7 +188,8 @@ function moved(grid, old, wanted) {
   const [[width, height, depth = 1], [across, down, deep = 1]] = [wanted.shape, old.shape];
   const result = new Uint8Array(width * height * depth);
   const [left, right] = [Math.max(0, x), Math.min(across, x + width)];
-  for (let layer = Math.max(0, z); layer < Math.min(deep, z + depth) && left < right; layer++) {
+  if (left >= right) return result;
+  for (let layer = Math.max(0, z); layer < Math.min(deep, z + depth); layer++) {
     for (let row = Math.max(0, y); row < Math.min(down, y + height); row++) {
       const start = (layer * down + row) * across;
       result.set(grid.subarray(start + left, start + right), ((layer - z) * height + row - y) * width + left - x);

@@ -11,6 +11,7 @@ import { Frames } from "./frames.js";
 import { Playback } from "./playback.js";
 
 const CLOSEST_FIT = 28; // the camera backs away as a pattern grows, so it may start close
+const TURN_MS = 12_000;
 const ROOM_FOR_PANEL = { width: 900, height: 700 }; // either will do
 
 /**
@@ -39,11 +40,12 @@ export async function play(host, recording, options) {
   });
   fill(actions, rules, button("Carry on", carryOn, { icon: "link", look: "quiet", name: "Carry on" }));
   fill(aside, ...about(model, recording)).tabIndex = 0;
+  aside.classList.add("reading");
   showPanel(host.clientWidth >= ROOM_FOR_PANEL.width || host.clientHeight >= ROOM_FOR_PANEL.height);
 
   if (frames.stills[0].caption) showCaptions(model, stage, frames.stills);
   direct(model, stage, recording.aim);
-  return viewer;
+  return { ...viewer, destroy: () => (model.play(false), viewer.destroy()) };
 }
 
 /**
@@ -72,12 +74,29 @@ function direct(model, stage, aim) {
     if (aim.follow) stage.view?.chase(aim.followed);
     if (aim.follow !== null) model.choose({ follow: aim.follow });
     stage.redraw();
-    if (!reducedMotion.matches) model.play(true);
+    if (reducedMotion.matches) return;
+    if (model.frame.end) model.play(true);
+    else if (aim.turns) spinUntilTouched(stage, Math.sign(aim.turns));
   });
   model.on(["frame"], () => {
     const { steps = 0, end = 0 } = model.frame ?? {};
     if (aim.turns && end) stage.view?.spin((aim.turns * (steps - former)) / end);
     if (aim.followed && model.choices.follow && steps < former && !steps) stage.view?.chase(aim.followed);
     former = steps;
+  });
+}
+
+/**
+ * The turntable of a recording that has a single frame.
+ * @param {Stage} stage
+ * @param {number} sense
+ */
+function spinUntilTouched(stage, sense) {
+  let [spinning, former] = [true, performance.now()];
+  for (const type of ["pointerdown", "keydown"]) stage.element.addEventListener(type, () => (spinning = false));
+  stage.watchers.push(() => {
+    const now = performance.now();
+    if (spinning) stage.steer((view) => view.spin((sense * (now - former)) / TURN_MS));
+    former = now;
   });
 }

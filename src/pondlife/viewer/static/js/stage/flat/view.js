@@ -107,9 +107,7 @@ export class FlatView {
         .map((at, axis) => (edges[axis] === "unbounded" ? at : clamp(at, 0, size[axis])))
         .map(end ? Math.ceil : Math.floor),
     );
-    const pixels = Math.round(Math.max(...subtract(box[1], box[0])) * this.scale);
-    if (!this.#model.choices.follow) return { box, side: pixels };
-    return { box, side: pixels, follow: this.#followed ?? "all" };
+    return { box, follow: this.#model.choices.follow ? (this.#followed ?? "all") : undefined };
   }
 
   /** After a jump, frame the cells again if they are out of sight or have shrunk to a speck. */
