@@ -1,9 +1,29 @@
-"""Lets a front end say that kernels are compiling, without importing Numba itself."""
+"""Lets a front end say that kernels are compiling, or put that off, without importing Numba itself."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 _listeners: list[Callable[[], None]] = []
+
+is_postponing = ContextVar("is_postponing", default=False)
+
+
+class Postponed(BaseException):
+    """A kernel was not called, because it would have had to compile. Like Ctrl-C, this is not an error to handle."""
+
+    def __init__(self, kernel: object, signature: tuple[object, ...]) -> None:
+        self.kernel, self.signature = kernel, signature
+
+
+@contextmanager
+def postponing() -> Iterator[None]:
+    """On this thread, raise `Postponed` rather than compile a kernel that another process could put in the cache."""
+    token = is_postponing.set(True)
+    try:
+        yield
+    finally:
+        is_postponing.reset(token)
 
 
 @contextmanager

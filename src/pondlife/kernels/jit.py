@@ -11,7 +11,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.types import unliteral
 
 from pondlife.kernels import compiling
-from pondlife.kernels.cache import cache_for
+from pondlife.kernels.cache import KernelCache, cache_for
 from pondlife.kernels.compiler.interpreter import unhindered
 from pondlife.kernels.compiler.linking import Executable
 from pondlife.kernels.compiler.pipeline import Pipeline
@@ -68,6 +68,18 @@ class Kernel(_Dispatcher):  # type: ignore[misc]
     @property
     def _numba_type_(self) -> Any:
         return self._callee._type
+
+    @property
+    def has_cache(self) -> bool:
+        return isinstance(self._cache, KernelCache)
+
+    def is_ready(self, signature: Any) -> bool:
+        return signature in self.overloads or (self.has_cache and self._cache.read(signature) is not None)
+
+    def compile(self, signature: Any) -> Any:
+        if compiling.is_postponing.get() and self.has_cache and not self.is_ready(signature):
+            raise compiling.Postponed(self, signature)
+        return super().compile(signature)
 
     def _build(self, operands: Any) -> Any:
         self._callee.compile(operands)

@@ -6,24 +6,19 @@ Only the types of the operands matter, so empty arrays will do.
 from pkgutil import resolve_name
 from typing import Any
 
-from numba.core.dispatcher import Dispatcher
-
-from pondlife.kernels.cache import KernelCache
+from pondlife.kernels.jit import Kernel
 from pondlife.system.background import Background
 
 _begun: dict[tuple[Any, Any], Background] = {}
 
 
-def _signature(kernel: Any, operands: tuple[Any, ...]) -> tuple[Any, ...]:
+def _signature(kernel: Kernel, operands: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(map(kernel.typeof_pyval, operands))
 
 
 def is_ready(kernel: Any, *operands: Any) -> bool:
     """Whether `kernel(*operands)` would compile nothing, because it is in memory or whole in the cache."""
-    if not isinstance(kernel, Dispatcher):  # NUMBA_DISABLE_JIT
-        return True
-    signature, cache = _signature(kernel, operands), vars(kernel)["_cache"]
-    return signature in kernel.overloads or (isinstance(cache, KernelCache) and cache.read(signature) is not None)
+    return not isinstance(kernel, Kernel) or kernel.is_ready(_signature(kernel, operands))
 
 
 def compile_in_background(kernel: Any, *operands: Any) -> bool:
@@ -31,15 +26,19 @@ def compile_in_background(kernel: Any, *operands: Any) -> bool:
 
     False if waiting is of no use: there is no cache to fill, or the process has ended without filling it.
     """
-    key = kernel, isinstance(kernel, Dispatcher) and _signature(kernel, operands)
-    ended = key in _begun and _begun[key].succeeded.done()
     if is_ready(kernel, *operands):
         return True
-    if ended or not isinstance(kernel._cache, KernelCache):
+    if not kernel.has_cache:
         return False
-    if key not in _begun:
-        _begun[key] = Background(_compile, f"{kernel.__module__}:{kernel.__qualname__}", key[1])
-    return True
+    return not compiler_of(kernel, _signature(kernel, operands)).succeeded.done() or is_ready(kernel, *operands)
+
+
+def compiler_of(kernel: Any, signature: tuple[Any, ...], awaited: bool = False) -> Background:
+    """The one process that is asked to compile a kernel for these types."""
+    if (kernel, signature) not in _begun:
+        name = f"{kernel.__module__}:{kernel.__qualname__}"
+        _begun[kernel, signature] = Background(_compile, name, signature, awaited=awaited)
+    return _begun[kernel, signature]
 
 
 def _compile(name: str, signature: tuple[Any, ...]) -> None:

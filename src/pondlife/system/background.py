@@ -18,12 +18,13 @@ _NICENESS = 10
 
 
 class Background:
-    """`function(*arguments)`, at low priority and with its output dropped. Unless stopped, it outlives this process.
+    """`function(*arguments)`, with its output dropped. Unless it is stopped, it outlives this process.
 
-    The function and its arguments must be picklable, and not from the main script.
+    The function and its arguments must be picklable, and not from the main script. It has a low priority unless
+    it is `awaited`.
     """
 
-    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+    def __init__(self, function: Callable[..., object], *arguments: object, awaited: bool = False) -> None:
         self.succeeded: Future[bool] = Future()
         self._process: subprocess.Popen[bytes] | None = None
         job = pickle.dumps(sys.path) + pickle.dumps((function, arguments))
@@ -37,7 +38,7 @@ class Background:
         except OSError:
             self.succeeded.set_result(False)
             return
-        if hasattr(os, "setpriority"):
+        if not awaited and hasattr(os, "setpriority"):
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
         assert process.stdin
