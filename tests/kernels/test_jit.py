@@ -145,6 +145,26 @@ print(is_ready(twice, 0), is_ready(twice, 0.5), end=" ")
 """
 
 
+POSTPONED = """
+from pondlife.caller import twice
+from pondlife.kernels.compiling import Postponed, postponing
+from pondlife.kernels.readiness import compiler_of
+
+with postponing():
+    try:
+        twice(10)
+    except Postponed as postponed:
+        print("postponed", compiler_of(postponed.kernel, postponed.signature).succeeded.result(), end=" ")
+    print(twice(10))
+"""
+
+
+def test_only_what_another_process_can_compile_is_postponed(root):
+    assert start(root, POSTPONED) == "postponed True 22"
+    (root / "file").touch()
+    assert start(root, POSTPONED, cache="file/cache") == "22"
+
+
 def test_another_process_fills_the_cache_if_there_is_one(root):
     assert start(root, IN_BACKGROUND + REPORT) == "False True False 22 cached"
     (root / "file").touch()

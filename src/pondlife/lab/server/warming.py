@@ -28,25 +28,27 @@ class Warmer:
 
     def __init__(self, shown: str) -> None:
         self._names = sorted(REGISTRY, key=lambda name: name == shown)
-        self._timer = threading.Timer(_DELAY_SECONDS, self._start)
+        self._starter, self._closed = threading.Thread(target=self._start, name="pondlife-warmer"), threading.Event()
         self._process: Background | None = None
 
     def __enter__(self) -> Self:
-        self._timer.start()
+        self._starter.start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._timer.cancel()
-        self._timer.join()
+        self._closed.set()
+        self._starter.join()
         if self._process:
             self._process.stop()
 
     def _start(self) -> None:
-        self._process = Background(warm, self._names)
+        _opened(self._names[-1])  # here and now, while the browser starts
+        if not self._closed.wait(_DELAY_SECONDS):
+            self._process = Background(warm, self._names)
 
     def once_warm(self, work: Callable[[], Result]) -> Result:
         """Do `work`, which may be begun again any number of times, without compiling what is on its way."""
-        while self._timer.is_alive() or (self._process and not self._process.succeeded.done()):
+        while self._starter.is_alive() or (self._process and not self._process.succeeded.done()):
             with suppress(Postponed), postponing():
                 return work()
             time.sleep(_POLL_SECONDS)
