@@ -11,7 +11,7 @@ from pondlife.api.world import World
 from pondlife.cli.guard import Name, check_writable, identity, protect_inputs
 from pondlife.cli.output import STANDARD_STREAM, standard_output
 from pondlife.formats.media.figures import PICTURE_SUFFIXES
-from pondlife.formats.media.recording import RECORDING_FORMATS
+from pondlife.formats.media.recording_formats import RECORDING_FORMATS
 from pondlife.render.look import PLAIN, Look
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.files import real_path

@@ -16,7 +16,7 @@ from pondlife.core.runs.run import Run
 from pondlife.core.runs.windows import offering
 from pondlife.core.space import UNBOUNDED, times
 from pondlife.formats.limits import LARGEST_WEBP_SIDE, MOST_CELLS, MOST_TEXT_BYTES, MOST_WEBP_PIXELS
-from pondlife.formats.media.recording import RECORDING_FORMATS
+from pondlife.formats.media.recording_formats import RECORDING_FORMATS
 from pondlife.formats.patterns.drawing import Drawing
 from pondlife.rules.family import MOST_STATES
 from pondlife.system.errors import PondlifeError, quote, unknown

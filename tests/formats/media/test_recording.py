@@ -12,7 +12,8 @@ from PIL import Image, ImageSequence
 import pondlife
 from pondlife import PondlifeError
 from pondlife.formats.media import animation
-from pondlife.formats.media.recording import RECORDING_FORMATS, Stream, record
+from pondlife.formats.media.recording import Stream, record
+from pondlife.formats.media.recording_formats import RECORDING_FORMATS
 from pondlife.render.look import Look
 from pondlife.render.pictures import Filming
 

@@ -63,6 +63,11 @@ def test_a_run_that_is_too_large_is_refused_at_once_and_each_setting_offered_fit
         assert sum(map(len, recording_in(path)["streams"].values())) < 200_000
 
 
+def test_a_crowded_world_is_not_recorded_as_a_blur(tmp_path):
+    with pytest.raises(pondlife.PondlifeError, match=r"16,777,216 sites.*box=\d+,\d+:\d+,\d+\."):
+        pondlife.create("life", size=4100, density=0.1).animate(tmp_path / "run.html", 300)
+
+
 def test_a_page_that_outgrows_its_forecast_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(budget, "_UNPACKED_BYTES", 100_000)
     monkeypatch.setattr(budget, "check_ahead", lambda *arguments: None)

@@ -5,11 +5,11 @@ import os
 import pkgutil
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
-from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Any, BinaryIO, Literal, NamedTuple, Protocol
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from pondlife.core.runs.run import Run
+from pondlife.formats.media.recording_formats import RECORDING_FORMATS, RecordingFormat
 from pondlife.render.look import PLAIN, Look
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.files import replacing
@@ -21,33 +21,6 @@ _USUAL_FRAMES = 1000  # at most, after the first, unless `every` is given
 _USUAL_ROWS = 10**9  # at most, unless `every` is given
 _SECONDS_A_TURN = 5  # of a turntable that has no steps to take
 _FASTEST_FPS = 50  # browsers slow down a GIF that asks for more
-
-
-class RecordingFormat(NamedTuple):
-    name: str
-    suffix: str
-    label: str
-    media_type: str
-    sink: str  # "module:Class" in this package
-    takes: Literal["pictures", "cells", "figures"] = "pictures"
-    needs: str = "pondlife"  # a module, which may come with an extra
-    opaque: bool = False  # it cannot have a transparent background
-
-
-RECORDING_FORMATS = {
-    each.suffix: each
-    for each in (
-        RecordingFormat("page", ".html", "Web page", "text/html", "page:Page", takes="cells"),
-        RecordingFormat("gif", ".gif", "GIF animation", "image/gif", "animation:Gif"),
-        RecordingFormat("anim.webp", ".webp", "WebP animation", "image/webp", "animation:Webp"),
-        RecordingFormat("mp4", ".mp4", "MP4 video", "video/mp4", "video:Mp4", needs="av", opaque=True),
-        RecordingFormat("csv", ".csv", "Statistics", "text/csv", "statistics:Csv", takes="figures"),
-    )
-}
-
-
-def installed_recording_formats() -> list[RecordingFormat]:
-    return [each for each in RECORDING_FORMATS.values() if find_spec(each.needs)]
 
 
 class Stream(NamedTuple):

@@ -11,7 +11,8 @@ from pondlife.core.automaton import Automaton
 from pondlife.core.palette import Colour
 from pondlife.core.runs.run import Run
 from pondlife.core.space import Box
-from pondlife.formats.media.recording import RecordingFormat, Stream, installed_recording_formats, record
+from pondlife.formats.media.recording import Stream, record
+from pondlife.formats.media.recording_formats import RecordingFormat, installed_recording_formats
 from pondlife.lab.limits import RECORDED_STEPS
 from pondlife.render.look import Look
 from pondlife.system.errors import unknown
@@ -19,6 +20,7 @@ from pondlife.system.numbers import whole_number
 from pondlife.viewer.presenter import region_of
 
 _REPLAY, _PATTERN, _PICTURE, _RECORDING = "Replay", "Pattern", "Picture", "Recording"
+_NAMED_STEPS = 10**20  # a longer number is left out of a file's name
 _HELP = {
     _REPLAY: "Everything: the opening, each edit, hidden cells and clocks. It opens again at this very step.",
     _PATTERN: "The cells as they are now, for this and other programs.",
@@ -80,7 +82,7 @@ def export(run: Run, name: str, order: Order = _PLAIN, wanted: Callable[[], bool
     choices = {choice.name: choice for choice in export_choices(run.automaton)}
     if name not in choices:
         raise unknown("format", name, choices)
-    file_name = f"{run.automaton.name}-{str(run.generation)[:20]}{choices[name].suffix}"
+    file_name = run.automaton.name + f"-{run.generation}" * (run.generation < _NAMED_STEPS) + choices[name].suffix
     file, notes, view = io.BytesIO(), [], order.view or OnScreen()
     if recording := next((it for it in installed_recording_formats() if it.name == name), None):
         steps = whole_number("Steps to record", order.steps, 0 if order.turntable else 1, RECORDED_STEPS)

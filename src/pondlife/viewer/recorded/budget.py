@@ -8,7 +8,7 @@ from pondlife.core.space import Box
 from pondlife.render.framing import around
 from pondlife.system.errors import PondlifeError
 from pondlife.viewer.recorded.coding import KEY_EVERY, Packer
-from pondlife.viewer.recorded.recorder import Recorder
+from pondlife.viewer.recorded.recorder import GRID_VOLUME, Recorder, too_crowded
 
 PAGE_BYTES = 25_000_000  # what mail commonly carries
 MOST_FRAMES = 20_000
@@ -41,6 +41,11 @@ def share_taken(packer: Packer, exact: bool = False) -> float:
 def check_ahead(run: Run, steps: int, every: int, box: Box | None) -> None:
     """Refuse a run that would be too large, with settings that would fit. `run` stays where it is."""
     frames = -(-steps // every) + 1
+    if run.space.finite and run.space.dimensions == 2 and too_crowded(run, box):
+        reason = (
+            f"A page shows up to {GRID_VOLUME:,} sites of a crowded world, and this has {(box or run.window).volume:,}."
+        )
+        raise TooLargeError(reason, _smaller_box(run, box or run.window, frames))
     samples, foreseen = _samples(run.copy(), steps, every, box)
     total, fitting = 0.0, MOST_FRAMES
     for sample, after in zip(samples, [*samples[1:], samples[-1]._replace(frame=frames)], strict=True):
@@ -51,8 +56,8 @@ def check_ahead(run: Run, steps: int, every: int, box: Box | None) -> None:
     if total <= 1 and frames <= MOST_FRAMES:
         return
     settings = [f"steps={_rounded((fitting - 1) * every)}"] * (fitting > 1)
-    # Frames that are far apart say little about each other, and then cost more than key frames.
-    worst = max(max(sample.usual, 1.5 * sample.key) for sample in samples)
+    # Frames that are far apart say little about each other, and are then all key frames.
+    worst = max(max(sample.usual, sample.key) for sample in samples)
     if (foreseen or run.space.finite) and (spread := min(MOST_FRAMES, int(_SPARE / worst))) > 2:
         settings.append(f"every={max(every + 1, -(-steps // (spread - 2)))}")
     if frames > MOST_FRAMES:
@@ -102,9 +107,11 @@ def _smaller_box(run: Run, box: Box, frames: int) -> list[str]:
     """A box in the middle, of which every frame could be a key frame."""
     while max(box.size) > 16:
         box = around(box, tuple(max(1, side // 2) for side in box.size))
+        if box.volume > GRID_VOLUME:
+            continue
         recorder = Recorder(run, box)
         recorder.take(run)
-        if 1.5 * frames * share_taken(recorder.packer, exact=True) < _SPARE:
+        if frames * share_taken(recorder.packer, exact=True) < _SPARE * _SPARE:
             return ["box=" + ":".join(",".join(map(str, corner)) for corner in box)]
     return []
 

@@ -53,10 +53,11 @@ class Packer:
         self._since_key += 1
         if former and self._since_key < KEY_EVERY and _alike(former[0], still):
             before = _moved(*former, still)
-            changes = before.ravel() ^ cells
-            _miss(_contexts(before, edges).ravel(), changes, self._votes)
-            cells, still.predicted = changes, True
-        else:
+            misses = before.ravel() ^ cells
+            _miss(_contexts(before, edges).ravel(), misses, self._votes)
+            if np.count_nonzero(misses) < np.count_nonzero(cells):  # which frames far apart may not be
+                cells, still.predicted = misses, True
+        if not still.predicted:
             self._since_key = 0
             self._votes.fill(0)
         places = np.flatnonzero(cells)

@@ -1,5 +1,7 @@
 """Takes the frames of a run: as a grid where cells are close, as a list where they are few, else at a coarser grain."""
 
+from operator import add, sub
+
 import numpy as np
 
 from pondlife.core.cells.forms import CellList
@@ -16,7 +18,7 @@ from pondlife.viewer.updates import Picture, Region, State
 _MOST_LISTED = {2: 1_000_000, 3: frames.MOST_POINTS}
 _LISTED_VOLUME = 1 << 53  # JavaScript counts exactly up to here
 _SPARSE = 256  # sites to a cell, beyond which a list is quicker to unpack than a grid
-_GRID_VOLUME = 1 << 24
+GRID_VOLUME = 1 << 24
 _COARSE_SIDE = {2: 2048, 3: frames.VOLUME_SIDE}
 _LATTICE = {2: 16, 3: 8}  # a box in unbounded space keeps to it, and so seldom changes
 _PATCH = {2: 64, 3: 16}
@@ -42,8 +44,8 @@ class Recorder:
         counts = tallied(run.automaton.legend, run.engine.kind_counts())
         population, dimensions = sum(counts), run.space.dimensions
         box = window if self._box else _on_lattice(window, run.space.edges, _LATTICE[dimensions])
-        listable = population <= _MOST_LISTED[dimensions] and can_list(box)
-        fits = box.volume <= _GRID_VOLUME and (dimensions == 2 or max(box.size) <= frames.VOLUME_SIDE)
+        listable = population <= _MOST_LISTED[dimensions] and _can_list(box)
+        fits = box.volume <= GRID_VOLUME and (dimensions == 2 or max(box.size) <= frames.VOLUME_SIDE)
         listed = listable and (box.volume > _SPARSE * population or not fits)
         shrink = 1 if listed or fits else 1 << (-(-max(box.size) // _COARSE_SIDE[dimensions]) - 1).bit_length()
         if shrink > 1:
@@ -54,7 +56,9 @@ class Recorder:
             generation=str(run.generation),
             state=len(self.states) - 1,
             picture=picture_of(box, shrink, len(run.automaton.legend), few=listable and shrink == 1),
-            window=region(window),
+            window=Region(
+                start=tuple(map(add, region(box).start, map(sub, window.start, box.start))), size=window.size
+            ),
             counts=counts,
             events=run.engine.event_counts(),
             figures=run.engine.extra_stats(),
@@ -79,7 +83,12 @@ class Recorder:
                 self.states.append(state)
 
 
-def can_list(box: Box) -> bool:
+def too_crowded(run: Run, box: Box | None) -> bool:
+    """Whether a flat world could be recorded only at a coarser grain."""
+    return (box or run.window).volume > GRID_VOLUME and run.population > _MOST_LISTED[2]
+
+
+def _can_list(box: Box) -> bool:
     return box.volume < _LISTED_VOLUME and (len(box.size) == 2 or max(box.size) < frames.POINT_REACH)
 
 
@@ -126,7 +135,7 @@ def _kinds_at(run: Run, points: Ints) -> Bytes:
         return np.zeros(0, np.uint8)
     low, high = points.min(axis=0), points.max(axis=0) + 1
     box = Box(tuple(low.tolist()), tuple(high.tolist()))
-    if box.volume <= _GRID_VOLUME:
+    if box.volume <= GRID_VOLUME:
         kinds: Bytes = run.engine.view(box)[tuple((points - low).T[::-1])]
         return kinds
     side, kinds = _PATCH[run.space.dimensions], np.empty(len(points), np.uint8)
