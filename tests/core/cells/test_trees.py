@@ -9,10 +9,9 @@ import numpy as np
 import pytest
 
 from pondlife.automata.life import digests
-from pondlife.core.cells.forms import CellGrid, CellList
+from pondlife.core.cells.forms import BLOCK_SHIFTS, CellGrid, CellList
 from pondlife.core.cells.trees import CellTree, Levels
 from pondlife.core.cells.trees.stored import stored_tree, tree_arrays
-from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
 from pondlife.core.space import Box
 from pondlife.system.errors import PondlifeError
 

@@ -31,7 +31,8 @@ def parts_of_blocks(places: Ints, words: Words) -> Iterator[DigestPart]:
 def parts_of_tree(tree: "CellTree", planes: int) -> Iterator[DigestPart]:
     tree = tree.with_leaves(_LEAF_SHIFTS[tree.dimensions], planes).centred_on((0,) * tree.dimensions)
     if tree.block_count > MOST_LISTED_BLOCKS or not tree.lies_within(2 * COORDINATE_LIMIT):
-        yield from _canonical_parts(tree)
+        # A backend may keep equal nodes apart, for reasons of its own.
+        yield from _canonical_parts(tree.from_levels(tree.levels(), tree.leaf_shift, tree.origin))
         return
     places, batches = tree.block_batches(planes)
     yield from array_parts({"places": places})

@@ -8,9 +8,12 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.details import DetailLayout, Details
-from pondlife.core.space import COORDINATE_LIMIT, Box, Point, times
+from pondlife.core.space import COORDINATE_LIMIT, TREE_REACH, Box, Point, times
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.memory import reserving
+
+#: By dimensions, the powers of two that the sides of a block are. Backends and replays pass cells on in such blocks.
+BLOCK_SHIFTS: dict[int, Point] = {2: (6, 6), 3: (6, 3, 3)}
 
 
 class Cells(ABC):
@@ -19,7 +22,12 @@ class Cells(ABC):
     __slots__ = ()
 
     details: Details | None  # in the order of `listed`
-    furthest = COORDINATE_LIMIT  # from the origin that an opening of this form may lie
+    is_tree = False  # which can be asked without importing CellTree, as small patterns never need to
+
+    @property
+    def furthest(self) -> int:
+        """How far from the origin an opening of this form may lie."""
+        return TREE_REACH if self.is_tree else COORDINATE_LIMIT
 
     @property
     @abstractmethod

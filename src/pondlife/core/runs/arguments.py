@@ -1,4 +1,4 @@
-"""Reads the places and states that `paint` and `explain` are given."""
+"""Reads the steps, places and states that `step`, `paint` and `explain` are given."""
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -8,10 +8,21 @@ import numpy as np
 
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.forms import CellList, Cells, bounding_box
-from pondlife.core.space import TORUS, Box, Point, Space, times
+from pondlife.core.space import COORDINATE_LIMIT, TORUS, Box, Point, Space, times
 from pondlife.system.arrays import Array, Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote, unknown
 from pondlife.system.numbers import whole_number
+
+
+def read_step_count(steps: Any, most: int) -> int:
+    try:
+        return whole_number("steps", steps, 0, most)
+    except PondlifeError:
+        if most <= COORDINATE_LIMIT:
+            raise
+        raise PondlifeError(
+            f"steps must be a whole number from 0, and this world takes 10^100 in all, not {quote(steps)}."
+        ) from None
 
 
 def read_painting(

@@ -10,7 +10,7 @@ from pondlife.core.cells.forms import Cells
 from pondlife.core.engine import open_engine, restore_state, saved_state
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe, running_among
-from pondlife.core.runs.arguments import read_painting, read_placing
+from pondlife.core.runs.arguments import read_painting, read_placing, read_step_count
 from pondlife.core.runs.edits import Change, Clear, Edit, Paint, Record, carry_out, made_by
 from pondlife.core.runs.randomising import random_keywords, scopes_of
 from pondlife.core.runs.state import RunState
@@ -51,7 +51,7 @@ class Run(RunState):
 
     def step(self, steps: int = 1) -> Self:
         """Advance `steps` generations. Ctrl-C or a refusal for memory stops it between two of them."""
-        return self._step_to(self.engine.steps + whole_number("steps", steps, 0, self.steps_left))
+        return self._step_to(self.engine.steps + read_step_count(steps, self.steps_left))
 
     def _step_to(self, target: int) -> Self:
         while (left := target - self.engine.steps) > 0:
@@ -246,7 +246,8 @@ class Run(RunState):
         else:
             if changes := [edit for edit in past if isinstance(edit, Change)]:
                 run.clear().apply(changes[-1])
-            whole_number("This world's steps", record.steps, 0, run.engine.most_steps)
+            if record.steps > run.engine.most_steps:
+                raise PondlifeError(f"This world has taken {record.steps:,} steps, and only hashing counts past 2⁶⁰.")
             restore_state(run.engine, record.snapshot, record.steps)
         run.edits, run.future, run.end = list(past), deque(record.edits[len(past) :]), record.end
         return run

@@ -113,9 +113,10 @@ class RunState:
 
     def cells(self, box: Any = None) -> Ints:
         """The coordinates of the visible cells, or of those in `box`: a row of x, y[, z] each, in row-major order."""
-        chosen = None if box is None else read_box(self.space, box)
+        if box is not None:
+            return points_in(self.engine, read_box(self.space, box))
         with offering():
-            return self.engine.points() if chosen is None else points_in(self.engine, chosen)
+            return self.engine.points()
 
     def entities(self) -> Array:
         """Every cell of a nesting automaton, hidden ones too, as a structured array in order of identity."""

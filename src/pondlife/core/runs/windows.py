@@ -28,7 +28,7 @@ def offering(advice: str = _ASK_FOR_A_WINDOW) -> Iterator[None]:
     try:
         yield
     except PondlifeError as error:
-        raise PondlifeError(str(error) if advice in str(error) else f"{error} {advice}") from None
+        raise PondlifeError(f"{error} {advice}") from None
 
 
 def read_box(space: Space, box: Any) -> Box:
@@ -60,8 +60,9 @@ def states_in(engine: Engine, box: Box, shrink: Any = 1) -> Bytes:
         return engine.states(box) if shrink == 1 else engine.view(box, shrink)
     from pondlife.core.cells.trees import CellTree  # which alone takes coordinates beyond 64 bits
 
-    cells, planes = engine.pattern().cropped(box), (engine.automaton.states - 1).bit_length()
-    return (cells if isinstance(cells, CellTree) else CellTree.from_cells(cells, 3, planes)).to_grid(box, shrink)
+    cells, planes = engine.pattern(), (engine.automaton.states - 1).bit_length()
+    tree = cells if isinstance(cells, CellTree) else CellTree.from_cells(cells.cropped(box), 3, planes)
+    return tree.to_grid(box, shrink)
 
 
 def points_in(engine: Engine, box: Box) -> Ints:
@@ -69,4 +70,5 @@ def points_in(engine: Engine, box: Box) -> Ints:
         return np.empty((0, len(box.start)), np.int64)
     if box.volume <= _SITES_READ_AS_A_GRID and _is_near(box):
         return CellGrid(engine.states(box), box.start).listed().points
-    return engine.pattern().cropped(box).listed().points
+    with offering("to_numpy(box) reaches any distance, and to_numpy(box, shrink=n) zooms out."):
+        return engine.pattern().cropped(box).listed().points

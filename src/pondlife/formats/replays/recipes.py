@@ -129,7 +129,7 @@ def read_details(automaton: Automaton, count: int, packed: bytes) -> Details:
 
 
 def _pack(pattern: Cells) -> tuple[Fields, bytes]:
-    if pattern.furthest > COORDINATE_LIMIT:
+    if pattern.is_tree:
         from pondlife.core.cells.trees import CellTree
         from pondlife.formats.replays.trees import pack_tree
 

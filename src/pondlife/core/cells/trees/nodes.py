@@ -17,7 +17,7 @@ from pondlife.system.arrays import Array, Words
 class Nodes:
     """The arrays may be a backend's own, with further columns and with millions of rows that the root does not reach.
 
-    Index 0 is empty space at every height, no other index is, and equal parts have equal indexes.
+    Index 0 is empty space at every height, and no other index is. Equal parts should share an index, to save work.
     """
 
     nodes: Array  # uint32 [n, width]; the first 4 or 8 columns are children: bit 0 of the column is x, 1 y and 2 z
@@ -55,7 +55,7 @@ class Nodes:
         return Box.at(self.origin, (1 << self.leaf_shift + self.height,) * self.dimensions)
 
     def levels(self) -> Levels:
-        """The part that the root reaches, in an order that the cells alone decide. Callers must not change it."""
+        """The part that the root reaches, in order of first use. Callers must not change it."""
         return self._levels
 
     @cached_property

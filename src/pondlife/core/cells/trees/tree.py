@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from pondlife.core.automaton import Automaton
-from pondlife.core.cells.forms import CellGrid, CellList, Cells
+from pondlife.core.cells.forms import BLOCK_SHIFTS, CellGrid, CellList, Cells
 from pondlife.core.cells.trees import framing, leaves
 from pondlife.core.cells.trees.drawing import drawn
 from pondlife.core.cells.trees.levels import (
@@ -23,13 +23,10 @@ from pondlife.core.cells.trees.levels import (
     weighted_sum,
 )
 from pondlife.core.cells.trees.nodes import Nodes
-from pondlife.core.space import COORDINATE_LIMIT, TREE_REACH, Box, Point
+from pondlife.core.space import COORDINATE_LIMIT, Box, Point
 from pondlife.system.arrays import Array, Bytes, Ints, Words
 from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
-
-#: By dimensions, the powers of two that a block's sides are.
-BLOCK_SHIFTS: dict[int, Point] = {2: (6, 6), 3: (6, 3, 3)}
 
 _BYTES_PER_POINT = 25
 _BLOCKS_AT_ONCE = 1 << 11
@@ -39,7 +36,7 @@ class CellTree(Nodes, Cells):
     """Questions cost in proportion to the distinct nodes, or to the answer, and never to the cells."""
 
     details = None
-    furthest = TREE_REACH
+    is_tree = True
 
     # Making one
 
@@ -148,7 +145,9 @@ class CellTree(Nodes, Cells):
 
     def _check_reach(self) -> None:
         if not self.lies_within(2 * COORDINATE_LIMIT):
-            raise PondlifeError("There are cells more than 2⁶¹ from the origin, which is too far to list them.")
+            raise PondlifeError(
+                "There are cells more than 2⁶¹ from the origin, beyond what a list of coordinates holds."
+            )
 
     # As blocks
 
