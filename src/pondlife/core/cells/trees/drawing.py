@@ -13,10 +13,10 @@ from pondlife.core.cells.trees.leaves import halved, packed, state_masks, unpack
 from pondlife.core.cells.trees.levels import Levels, corners, distinct_rows, reachable, renumbered
 from pondlife.core.cells.trees.nodes import Nodes
 from pondlife.core.space import Box, Point, times
-from pondlife.system.arrays import Array, Bytes, Words
+from pondlife.system.arrays import Array, Bytes, Ints, Words
 from pondlife.system.memory import reserving
 
-_ITEMS_AT_ONCE = 1 << 16
+_WORKING_COPIES = 4
 
 
 def drawn(tree: Nodes, box: Box, shrink: int) -> Bytes:
@@ -129,44 +129,64 @@ def _ranks(leaves: Words, shifts: Point) -> Bytes:
     return ranks
 
 
-# With any other shrink, nodes are followed down until they lie in one element, or could change none. An item is a node
-# and, for each axis, an index into that axis's list of starts, which alone may need more than 64 bits.
+# With any other shrink, nodes are followed down, a level at a time, until they lie in one element or could change none.
+# An item is a node and, for each axis, an index into that axis's stretches, whose starts alone may pass 64 bits.
+
+
+class _Stretches:
+    """Where the nodes of one level lie along one axis, counted from the start of the box."""
+
+    def __init__(self, starts: list[int], side: int, length: int, shrink: int) -> None:
+        self._side, self._length, self._shrink = side, length, shrink
+        ends = (begins := np.array(starts, object)) + (side - 1)
+        self.visible = (ends >= 0) & (begins < length)
+        low, high = (
+            np.where(self.visible, it, 0) // shrink for it in (np.maximum(begins, 0), np.minimum(ends, length - 1))
+        )
+        self.elements = low.astype(np.int64), high.astype(np.int64)  # the first and the last
+        self.whole = (begins >= 0) & (ends < length) & (self.elements[0] == self.elements[1])
+        # Where in one element a node lies makes no difference, so such nodes are all moved to its start.
+        self._starts = np.where(self.whole, low * shrink, begins)
+
+    def halved(self, chosen: Ints) -> tuple["_Stretches", Ints]:
+        """The stretches of the next level, and the indexes of the two halves of each that is `chosen`."""
+        used, places = renumbered(chosen + 1, len(self.whole) + 1)
+        used, half = used[1:] - 1, self._side // 2
+        found: dict[int, int] = {}
+        pairs = zip(self._starts[used].tolist(), self.whole[used].tolist(), strict=True)
+        halves = [
+            found.setdefault(at, len(found))
+            for start, whole in pairs
+            for at in (start, start if whole else start + half)
+        ]
+        return _Stretches([*found], half, self._length, self._shrink), np.reshape(halves, (-1, 2))[places - 1]
 
 
 def _draw_uneven(levels: Levels, origin: Point, shifts: Point, box: Box, shrink: int, grid: Bytes) -> None:
     children, ranks = _down_to_cells(levels, shifts)
-    sides = corners(len(shifts))
-    root = np.array([[len(children[-1]) - 1, *[0] * len(shifts)]])
-    pending = [(len(children), root, [np.array([at - low], object) for at, low in zip(origin, box.start, strict=True)])]
-    while pending:
-        shift, items, starts = pending.pop()
-        rank = ranks[shift].take(items[:, 0])
-        live, whole, halves = rank > 0, np.ones(len(items), bool), []
-        spans: list[list[Array]] = []  # for z, y and x, each item's first and last element
-        for begins, length, chosen in zip(starts, box.size, items.T[1:], strict=True):
-            ends = begins + ((1 << shift) - 1)
-            low, high = (np.clip(it, 0, length - 1) // shrink for it in (begins, ends))
-            inside = (begins >= 0) & (ends < length) & (low == high)
-            live &= ((ends >= 0) & (begins < length)).take(chosen)
-            whole &= inside.take(chosen)
-            spans.insert(0, [it.astype(np.int64).take(chosen) for it in (low, high)])
-            # Where in one element a node lies makes no difference, so such nodes are all moved to its start.
-            halves.append(np.stack([np.where(inside, low * shrink, begins + at) for at in (0, 1 << shift >> 1)], 1))
-        np.maximum.at(grid, tuple(low[live & whole] for low, _ in spans), rank[live & whole])
+    sides, spans = corners(len(shifts)), zip(origin, box.start, box.size, strict=True)
+    axes = [_Stretches([at - low], 1 << len(children), length, shrink) for at, low, length in spans]
+    items = np.array([[len(children[-1]) - 1, *[0] * len(shifts)]])
+    for shift in range(len(children), -1, -1):
+        rank, columns = ranks[shift].take(items[:, 0]), list(zip(axes, items.T[1:], strict=True))
+        live = np.all([rank > 0, *(axis.visible.take(chosen) for axis, chosen in columns)], axis=0)
+        whole = np.all([live, *(axis.whole.take(chosen) for axis, chosen in columns)], axis=0)
+        elements = [[end.take(chosen) for end in axis.elements] for axis, chosen in columns[::-1]]
+        np.maximum.at(grid, tuple(first[whole] for first, _ in elements), rank[whole])
         live &= ~whole
         if small := 1 << shift <= shrink:
-            live &= np.any([grid[at] < rank for at in product(*spans)], axis=0)
+            live &= np.any([grid[at] < rank for at in product(*elements)], axis=0)
         if not len(items := items[live]):
-            continue
-        below, starts = [children[shift - 1].take(items[:, 0], axis=0).ravel()], []
-        for axis, pairs in enumerate(halves):
-            used, chosen = renumbered(items[:, 1 + axis] + 1, len(pairs) + 1)
-            distinct, places = np.unique(pairs[used[1:] - 1], return_inverse=True)
-            below.append(places[:, sides[:, axis]].take(chosen - 1, axis=0).ravel())
-            starts.append(distinct)
-        items = np.stack(below, axis=1, dtype=np.int64)[ranks[shift - 1].take(below[0]) > 0]
-        items = distinct_rows(items)[0] if small else items
-        pending += [(shift - 1, batch, starts) for batch in np.array_split(items, 1 + len(items) // _ITEMS_AT_ONCE)]
+            return
+        with reserving(_WORKING_COPIES * len(sides) * items.nbytes, "A picture of these cells at this zoom"):
+            items = distinct_rows(items)[0] if small else items
+            nodes = children[shift - 1].take(items[:, 0], axis=0)
+            parents, parts = occupied = np.nonzero(ranks[shift - 1].take(nodes))
+            below = [nodes[occupied]]
+            for index, axis in enumerate(axes):
+                axes[index], halves = axis.halved(items[:, 1 + index])
+                below.append(halves[parents, sides[parts, index]])
+            items = np.stack(below, axis=1, dtype=np.int64)
 
 
 def _down_to_cells(levels: Levels, shifts: Point) -> tuple[list[Array], list[Bytes]]:
