@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from contextlib import nullcontext
-from typing import Any, BinaryIO, Self, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, cast
 
 from pondlife import formats
 from pondlife.api.keywords import users_keywords
@@ -15,6 +15,9 @@ from pondlife.formats.media.recording import Location
 from pondlife.formats.replays import share
 from pondlife.system.errors import PondlifeError, PondlifeWarning
 from pondlife.system.files import replacing
+
+if TYPE_CHECKING:
+    from pondlife.notebook.widget import WorldWidget
 
 
 def warn(notes: Iterable[str]) -> None:
@@ -71,6 +74,12 @@ class World(Run, Pictured):
         from pondlife.discovery.objects.worlds import identify_world
 
         return identify_world(self).period
+
+    def widget(self, *, height: int = 560) -> "WorldWidget":
+        """A live view for a notebook, `height` pixels tall, that plays, paints and inspects this very world."""
+        from pondlife.notebook.widget import WorldWidget
+
+        return WorldWidget(self, height)
 
     def _repr_png_(self) -> bytes:
         """The picture that a notebook shows."""

@@ -76,6 +76,7 @@ def test_every_sort_of_object_has_a_row_of_plain_values_and_a_thumbnail():
         assert len({picture.tobytes() for picture in shown.pictures}) == len(identities)
     for each in identities:
         assert [row["kind"] for row in Shown(each).rows] == [each.kind]
+    assert identities[-1].rows()[0]["emits"] == "c/4 diagonal"
     brain = identities[2]
     assert {kind.colour for kind in pondlife.load(brain).automaton.legend[1:]} <= colours(Shown(brain).pictures[0])
 
@@ -115,7 +116,7 @@ def test_text_stays_text():
     text = '<img src=x onerror="alert(1)"> & $x$'
     long = f'{"x" * 40}"onclick="alert(1)'
     shown = Shown(pondlife.Table([{text: text, "long": long}]))
-    assert shown.rows == [{text: text, "long": "x" * 28 + "…"}]
+    assert shown.rows == [{text: text, "long": "x" * 40 + "…"}]
     assert not {"img", "onerror", "onclick"} & shown.tags
     assert text in Shown(replace(pondlife.identify("o!"), note=text)).text
 

@@ -160,7 +160,14 @@ class Identity(Tabular):
         motion = dict(zip(("dx", "dy", "dz"), self.displacement, strict=False))
         rule = self.rule and find_automaton(self.automaton).shown(self.parameters)["rule"]
         row: Row = {"name": self.name, "kind": self.kind, "period": self.period, "speed": self.speed, **motion}
-        row |= {"population": self.population, "growth": self.growth, **self.facts, "lifespan": self.lifespan}
+        emits = ", ".join(dict.fromkeys(each.speed or each.kind for each in self.emits))
+        row |= {
+            "population": self.population,
+            "growth": self.growth,
+            "emits": emits,
+            **self.facts,
+            "lifespan": self.lifespan,
+        }
         row |= {"automaton": self.automaton, "rule": rule, "rule_min": self.rule_min, "rule_max": self.rule_max}
         idle = [name for name in ("period", "growth") if not row[name]]
         unshown = (*motion, "automaton", "rule_min", "rule_max", *idle)

@@ -15,7 +15,7 @@ from pondlife.system.words import counted
 _SIDE, _LONE_SIDE = 64, 128  # of a thumbnail on the page; it has twice as many pixels
 _MOST_SITES = 120  # along a thumbnail's side, beyond which cells are merged
 _MOST_COLUMNS = 12  # beyond which those that hold one value are given once, below
-_LONGEST_TEXT, _LONGEST_WORD = 160, 28
+_LONGEST_TEXT, _LONGEST_WORD = 160, 40
 _NO_MATHS = "tex2jax_ignore mathjax_ignore"  # or a notebook typesets whatever lies between two dollar signs
 
 
