@@ -12,7 +12,7 @@ from io import BytesIO
 from IPython.display import DisplayHandle
 
 from pondlife.core.runs.run import Run
-from pondlife.render import picture
+from pondlife.render.pictures import picture
 
 _SIDE = 480
 

@@ -15,11 +15,13 @@ from pondlife.core.cells.symmetry import turn_point
 from pondlife.core.objects.orbits import Orbit
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import Recipe, centre, make_recipe
+from pondlife.core.runs.run import Run
 from pondlife.core.space import UNBOUNDED, Point, Space
 from pondlife.discovery.objects.codes import code_of
 from pondlife.discovery.objects.names import published
 from pondlife.discovery.tabular.listing import Line, Listing, Row, Sketch
 from pondlife.discovery.tabular.table import Tabular
+from pondlife.formats.media.figures import Pictured, Pose
 from pondlife.formats.replays.share import encode
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.words import counted
@@ -60,7 +62,7 @@ def _shortest_image(displacement: Point, automaton: str, settings: tuple[tuple[s
 
 
 @dataclass(frozen=True, kw_only=True)
-class Identity(Tabular):
+class Identity(Tabular, Pictured):
     """What an object is. For kind "none", `period` is 0, `code` and the rule range are empty; see `note`."""
 
     kind: str
@@ -143,6 +145,13 @@ class Identity(Tabular):
             return [shape.at(corner).points - self.cells[0] for shape, corner, _ in shapes]
         orbit = self.tracer.follow(self.drawing, self.period, MOST_CELLS).orbit if self.period else None
         return [phase - orbit.cells[0] for phase in orbit.phases] if orbit else [self.cells]
+
+    def _pose(self) -> Pose:
+        bounds = self.drawing.bounds
+        return Pose(Run(self.recipe()), close_up=True, corner=bounds and bounds.start)
+
+    def _period(self) -> int:
+        return self.period
 
     def to_dict(self) -> dict[str, Any]:
         facts = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in ("states", "details")}

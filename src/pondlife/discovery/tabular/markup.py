@@ -9,7 +9,7 @@ import numpy as np
 
 from pondlife.core.cells.forms import CellList
 from pondlife.discovery.tabular.listing import Line, Listing, Sketch
-from pondlife.render import loop
+from pondlife.render.loops import loop
 from pondlife.system.words import counted
 
 _SIDE, _LONE_SIDE = 64, 128  # of a thumbnail on the page; it has twice as many pixels
