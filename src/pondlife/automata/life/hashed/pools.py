@@ -1,15 +1,18 @@
 """Hash-consing: pools in which each distinct node or leaf is held once, so that its index stands for its contents.
 
-Index 0 is empty space at every height. A pool's table is open-addressed, and a slot holds an index in its low bits
-and the rest of the hash above, so a search seldom reads a row other than the one that it wants.
+Index 0 is empty space at every height. A slot of a pool's table holds an index in its low bits and the rest of the hash
+above. A search compares a whole cache line of slots at once, and seldom reads a row other than the one that it wants.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
+from pondlife.kernels.halves import peek_pair, poke_pair
 from pondlife.kernels.jit import inline_kernel, kernel
-from pondlife.kernels.native import peek, poke, prefetch
+from pondlife.kernels.native import lowest_bit, peek, poke, prefetch
+from pondlife.kernels.rows import nonzero_rows
+from pondlife.kernels.vectors import load
 from pondlife.system.arrays import Array, Ints
 
 # A pool's counters: the rows ever used, those in the free list, and how many more may be made.
@@ -25,7 +28,10 @@ HEIGHT_MASK, JUMP_SHIFT, USE_SHIFT = 0x1FF, 9, 19
 #: A tuple with an element for each axis. Its length is part of its type, so kernels know it as a constant.
 Axes = tuple[int, ...]
 
+_LINE = 16  # slots
+_BOTH_HALVES = 1 << 32 | 1
 _FACTORS = np.random.default_rng(1984).integers(1 << 62, 1 << 63, 128) | 1
+_AHEAD = 32
 
 
 class Pool(NamedTuple):
@@ -36,34 +42,58 @@ class Pool(NamedTuple):
 
 
 @inline_kernel
-def corner(child: int) -> int:
-    """Where a child lies in a grid of four a side."""
-    return (child & 1) + 2 * (child & 2) + 4 * (child & 4)
+def _mixed(word: int, place: int) -> int:
+    product = (word ^ word >> 32 & 0xFFFFFFFF) * peek(_FACTORS, place)
+    return int(product ^ product >> 29)
 
 
 @inline_kernel
 def _scrambled(total: int) -> int:
-    return (total ^ total >> 32) * 0x2545F4914F6CDD1D >> 32 & 0xFFFFFFFF
+    return total * 0x2545F4914F6CDD1D >> 32 & 0xFFFFFFFF
 
 
 @inline_kernel
-def node_hash(axes: Axes, grid: Ints, at: int, height: int) -> int:
-    """Of the node whose children lie in `grid` from `at`; -1 if they are all empty."""
-    total, anything = height, 0
-    for child in range(1 << len(axes)):
-        index = peek(grid, at + corner(child))
-        total, anything = total ^ index * peek(_FACTORS, child), anything | index
-    return _scrambled(total) if anything else -1
+def node_hash(axes: Axes, children: Array, at: int, height: int) -> int:
+    total = height
+    for pair in range(1 << len(axes) - 1):
+        total ^= _mixed(peek_pair(children, at + 2 * pair), pair)
+    return _scrambled(total)
 
 
 @inline_kernel
 def _leaf_hash(words: Array, at: int, width: int) -> int:
-    total = anything = 0
+    total = 0
     for place in range(width):
-        word = peek(words, at + place)
-        product = (word ^ word >> 32 & 0xFFFFFFFF) * peek(_FACTORS, place)
-        total, anything = total ^ product ^ product >> 29, anything | word
-    return _scrambled(total) if anything else -1
+        total ^= _mixed(peek(words, at + place), place)
+    return _scrambled(total)
+
+
+@inline_kernel
+def line_for(table: Array, code: int) -> int:
+    return code & len(table) - _LINE
+
+
+@inline_kernel
+def _matches(table: Array, line: int, code: int) -> int:
+    """A bit for each slot of a line that has this hash. Free slots may seem to."""
+    return int(nonzero_rows((load(table, line) ^ code * _BOTH_HALVES) & (-len(table) & UNKNOWN) * _BOTH_HALVES) ^ 0xFFFF)
+
+
+@inline_kernel
+def _free_slots(table: Array, line: int) -> int:
+    return int(nonzero_rows(load(table, line)) ^ 0xFFFF)
+
+
+@inline_kernel
+def _index_at(table: Array, line: int, slots: int) -> int:
+    return int(peek(table, line + (lowest_bit(slots) & _LINE - 1)) & len(table) - 1)
+
+
+@inline_kernel
+def likely_index(table: Array, code: int) -> int:
+    """The first row that may have this hash, or 0. It takes no branch."""
+    matches = _matches(table, line_for(table, code), code)
+    return _index_at(table, line_for(table, code), matches) & -(matches != 0)
 
 
 @inline_kernel
@@ -77,59 +107,78 @@ def _new_row(pool: Pool, slot: int, code: int) -> int:
 
 
 @inline_kernel
-def node_for(nodes: Pool, axes: Axes, grid: Ints, at: int, height: int, code: int) -> int:
-    """The node whose children lie in `grid` from `at`, given its `node_hash`. The pool must have room."""
-    if code < 0:
-        return 0
-    fan, mask, slot = 1 << len(axes), len(nodes.table) - 1, code
-    while peek(nodes.table, slot & mask):
-        entry = peek(nodes.table, slot & mask)
-        if entry ^ code <= mask:
-            row = (entry & mask) * (fan + EXTRA_COLUMNS)
-            differences = peek(nodes.rows, row + fan + NOTES) & HEIGHT_MASK ^ height
-            for child in range(fan):
-                differences |= peek(nodes.rows, row + child) ^ peek(grid, at + corner(child))
-            if not differences:
-                return int(entry & mask)
-        slot += 1
-    index = _new_row(nodes, slot & mask, code)
+def is_node(rows: Array, index: int, axes: Axes, children: Array, at: int, height: int) -> bool:
+    """Whether a row has these children. It takes no branch."""
+    fan = 1 << len(axes)
     row = index * (fan + EXTRA_COLUMNS)
-    for child in range(fan):
-        poke(nodes.rows, row + child, peek(grid, at + corner(child)))
+    differences = (peek(rows, row + fan + NOTES) & HEIGHT_MASK ^ height) & -(index != 0)
+    for child in range(0, fan, 2):
+        differences |= peek_pair(rows, row + child) ^ peek_pair(children, at + child)
+    return bool(differences == 0)
+
+
+@inline_kernel
+def node_for(nodes: Pool, axes: Axes, children: Array, at: int, height: int, code: int) -> int:
+    """The node with the `children` from `at`, given their `node_hash`. The pool must have room."""
+    if is_node(nodes.rows, 0, axes, children, at, height):
+        return 0
+    fan, table, line = 1 << len(axes), nodes.table, line_for(nodes.table, code)
+    while True:
+        free = _free_slots(table, line)
+        matches = _matches(table, line, code) & ~free
+        while matches:
+            if is_node(nodes.rows, _index_at(table, line, matches), axes, children, at, height):
+                return _index_at(table, line, matches)
+            matches &= matches - 1
+        if free:
+            break
+        line = line_for(table, line + _LINE)
+    index = _new_row(nodes, line + lowest_bit(free), code)
+    row = index * (fan + EXTRA_COLUMNS)
+    for child in range(0, fan, 2):
+        poke_pair(nodes.rows, row + child, peek_pair(children, at + child))
     for column in range(EXTRA_COLUMNS):
         poke(nodes.rows, row + fan + column, height if column == NOTES else UNKNOWN)
     return index
 
 
 @inline_kernel
+def _is_leaf(rows: Array, index: int, words: Array, at: int) -> bool:
+    width, differences = rows.shape[1], 0
+    for place in range(width):
+        differences |= peek(rows, index * width + place) ^ peek(words, at + place)
+    return differences == 0
+
+
+@inline_kernel
 def leaf_for(leaves: Pool, words: Array, at: int) -> int:
     """The leaf whose words lie from `at`. The pool must have room."""
-    width, mask = leaves.rows.shape[1], len(leaves.table) - 1
-    slot = code = _leaf_hash(words, at, width)
-    if code < 0:
+    if _is_leaf(leaves.rows, 0, words, at):
         return 0
-    while peek(leaves.table, slot & mask):
-        entry = peek(leaves.table, slot & mask)
-        if entry ^ code <= mask:
-            differences = 0
-            for place in range(width):
-                differences |= peek(leaves.rows, (entry & mask) * width + place) ^ peek(words, at + place)
-            if not differences:
-                return int(entry & mask)
-        slot += 1
-    index = _new_row(leaves, slot & mask, code)
+    width, table = leaves.rows.shape[1], leaves.table
+    code = _leaf_hash(words, at, width)
+    line = line_for(table, code)
+    while True:
+        free = _free_slots(table, line)
+        matches = _matches(table, line, code) & ~free
+        while matches:
+            if _is_leaf(leaves.rows, _index_at(table, line, matches), words, at):
+                return _index_at(table, line, matches)
+            matches &= matches - 1
+        if free:
+            break
+        line = line_for(table, line + _LINE)
+    index = _new_row(leaves, line + lowest_bit(free), code)
     for place in range(width):
         poke(leaves.rows, index * width + place, peek(words, at + place))
     return index
 
 
 @kernel
-def find_nodes(nodes: Pool, axes: Axes, children: Array, height: int, grid: Ints, found: Array) -> None:
-    """`node_for` each row of `children`."""
+def find_nodes(nodes: Pool, axes: Axes, children: Array, height: int, found: Array) -> None:
     for row in range(len(children)):
-        for child in range(1 << len(axes)):
-            poke(grid, corner(child), peek(children, (row << len(axes)) + child))
-        poke(found, row, node_for(nodes, axes, grid, 0, height, node_hash(axes, grid, 0, height)))
+        at = row << len(axes)
+        poke(found, row, node_for(nodes, axes, children, at, height, node_hash(axes, children, at, height)))
 
 
 @kernel
@@ -139,13 +188,11 @@ def find_leaves(leaves: Pool, words: Array, found: Array) -> None:
 
 
 @kernel
-def hash_nodes(rows: Array, axes: Axes, indexes: Ints, grid: Ints, codes: Ints) -> None:
+def hash_nodes(rows: Array, axes: Axes, indexes: Ints, codes: Ints) -> None:
     fan = 1 << len(axes)
     for at in range(len(indexes)):
         row = peek(indexes, at) * (fan + EXTRA_COLUMNS)
-        for child in range(fan):
-            poke(grid, corner(child), peek(rows, row + child))
-        poke(codes, at, node_hash(axes, grid, 0, peek(rows, row + fan + NOTES) & HEIGHT_MASK))
+        poke(codes, at, node_hash(axes, rows, row, peek(rows, row + fan + NOTES) & HEIGHT_MASK))
 
 
 @kernel
@@ -157,10 +204,9 @@ def hash_leaves(rows: Array, indexes: Ints, codes: Ints) -> None:
 @kernel
 def enter_all(table: Array, indexes: Ints, codes: Ints) -> None:
     """Put distinct rows into a table, given their hashes."""
-    mask = len(table) - 1
     for at in range(len(indexes)):
-        prefetch(table, peek(codes, min(at + 24, len(codes) - 1)) & mask)
-        slot = peek(codes, at)
-        while peek(table, slot & mask):
-            slot += 1
-        poke(table, slot & mask, peek(codes, at) & ~mask | peek(indexes, at))
+        prefetch(table, line_for(table, peek(codes, min(at + _AHEAD, len(codes) - 1))))
+        line = line_for(table, peek(codes, at))
+        while not _free_slots(table, line):
+            line = line_for(table, line + _LINE)
+        poke(table, line + lowest_bit(_free_slots(table, line)), peek(codes, at) & -len(table) | peek(indexes, at))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pondlife.automata.life.hashed import jumps, pools
-from pondlife.automata.life.hashed.jumps import MARGIN, Machine
+from pondlife.automata.life.hashed.jumps import LEAF_MARGIN, NODE_MARGIN
 from pondlife.automata.life.hashed.pools import COUNT, EXTRA_COLUMNS, FREE, NOTES, ROOM, UNKNOWN, USE_SHIFT, Pool
 from pondlife.core.cells.trees import CellTree
 from pondlife.system.arrays import Array, Ints, Words, aligned_zeros
@@ -16,8 +16,7 @@ from pondlife.system.memory import memory_allowance, too_large
 
 MOST_HEIGHT = 360
 
-_FIRST_ROWS = 4 * MARGIN
-_LOAD = 0.55  # of a table
+_LOAD = 0.7  # of a table
 _MOST_ROWS = int(_LOAD * (1 << 32))
 _CHUNK = 1 << 19
 _TICKS = 32  # of the clock, while as many rows are made as are in use
@@ -26,13 +25,13 @@ _LAST_TICK = (1 << 32 - USE_SHIFT) - 1
 _NODES, _LEAVES = range(2)
 
 
-def _empty_pool(width: int, kind: type[np.generic]) -> Pool:
-    counters = np.array([1, 0, _FIRST_ROWS - 1])
-    return Pool(aligned_zeros((_FIRST_ROWS, width), kind), _table_for(_FIRST_ROWS), np.zeros(0, np.uint32), counters)
+def _empty_pool(width: int, kind: type[np.generic], rows: int) -> Pool:
+    counters = np.array([1, 0, rows - 1])
+    return Pool(aligned_zeros((rows, width), kind), _table_for(rows), np.zeros(0, np.uint32), counters)
 
 
 def _table_for(rows: int) -> Array:
-    return np.zeros(1 << int(rows / _LOAD - 1).bit_length(), np.uint32)
+    return aligned_zeros((1 << int(rows / _LOAD - 1).bit_length(),), np.uint32)
 
 
 def _in_use(pool: Pool) -> int:
@@ -62,12 +61,10 @@ def _chunks(chosen: Array, size: int = _CHUNK) -> Iterator[Ints]:
 class Store:
     def __init__(self, dimensions: int, leaf_shift: int, planes: int) -> None:
         self.fan = 1 << dimensions
-        nodes = _empty_pool(self.fan + EXTRA_COLUMNS, np.uint32)
-        leaves = _empty_pool(planes << dimensions * leaf_shift - 6, np.uint64)
-        frames = np.zeros((MOST_HEIGHT, jumps.FRAME_WORDS), np.int64)
-        self.machine = Machine(nodes, leaves, frames, (0,) * dimensions, leaf_shift)
+        nodes = _empty_pool(self.fan + EXTRA_COLUMNS, np.uint32, NODE_MARGIN + 512)
+        leaves = _empty_pool(planes << dimensions * leaf_shift - 6, np.uint64, 8 * LEAF_MARGIN)
+        self.machine = jumps.new_machine(nodes, leaves, dimensions, leaf_shift, MOST_HEIGHT)
         self.collections = 0
-        self._grid = np.zeros(jumps.GRID_PLACES, np.int64)
         self._ticked_at = 0
 
     @property
@@ -85,7 +82,7 @@ class Store:
     def nodes_for(self, children: Array, height: int) -> Array:
         found, machine = np.empty(len(children), np.uint32), self.machine
         pools.find_nodes(
-            machine.nodes, machine.axes, np.array(children, np.uint32, order="C"), height, self._grid, found
+            machine.nodes, machine.axes, np.array(children, np.uint32, order="C"), height, found
         )
         return found
 
@@ -99,11 +96,11 @@ class Store:
         nodes.rows[1 : nodes.counters[COUNT], self.fan : self.fan + NOTES] = UNKNOWN
 
     def tick(self) -> int:
-        """Move on the clock by which results age. Returns how many frames may be worked before the next call."""
-        frames, rows = self.machine.frames, sum(map(_in_use, self.machine[:2]))
+        """Move on the clock by which results age. Returns how many nodes may be worked before the next call."""
+        headers, rows = self.machine.headers, sum(map(_in_use, self.machine[:2]))
         if rows - self._ticked_at > rows // _TICKS:
-            frames[0, jumps.NOW], self._ticked_at = min(frames[0, jumps.NOW] + 1, _LAST_TICK), rows
-        return max(rows // _TICKS, MARGIN if self.collections else _CHUNK)
+            headers[0, jumps.NOW], self._ticked_at = min(headers[0, jumps.NOW] + 1, _LAST_TICK), rows
+        return max(rows // _TICKS, jumps.BATCH if self.collections else _CHUNK)
 
     # Making room
 
@@ -135,11 +132,11 @@ class Store:
         least = max(_in_use(pool) + more, _capacity(pool) * 9 // 8)
         if most < least:
             return False
-        table = _table_for(min(most, max(least, _capacity(pool) * (3 if len(pool.table) < 1 << 21 else 1))))
+        table = _table_for(min(most, max(least, _capacity(pool) * (3 if len(pool.table) < 1 << 23 else 1))))
         capacity, rows, count = min(most, int(_LOAD * len(table))), pool.rows, pool.counters[COUNT]
         try:
             if capacity > len(rows):  # pages cost nothing until they are used, and a copy would cost them twice
-                rows = aligned_zeros((min(most, 16 * capacity), rows.shape[1]), rows.dtype.type)
+                rows = aligned_zeros((min(most, 64 * capacity), rows.shape[1]), rows.dtype.type)
                 for start in range(0, count, _CHUNK):
                     rows[start : min(count, start + _CHUNK)] = pool.rows[start : min(count, start + _CHUNK)]
             if len(table) > len(pool.table):
@@ -157,7 +154,7 @@ class Store:
         for indexes in _chunks(chosen):
             codes = np.empty(len(indexes), np.int64)
             if kind == _NODES:
-                pools.hash_nodes(machine.nodes.rows, machine.axes, indexes, self._grid, codes)
+                pools.hash_nodes(machine.nodes.rows, machine.axes, indexes, codes)
             else:
                 pools.hash_leaves(machine.leaves.rows, indexes, codes)
             pools.enter_all(table, indexes, codes)
@@ -184,7 +181,7 @@ class Store:
             self._forget_lost(indexes, kept)
         swept = []
         for kind, pool in enumerate(machine[:2]):
-            table = np.zeros(len(pool.table), np.uint32)
+            table = aligned_zeros(pool.table.shape, np.uint32)
             self._fill(table, kind, kept[kind])
             free = np.concatenate(
                 [indexes[::-1].astype(np.uint32) for indexes in _chunks(~kept[kind])] or [pool.free[:0]]
@@ -194,10 +191,10 @@ class Store:
                 Pool(pool.rows, table, free, np.array([count, len(free), _capacity(pool) - count + len(free)]))
             )
         self.machine = machine._replace(nodes=swept[_NODES], leaves=swept[_LEAVES])
-        self.collections, self._ticked_at, machine.frames[0, jumps.NOW] = self.collections + 1, 0, 0
+        self.collections, self._ticked_at, machine.headers[0, jumps.NOW] = self.collections + 1, 0, 0
 
     def _by_recent_use(self) -> Iterator[Ints]:
-        nodes, now = self.machine.nodes, self.machine.frames[0, jumps.NOW]
+        nodes, now = self.machine.nodes, self.machine.headers[0, jumps.NOW]
         left, size = _used_rows(nodes), min(_CHUNK, _capacity(nodes) // _TICKS)
         for age in (0, 2, 4, 8, 16, now):
             for indexes in _chunks(left, size):

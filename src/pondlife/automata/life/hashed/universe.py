@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.automata.life.hashed import jumps
-from pondlife.automata.life.hashed.jumps import MARGIN
+from pondlife.automata.life.hashed.jumps import LEAF_MARGIN, NODE_MARGIN
 from pondlife.automata.life.hashed.leaves import Stepper
-from pondlife.automata.life.hashed.pools import PART
 from pondlife.automata.life.hashed.store import Store
 from pondlife.core.cells.trees import CellTree
 from pondlife.core.cells.trees.leaves import packed, unpacked
@@ -41,7 +40,8 @@ class Universe:
     def _make_room(self, nodes: int, leaves: int, *roots: Root) -> None:
         if not self.store.has_room(nodes, leaves):
             indexes = [root.node for root in (*self.held, *roots)]
-            self.store.make_room(nodes, leaves, indexes + self._nodes_at_work(), "This world's tree of cells")
+            indexes += jumps.nodes_at_work(self.store.machine) if self._jumping else []
+            self.store.make_room(nodes, leaves, indexes, "This world's tree of cells")
 
     def _children(self, index: int) -> Ints:
         return np.asarray(self.store.machine.nodes.rows[index, : self._fan])
@@ -126,10 +126,7 @@ class Universe:
         root = self.padded(self.padded(root))  # so that nothing can leave the middle
         while self.leaf_shift + root.height - 3 < exponent:
             root = self.padded(root)
-        frames, top = self.store.machine.frames, root.height + 1
-        frames[0, jumps.HEIGHT : jumps.NOW] = top, top, exponent, parity
-        frames[top, 0] = root.node
-        frames[top, jumps.SIDE : jumps.NODE + 1] = 1, 1, PART, 0
+        jumps.begin(self.store.machine, root.node, root.height, exponent, parity)
         self._jumping = root
 
     def drop_jump(self) -> None:
@@ -139,20 +136,10 @@ class Universe:
         """Work at the jump for some 10 ms. Returns where it ends, if it does."""
         root = self._jumping
         assert root is not None
-        self._make_room(MARGIN, MARGIN)
+        self._make_room(NODE_MARGIN, LEAF_MARGIN)
         if not jumps.work(
             self.store.machine, stepper, min(self.store.tick(), _FRAMES_PER_CALL // (self._fan // 4) ** 2)
         ):
             return None
-        self._jumping, index = None, self.store.machine.frames.item(root.height + 1, 0)
+        self._jumping, index = None, jumps.outcome(self.store.machine)
         return self.trimmed(Root(index, root.height - 1, self._shifted(root.origin, root.height - 1, 1)))
-
-    def _nodes_at_work(self) -> list[int]:
-        if not self._jumping:
-            return []
-        frames, dimensions = self.store.machine.frames, len(self._jumping.origin)
-        nodes = []
-        for frame in frames[frames[0, jumps.HEIGHT] : frames[0, jumps.TOP] + 1]:
-            grid = frame[: 4**dimensions].reshape((4,) * dimensions)
-            nodes += [frame.item(jumps.NODE), *grid[(slice(frame[jumps.SIDE]),) * dimensions].ravel().tolist()]
-        return nodes
