@@ -2,8 +2,7 @@
 
 from typing import Protocol, Self
 
-from pondlife.core.cells.forms import CellList, Cells
-from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
+from pondlife.core.cells.forms import BLOCK_SHIFTS, CellList, Cells
 from pondlife.core.space import Box, Space
 from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words

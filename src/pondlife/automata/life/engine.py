@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from pondlife.automata.life.methods import MOST_TILED_STEPS, SHORTEST_JUMP, Choo
 from pondlife.automata.life.tiled.field import Field
 from pondlife.core.automaton import AUTO, HASHED, TILED
 from pondlife.core.cells.forms import CellGrid, Cells, bounding_box
-from pondlife.core.cells.trees import CellTree
-from pondlife.core.cells.trees.stored import stored_tree, tree_arrays
 from pondlife.core.engine import DigestPart, Engine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
@@ -29,11 +27,14 @@ from pondlife.rules.rule import TwoStateRule
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError
 
+if TYPE_CHECKING:  # a world in tiles is spared the import
+    from pondlife.core.cells.trees import CellTree
+
 _BYTES_PER_POINT = 25
 _MOST_CELLS_TO_LIST = 20_000  # of a tree, where it could stay one
 
 
-def _is_large(tree: CellTree) -> bool:
+def _is_large(tree: "CellTree") -> bool:
     return tree.population > _MOST_CELLS_TO_LIST or not tree.lies_within(COORDINATE_LIMIT)
 
 
@@ -44,8 +45,8 @@ class LifeEngine(Engine):
         self._first_generation, self._device, self._method = opening.generation, recipe.device, recipe.method
         self._chooser = Chooser()
         self._take_settings()
-        if isinstance(opening.pattern, CellTree):
-            self.backend = self._holding(opening.pattern, self.settings, self.space, 0)
+        if opening.pattern and opening.pattern.is_tree:
+            self.backend = self._holding(cast("CellTree", opening.pattern), self.settings, self.space, 0)
             return
         self.backend = self._empty(self.settings, self.space, 0)
         if opening.pattern is not None:
@@ -73,12 +74,14 @@ class LifeEngine(Engine):
         self._chooses = self._hashable and self._method == AUTO
 
     def _empty(self, settings: Settings, space: Space, steps: int, hashed: bool = False) -> Backend:
+        if steps > MOST_TILED_STEPS and (objection := objection_to_hashing(self._rule(settings), space, self._device)):
+            raise PondlifeError(f"Only a hashed world can go on from step {steps:,}. {objection}")
         hashed = hashed or self._method == HASHED or steps > MOST_TILED_STEPS
         backend = backend_for(self._rule(settings), space, self._device, hashed)(space, steps)
         self._set_rules(backend, settings)
         return backend
 
-    def _holding(self, tree: CellTree, settings: Settings, space: Space, steps: int) -> Backend:
+    def _holding(self, tree: "CellTree", settings: Settings, space: Space, steps: int) -> Backend:
         backend = self._empty(settings, space, steps, _is_large(tree) and self._may_hash(settings, space))
         if is_hashed(backend):
             backend.put_pattern(tree)
@@ -93,7 +96,7 @@ class LifeEngine(Engine):
         return backend
 
     @property
-    def _large_tree(self) -> CellTree | None:
+    def _large_tree(self) -> "CellTree | None":
         """A view of the cells, if they are better not listed."""
         return self.backend.tree if is_hashed(self.backend) and _is_large(self.backend.tree) else None
 
@@ -160,6 +163,8 @@ class LifeEngine(Engine):
 
     def snapshot(self) -> Snapshot:
         if tree := self._large_tree:
+            from pondlife.core.cells.trees.stored import tree_arrays
+
             return tree_arrays(tree, planes_for(self.automaton.states))
         places, words = self.backend.blocks()
         return {"places": places, "words": words}
@@ -171,6 +176,8 @@ class LifeEngine(Engine):
 
     def restore(self, snapshot: Snapshot, steps: int) -> None:
         if "nodes" in snapshot:
+            from pondlife.core.cells.trees.stored import stored_tree
+
             tree = stored_tree(snapshot, self.space.dimensions, self.automaton.states)
             self._check_inside(tree.bounds)
             self.backend = self._holding(tree, self.settings, self.space, steps)

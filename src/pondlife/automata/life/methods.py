@@ -9,12 +9,14 @@ done. No result depends on any of this.
 import math
 from collections.abc import Callable
 from time import perf_counter
-from typing import Protocol, TypeGuard
+from typing import TYPE_CHECKING, Protocol, TypeGuard
 
 from pondlife.automata.life.backend import Backend
-from pondlife.core.cells.trees import CellTree
 from pondlife.system.errors import PondlifeError
 from pondlife.system.pacing import CALL_SECONDS
+
+if TYPE_CHECKING:
+    from pondlife.core.cells.trees import CellTree
 
 #: Tiles count their steps in 64 bits.
 MOST_TILED_STEPS = 1 << 60
@@ -25,11 +27,12 @@ _LOSS_SHARE = 0.05  # of a job, for all trials
 _STAKE_SHARE = 0.15  # of the rest of a job, for a trial that is doing well
 _SECONDS_PER_BLOCK = 12e-6  # to move a world both ways and take a first jump
 _SECONDS_PER_BLOCK_STEP = 15e-9
+_SECONDS_WORTH_COMPILING = 20  # of tiles' work; a shorter job goes on in tiles meanwhile
 
 
 class Hashed(Backend, Protocol):
     @property
-    def tree(self) -> CellTree:
+    def tree(self) -> "CellTree":
         """A view of the cells, which lasts until they change."""
 
     @property
@@ -39,6 +42,9 @@ class Hashed(Backend, Protocol):
     @property
     def steps_in_hand(self) -> int:
         """The length of a jump that is half done."""
+
+    def prepare(self) -> bool:
+        """Whether it can step without a wait for the compiler. If not, ask again soon."""
 
 
 def is_hashed(backend: Backend) -> TypeGuard[Hashed]:
@@ -72,7 +78,9 @@ class Chooser:
                 holder.backend = holder.moved(True)
             return holder.backend.advance(limit)
         if not is_hashed(holder.backend) and self._is_worth_a_trial(holder.backend, limit):
-            self._begin_trial(holder)
+            if limit % SHORTEST_JUMP:
+                return holder.backend.advance(limit % SHORTEST_JUMP)
+            self._begin_trial(holder, limit)
         if is_hashed(holder.backend):
             return self._advance_hashed(holder, holder.backend, limit)
         return self._advance_tiled(holder.backend, limit)
@@ -90,12 +98,18 @@ class Chooser:
         self._price = CALL_SECONDS + _SECONDS_PER_BLOCK * len(backend.blocks()[0])
         return purse >= self._price
 
-    def _begin_trial(self, holder: Holder) -> None:
+    def _begin_trial(self, holder: Holder, limit: int) -> None:
         self._spent, self._hashed_steps = 0.0, 0
         try:
-            holder.backend = holder.moved(True)
+            backend = holder.moved(True)
         except PondlifeError:
             self._next_trial = math.inf
+            return
+        assert is_hashed(backend)
+        if self._step_cost * limit > _SECONDS_WORTH_COMPILING or backend.prepare():
+            holder.backend = backend
+        else:
+            self._next_trial = self._elapsed + 20 * self._price
 
     def _advance_hashed(self, holder: Holder, backend: Hashed, limit: int) -> None:
         start, first = self._clock(), backend.steps

@@ -6,6 +6,7 @@ import pytest
 import pondlife
 from pondlife import PondlifeError
 from pondlife.automata.life.hashed import store as hashed_store
+from pondlife.automata.life.hashed.pools import HEIGHT_MASK
 from pondlife.automata.life.hashed.store import Store
 from pondlife.automata.life.methods import is_hashed
 from pondlife.core.space import Box
@@ -133,7 +134,7 @@ def test_a_finite_world_that_repeats_is_not_stepped_through(topology):
 
 def test_a_jump_that_is_left_half_done_leaves_the_world_as_it_was(monkeypatch):
     monkeypatch.setattr("pondlife.automata.life.hashed.backend.CALL_SECONDS", 0)
-    monkeypatch.setattr("pondlife.automata.life.hashed.universe._FRAMES_PER_CALL", 3)
+    monkeypatch.setattr("pondlife.automata.life.hashed.universe._NODES_PER_CALL", 3)
     tiled, hashed = (
         pondlife.create("life", size=99, topology="unbounded", method=method) for method in ("tiled", "hashed")
     )
@@ -156,3 +157,12 @@ def test_what_cannot_be_hashed_is_refused_and_loses_nothing(keywords, reason):
     with pytest.raises(PondlifeError, match=reason):
         world.update(**keywords)
     assert world.digest() == before
+
+
+@pytest.mark.parametrize("source", [GUN, "b2o$2o$bo!"])
+def test_no_node_or_leaf_is_held_twice_as_the_pools_grow(source):
+    world = pondlife.load(source, method="hashed").step(10**12)
+    nodes, leaves = (pool.rows[: pool.counters[0]].copy() for pool in world.engine.backend._universe.store.machine[:2])
+    nodes[:, 4:] &= np.array([0, 0, 0, HEIGHT_MASK], np.uint32)
+    assert len(np.unique(nodes, axis=0)) == len(nodes) > 5000
+    assert len(np.unique(leaves, axis=0)) == len(leaves)

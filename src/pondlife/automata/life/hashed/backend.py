@@ -9,13 +9,16 @@ import numpy as np
 from pondlife.automata.life.backend import block_box
 from pondlife.automata.life.blocks import planes_for
 from pondlife.automata.life.hashed import edges
+from pondlife.automata.life.hashed.jumps import work
 from pondlife.automata.life.hashed.steppers import leaf_shift_for, stepper_for
+from pondlife.automata.life.hashed.store import Store
 from pondlife.automata.life.hashed.universe import Root, Universe
 from pondlife.automata.life.tiled.field import Field
 from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.cells.trees import CellTree
 from pondlife.core.cells.trees.levels import occurrences
 from pondlife.core.space import UNBOUNDED, Box, Space
+from pondlife.kernels.readiness import compile_in_background, is_ready
 from pondlife.rules import AnyRule
 from pondlife.system.arrays import Bytes, Ints, Words
 from pondlife.system.memory import reserving
@@ -41,9 +44,13 @@ class _Jump(NamedTuple):
 class HashedBackend:
     def __init__(self, space: Space, steps: int = 0) -> None:
         self.space = space
-        self._first_step = steps
+        self._set_out(steps)
         self._rules: tuple[AnyRule, AnyRule] | None = None
         self._forget()
+
+    def _set_out(self, steps: int) -> None:
+        self._first_step = steps
+        self._stride: int | None = None  # until a jump proves too long for one call
 
     def _forget(self) -> None:
         self._universe: Universe | None = None
@@ -60,6 +67,7 @@ class HashedBackend:
             nothing = CellList.alive(np.empty((0, self.space.dimensions), np.int64))
             self._now = _Present(self._first_step, self._as_tree(nothing), None)
         self.release()
+        self._set_out(self.steps)
         self._rules, self._stepper = (even, odd), stepper
 
     def release(self) -> None:
@@ -92,6 +100,11 @@ class HashedBackend:
     @property
     def steps_in_hand(self) -> int:
         return self._jump.steps if self._jump else 0
+
+    def prepare(self) -> bool:
+        """Whether it is as ready to step as it will get. If not, another process is compiling its kernel."""
+        operands = Store(self.space.dimensions, self._leaf_shift, self._planes).machine, self._stepper, 0
+        return is_ready(work, *operands) or not compile_in_background(work, *operands)
 
     def _as_tree(self, cells: Cells) -> CellTree:
         return CellTree.from_cells(cells, self._leaf_shift, self._planes)
@@ -127,15 +140,21 @@ class HashedBackend:
             else:
                 self._land(jump, root, target)
             if limit > 1 and perf_counter() > deadline:
-                return
+                break
+        if self._jump and self._stride is None:
+            self._first_step, self._stride = self.steps, universe.steps_covered
+            self._jump = self._begin_jump(target - self.steps)
 
     def _begin_jump(self, limit: int) -> _Jump:
-        """Jumps double as the run goes on, so that it shows progress and Ctrl-C loses at most half."""
+        """Short jumps come first, since each goes over the whole world, which tends to grow.
+
+        A run that cannot be done at once goes in jumps that double, so it shows progress and Ctrl-C loses little.
+        """
         assert self._rules
         universe, root = self._rooted()
         universe.drop_jump()
         parity = self.steps & (self._rules[0] != self._rules[1])
-        most = 1 if parity else min(limit, max(self.steps - self._first_step, 1 << self._leaf_shift - 1))
+        most = 1 if parity else min(limit & -limit, max(self.steps - self._first_step, self._stride or limit))
         bounds = self.bounds if self.space.topology != UNBOUNDED else None
         exponent, kept = (min(most, edges.longest_jump(self.space, bounds)) if bounds else most).bit_length() - 1, None
         if bounds and edges.clearance(self.space, bounds) < 1 << exponent:
@@ -184,6 +203,7 @@ class HashedBackend:
 
     def put_points(self, points: Ints, states: Bytes) -> None:
         self._landmark = self._jump = None
+        self._set_out(self.steps)
         universe, root = self._rooted()
         universe.drop_jump()
         self._become(self.steps, universe.painted(root, points, states))

@@ -113,7 +113,8 @@ def _seek_results(machine: Machine, height: int, stop: int, most: int, jump: int
     """Put results in their nodes' places, up to the `stop`th. Queue up to `most` unknown ones below, and count them."""
     rows, batches, header = machine.nodes.rows, machine.batches, height * _HEADER
     batch, waiting_list = height * batches.shape[1], _waiting_list(machine, height)
-    seen, wanted, now = peek(machine.headers, header + SEEN), peek(machine.headers, header + WANTED), peek(machine.headers, NOW)
+    seen, wanted = peek(machine.headers, header + SEEN), peek(machine.headers, header + WANTED)
+    now = peek(machine.headers, NOW)
     places = peek(machine.headers, header + SIDE) * machine.places.shape[1]
     kept, compared = HEIGHT_MASK | _JUMP_MASK * (wanted != PART), _JUMP_MASK * (wanted == PART)
     waiting = queued = 0
@@ -140,7 +141,9 @@ def _take_results(machine: Machine, height: int) -> None:
     wanted, waiting_list = peek(machine.headers, height * _HEADER + WANTED), _waiting_list(machine, height)
     for waiting in range(peek(machine.headers, height * _HEADER + WAITING)):
         at = peek(machine.batches, waiting_list + waiting)
-        poke(machine.batches, at, peek(machine.nodes.rows, _results_of(machine.axes, peek(machine.batches, at)) + wanted))
+        poke(
+            machine.batches, at, peek(machine.nodes.rows, _results_of(machine.axes, peek(machine.batches, at)) + wanted)
+        )
 
 
 @inline_kernel
@@ -267,6 +270,13 @@ def begin(machine: Machine, root: int, height: int, exponent: int, parity: int) 
 
 def outcome(machine: Machine) -> int:
     return int(machine.batches[machine.headers[0, TOP], GRIDS])
+
+
+def steps_covered(machine: Machine) -> int:
+    """The first half of the highest batch that is in its second half."""
+    heights = range(machine.headers[0, HEIGHT], machine.headers[0, TOP])
+    highest = max((height for height in heights if machine.headers[height, SIDE] == 2), default=2)
+    return 1 << min(machine.leaf_shift + highest - 3, int(machine.headers[0, EXPONENT]))
 
 
 def nodes_at_work(machine: Machine) -> list[int]:

@@ -76,7 +76,9 @@ def line_for(table: Array, code: int) -> int:
 @inline_kernel
 def _matches(table: Array, line: int, code: int) -> int:
     """A bit for each slot of a line that has this hash. Free slots may seem to."""
-    return int(nonzero_rows((load(table, line) ^ code * _BOTH_HALVES) & (-len(table) & UNKNOWN) * _BOTH_HALVES) ^ 0xFFFF)
+    return int(
+        nonzero_rows((load(table, line) ^ code * _BOTH_HALVES) & (-len(table) & UNKNOWN) * _BOTH_HALVES) ^ 0xFFFF
+    )
 
 
 @inline_kernel
@@ -175,10 +177,35 @@ def leaf_for(leaves: Pool, words: Array, at: int) -> int:
 
 
 @kernel
+def _find_node(nodes: Pool, axes: Axes, children: Array, at: int, height: int) -> int:
+    return node_for(nodes, axes, children, at, height, node_hash(axes, children, at, height))
+
+
+@kernel
 def find_nodes(nodes: Pool, axes: Axes, children: Array, height: int, found: Array) -> None:
     for row in range(len(children)):
-        at = row << len(axes)
-        poke(found, row, node_for(nodes, axes, children, at, height, node_hash(axes, children, at, height)))
+        poke(found, row, _find_node(nodes, axes, children, row << len(axes), height))
+
+
+@kernel
+def refit(nodes: Pool, axes: Axes, keys: Array, root: int, height: int, wanted: int) -> tuple[int, int]:
+    """The same cells about the same middle, under a root of a height as near to `wanted` as holds them."""
+    fan = 1 << len(axes)
+    while height != wanted:
+        grows, outer = wanted > height, 0
+        for child in range(fan):
+            index = peek(nodes.rows, root * (fan + EXTRA_COLUMNS) + child)
+            for part in range(fan):
+                is_inner = part == fan - 1 - child
+                poke(keys, fan + part, index * is_inner)
+                outer |= 0 if grows or is_inner else peek(nodes.rows, index * (fan + EXTRA_COLUMNS) + part)
+            inner = index * (fan + EXTRA_COLUMNS) + fan - 1 - child
+            poke(keys, child, _find_node(nodes, axes, keys, fan, height) if grows else peek(nodes.rows, inner))
+        if outer:
+            break
+        height += 1 if grows else -1
+        root = _find_node(nodes, axes, keys, 0, height)
+    return root, height
 
 
 @kernel

@@ -18,7 +18,7 @@ MOST_HEIGHT = 360
 
 _LOAD = 0.7  # of a table
 _MOST_ROWS = int(_LOAD * (1 << 32))
-_CHUNK = 1 << 19
+_CHUNK = 1 << 15
 _TICKS = 32  # of the clock, while as many rows are made as are in use
 _LAST_TICK = (1 << 32 - USE_SHIFT) - 1
 
@@ -67,11 +67,6 @@ class Store:
         self.collections = 0
         self._ticked_at = 0
 
-    @property
-    def size(self) -> int:
-        """In bytes."""
-        return sum(_in_use(pool) * _row_bytes(pool) for pool in self.machine[:2])
-
     def tree(self, root: int, height: int, origin: tuple[int, ...]) -> CellTree:
         """A view, which lasts until room is made without its root."""
         machine = self.machine
@@ -81,9 +76,7 @@ class Store:
 
     def nodes_for(self, children: Array, height: int) -> Array:
         found, machine = np.empty(len(children), np.uint32), self.machine
-        pools.find_nodes(
-            machine.nodes, machine.axes, np.array(children, np.uint32, order="C"), height, found
-        )
+        pools.find_nodes(machine.nodes, machine.axes, np.array(children, np.uint32, order="C"), height, found)
         return found
 
     def leaves_for(self, words: Words) -> Array:
@@ -136,7 +129,7 @@ class Store:
         capacity, rows, count = min(most, int(_LOAD * len(table))), pool.rows, pool.counters[COUNT]
         try:
             if capacity > len(rows):  # pages cost nothing until they are used, and a copy would cost them twice
-                rows = aligned_zeros((min(most, 64 * capacity), rows.shape[1]), rows.dtype.type)
+                rows = aligned_zeros((min(most, 512 * capacity), rows.shape[1]), rows.dtype.type)
                 for start in range(0, count, _CHUNK):
                     rows[start : min(count, start + _CHUNK)] = pool.rows[start : min(count, start + _CHUNK)]
             if len(table) > len(pool.table):

@@ -7,6 +7,7 @@ import numpy as np
 from pondlife.automata.life.hashed import jumps
 from pondlife.automata.life.hashed.jumps import LEAF_MARGIN, NODE_MARGIN
 from pondlife.automata.life.hashed.leaves import Stepper
+from pondlife.automata.life.hashed.pools import refit
 from pondlife.automata.life.hashed.store import Store
 from pondlife.core.cells.trees import CellTree
 from pondlife.core.cells.trees.leaves import packed, unpacked
@@ -14,7 +15,7 @@ from pondlife.core.cells.trees.levels import distinct_rows
 from pondlife.core.space import Point
 from pondlife.system.arrays import Bytes, Ints
 
-_FRAMES_PER_CALL = 1 << 18  # in 2D, and a quarter as many in 3D: some 10 ms
+_NODES_PER_CALL = 1 << 15  # in 2D, and a quarter as many in 3D: some 5 ms
 _LEAVES_AT_ONCE = 4096
 
 
@@ -31,7 +32,6 @@ class Universe:
         self.store, self.leaf_shift = Store(dimensions, leaf_shift, planes), leaf_shift
         self.held: list[Root] = []
         self._fan = self.store.fan
-        self._inner = np.arange(self._fan), np.arange(self._fan)[::-1]  # each child, and its child at the middle
         self._jumping: Root | None = None
 
     def tree(self, root: Root) -> CellTree:
@@ -43,33 +43,16 @@ class Universe:
             indexes += jumps.nodes_at_work(self.store.machine) if self._jumping else []
             self.store.make_room(nodes, leaves, indexes, "This world's tree of cells")
 
-    def _children(self, index: int) -> Ints:
-        return np.asarray(self.store.machine.nodes.rows[index, : self._fan])
+    def _refitted(self, root: Root, wanted: int) -> Root:
+        """The same cells about the same middle, under a root of a height as near to `wanted` as holds them."""
+        self._make_room((self._fan + 1) * abs(wanted - root.height), 0, root)
+        machine = self.store.machine
+        node, height = refit(machine.nodes, machine.axes, machine.keys, root.node, root.height, wanted)
+        return self._about_middle(root, node, height)
 
-    def _shifted(self, origin: Point, height: int, sign: int) -> Point:
-        """By half the side of a node of `height`."""
-        return tuple(at + (sign << self.leaf_shift + height - 1) for at in origin)
-
-    def padded(self, root: Root) -> Root:
-        """The same cells in the middle of a root twice as wide."""
-        self._make_room(self._fan + 1, 0, root)
-        children = np.zeros((self._fan, self._fan), np.uint32)
-        children[self._inner] = self._children(root.node)
-        index = self.store.nodes_for(self.store.nodes_for(children, root.height)[None], root.height + 1).item()
-        return Root(index, root.height + 1, self._shifted(root.origin, root.height, -1))
-
-    def trimmed(self, root: Root) -> Root:
-        """The same cells in the least root with the same middle."""
-        while root.height > 1:
-            grandchildren = self.store.machine.nodes.rows[self._children(root.node), : self._fan]
-            if np.count_nonzero(middle := grandchildren[self._inner]) < np.count_nonzero(grandchildren):
-                break
-            self._make_room(1, 0, root)
-            height = root.height - 1
-            root = Root(
-                self.store.nodes_for(middle[None], height).item(), height, self._shifted(root.origin, height, 1)
-            )
-        return root
+    def _about_middle(self, root: Root, node: int, height: int) -> Root:
+        shift = (1 << root.height) - (1 << height) << self.leaf_shift - 1
+        return Root(node, height, tuple(at + shift for at in root.origin))
 
     def loaded(self, tree: CellTree) -> Root:
         """The tree has this store's leaves."""
@@ -78,19 +61,16 @@ class Universe:
         indexes = self.store.leaves_for(leaves)
         for height, rows in enumerate(children, 1):
             indexes = self.store.nodes_for(indexes[rows], height)
-        return self.trimmed(Root(int(indexes[-1]), len(children), tree.origin))
+        return self._refitted(Root(int(indexes[-1]), len(children), tree.origin), 1)
 
     def painted(self, root: Root, points: Ints, states: Bytes) -> Root:
         """With cells set, in order."""
         if not len(points):
             return root
-        ends = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        while any(
-            not 0 <= at - low < 1 << self.leaf_shift + root.height
-            for end in ends
-            for at, low in zip(end, root.origin, strict=True)
-        ):
-            root = self.padded(root)
+        middle = [low + (1 << self.leaf_shift + root.height - 1) for low in root.origin]
+        ends = zip([*points.min(axis=0).tolist(), *(points.max(axis=0) + 1).tolist()], middle * 2, strict=True)
+        half = max(abs(end - at) for end, at in ends)
+        root = self._refitted(root, max(root.height, half.bit_length() + 1 - self.leaf_shift))
         shift, side = self.leaf_shift, 1 << self.leaf_shift
         within = points - np.array([low % side for low in root.origin], np.int64)
         places, owners = distinct_rows(within >> shift)
@@ -116,30 +96,33 @@ class Universe:
         for height, (rows, (above, child)) in enumerate(zip(reversed(levels), paths, strict=True), 1):
             rows[above, child] = indexes
             indexes = self.store.nodes_for(rows, height)
-        return self.trimmed(root._replace(node=int(indexes[0])))
+        return self._refitted(root._replace(node=int(indexes[0])), 1)
 
     # Jumps
 
     def begin_jump(self, root: Root, exponent: int, parity: int) -> None:
         """Of 2 ** `exponent` steps. Only a single step may be odd."""
         self._jumping = None
-        root = self.padded(self.padded(root))  # so that nothing can leave the middle
-        while self.leaf_shift + root.height - 3 < exponent:
-            root = self.padded(root)
+        roomy = max(root.height + 2, exponent + 3 - self.leaf_shift)  # so that no cell can leave the middle
+        root = self._refitted(root, roomy)
         jumps.begin(self.store.machine, root.node, root.height, exponent, parity)
         self._jumping = root
 
     def drop_jump(self) -> None:
         self._jumping = None
 
+    @property
+    def steps_covered(self) -> int:
+        """Roughly how far the jump has come."""
+        return jumps.steps_covered(self.store.machine)
+
     def go_on(self, stepper: Stepper) -> Root | None:
-        """Work at the jump for some 10 ms. Returns where it ends, if it does."""
+        """Work at the jump for a moment. Returns where it ends, if it does."""
         root = self._jumping
         assert root is not None
         self._make_room(NODE_MARGIN, LEAF_MARGIN)
-        if not jumps.work(
-            self.store.machine, stepper, min(self.store.tick(), _FRAMES_PER_CALL // (self._fan // 4) ** 2)
-        ):
+        budget = min(self.store.tick(), _NODES_PER_CALL // (self._fan // 4) ** 2)
+        if not jumps.work(self.store.machine, stepper, budget):
             return None
-        self._jumping, index = None, jumps.outcome(self.store.machine)
-        return self.trimmed(Root(index, root.height - 1, self._shifted(root.origin, root.height - 1, 1)))
+        self._jumping = None
+        return self._refitted(self._about_middle(root, jumps.outcome(self.store.machine), root.height - 1), 1)

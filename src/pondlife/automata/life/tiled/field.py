@@ -35,8 +35,7 @@ from pondlife.automata.life.tiled.tiles import (
     move_tiles,
     new_tiles,
 )
-from pondlife.core.cells.forms import CellGrid, CellList, Cells, empty_grid
-from pondlife.core.cells.trees.tree import BLOCK_SHIFTS
+from pondlife.core.cells.forms import BLOCK_SHIFTS, CellGrid, CellList, Cells, empty_grid
 from pondlife.core.space import BOUNDED, TORUS, UNBOUNDED, Box, Space, times
 from pondlife.rules.family import AnyRule
 from pondlife.rules.rule import MOORE, Rule
