@@ -43,6 +43,11 @@ class Engine(ABC):
         """How far it can count under its present settings. It is never asked to go further."""
         return COORDINATE_LIMIT
 
+    @property
+    def is_hashed(self) -> bool:
+        """Whether it is a tree just now. It then leaps over steps, and a copy is small whatever it has in memory."""
+        return False
+
     @abstractmethod
     def advance(self, limit: int) -> None:
         """Take up to `limit` steps, returning within some 20 ms unless a single step takes longer.

@@ -12,8 +12,14 @@ Samples = Mapping[int, list[int]]  # counts by tally and then by event, for each
 
 
 def next_sample(steps: int) -> int:
-    """The last step at which the next sample may be taken."""
+    """The step from which another sample is wanted."""
     return steps + 1 + steps // _SAMPLES_PER_RUN
+
+
+def next_stop(steps: int, horizon: int) -> int:
+    """Where to break off for a sample on the way to `horizon`. Hashing jumps best between multiples of a power of 2."""
+    spacing = 1 << max(0, (horizon // _SAMPLES_PER_RUN).bit_length() - 1)
+    return steps + spacing - steps % spacing
 
 
 class Chart:

@@ -2,14 +2,30 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
 
-from pondlife.core.space import COORDINATE_LIMIT
-from pondlife.viewer.limits import BRUSH_SIDE
+from pondlife.core.space import TREE_REACH
+from pondlife.system.errors import PondlifeError
+from pondlife.viewer.limits import BRUSH_SIDE, LONGEST_LEAP, SITE_REACH
 
-Coordinate = Annotated[int, Field(ge=-COORDINATE_LIMIT, le=COORDINATE_LIMIT)]
+_FURTHEST_SEEN = TREE_REACH << 24
+
+
+def _as_the_page_holds_it(number: object) -> object:
+    """JavaScript writes a large number as the shortest decimal that leads back to it: 2⁶⁰ as 1152921504606847000."""
+    return int(float(number)) if isinstance(number, int | float) and SITE_REACH < abs(number) < 1e300 else number
+
+
+#: The camera goes wherever cells do. What points at one cell is held to SITE_REACH by `check_reach`.
+Coordinate = Annotated[int, Field(ge=-_FURTHEST_SEEN, le=_FURTHEST_SEEN), BeforeValidator(_as_the_page_holds_it)]
 Site = Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)]
-Side = Annotated[int, Field(ge=1, le=COORDINATE_LIMIT)]
+Side = Annotated[int, Field(ge=1, le=_FURTHEST_SEEN), BeforeValidator(_as_the_page_holds_it)]
+Size = Annotated[tuple[Side, ...], Field(min_length=2, max_length=3)]
+
+
+def check_reach(*sites: tuple[int, ...]) -> None:
+    if any(abs(at) > SITE_REACH for site in sites for at in site):
+        raise PondlifeError("Cells more than 2⁵² from the origin can be watched, but not drawn, inspected or selected.")
 
 
 class Request(BaseModel):
@@ -23,16 +39,16 @@ class Acknowledge(Request):
 
 
 class Look(Request):
-    """The part of a flat world that is on screen, and how many cells to a side each element stands for."""
+    """The part of a world that is on screen, and how many cells to a side each element stands for."""
 
     type: Literal["look"]
-    start: tuple[Coordinate, Coordinate]
-    size: tuple[Side, Side]
+    start: Site
+    size: Size
     shrink: Side
 
 
 class LookWhole(Request):
-    """From now on, show all of a flat world's cells, wherever they go."""
+    """From now on, show all of the world's cells, wherever they go."""
 
     type: Literal["look_whole"]
 
@@ -50,7 +66,8 @@ class Play(Request):
 
 class Pace(Request):
     type: Literal["pace"]
-    rate: Annotated[float, Field(ge=0.01, le=1e6)] | None  # steps a second; None is flat out
+    rate: Annotated[float, Field(ge=0.01, le=1e6)] | None  # strides a second; None is flat out
+    power: Annotated[int, Field(ge=0, le=LONGEST_LEAP)] = 0  # a stride is 2 ** power steps, where the state `can_leap`
 
 
 class Step(Request):
@@ -60,7 +77,7 @@ class Step(Request):
 
 class Seek(Request):
     type: Literal["seek"]
-    steps: Annotated[int, Field(ge=0)]
+    steps: Annotated[int, Field(ge=0), BeforeValidator(_as_the_page_holds_it)]
 
 
 class Stroke(Request):
@@ -93,7 +110,7 @@ class Walk(Request):
 
 class Sites(BaseModel):
     start: Site
-    size: Annotated[tuple[Side, ...], Field(min_length=2, max_length=3)]
+    size: Size
 
 
 class PointOut(Request):

@@ -23,6 +23,7 @@ class Marker:
         match command:
             case commands.PointOut():
                 region = Box.at(command.region.start, command.region.size) if command.region else None
+                commands.check_reach(*region or ())
                 if region and region.volume > _MOST_POINTERS:
                     raise PondlifeError(f"Compasses are shown for at most {_MOST_POINTERS:,} sites.")
                 self._region = region

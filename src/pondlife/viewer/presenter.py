@@ -1,5 +1,6 @@
 """What one viewer is looking at in a live world, and the messages that show it."""
 
+import math
 import secrets
 
 import numpy as np
@@ -12,10 +13,10 @@ from pondlife.core.space import Box, Point
 from pondlife.system.errors import PondlifeError
 from pondlife.viewer import commands, frames
 from pondlife.viewer.chart import Chart
-from pondlife.viewer.limits import VIEW_CELLS
+from pondlife.viewer.limits import SITE_REACH, VIEW_CELLS
 from pondlife.viewer.marker import Marker
 from pondlife.viewer.tallies import tallied, tallies
-from pondlife.viewer.updates import Evidence, Frame, Inspection, Markings, PhaseInfo, Region, Reply, State, Trend
+from pondlife.viewer.updates import Evidence, Exact, Frame, Inspection, Markings, PhaseInfo, Region, Reply, State, Trend
 
 _MOST_ARROWS = 20_000
 
@@ -62,14 +63,17 @@ class Presenter:
     def handle(self, command: commands.OnView, run: Run) -> Reply:
         match command:
             case commands.Look():
-                if command.size[0] * command.size[1] > VIEW_CELLS * command.shrink**2:
+                if math.prod(-(-side // command.shrink) for side in command.size) > VIEW_CELLS:
                     raise PondlifeError(f"A view shows at most {VIEW_CELLS:,} elements.")
-                self._view = Box.at(command.start, command.size), command.shrink
+                if len(command.start) == len(command.size) == run.space.dimensions:  # or it was of the world before
+                    self._view = Box.at(command.start, command.size), command.shrink
             case commands.LookWhole():
                 self._view = None
             case commands.Measure():
                 return Reply(region=region_of(run))
             case commands.Select():
+                self.selected = None
+                commands.check_reach(command.site or ())
                 self.selected = command.site
             case commands.Walk():
                 self._walk(command.phase, run)
@@ -101,6 +105,7 @@ class Presenter:
             composition=run.composition(),
             has_phases=type(run.engine).phases is not Engine.phases,
             has_identities=type(run.engine).identity_at is not Engine.identity_at,
+            first_generation=str(run.recipe.opening.generation),
             playing=playing,
             rate=rate,
         )
@@ -114,7 +119,7 @@ class Presenter:
             picture, data = frames.phase_picture(self._phases[self._phase].kinds)
             counts, figures = tallied(legend, np.bincount(data.ravel(), minlength=len(legend))[1:].tolist()), {}
         elif run.space.dimensions == 3:
-            picture, data = frames.solid_picture(run, sum(counts))
+            picture, data = frames.solid_picture(run, sum(counts), self._view)
         else:
             picture, data = frames.flat_picture(run, self._view)
         heading = Frame(
@@ -129,6 +134,9 @@ class Presenter:
             counts=counts,
             figures=figures,
         )
+        if max(end, *counts) > SITE_REACH:
+            last = run.recipe.opening.generation + end
+            heading.exact = Exact(last_generation=str(last), counts=list(map(str, counts)))
         return frames.encode(heading, data)
 
     def trend(self, run: Run, chart: Chart, end: int) -> Trend:

@@ -9,7 +9,7 @@ from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, Point, Space
 from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
-from pondlife.viewer.commands import Stroke
+from pondlife.viewer.commands import Stroke, check_reach
 from pondlife.viewer.limits import STROKE_SPAN
 
 
@@ -22,6 +22,7 @@ def stroke_cells(path: list[Point], side: int, normal: int, space: Space) -> Int
     """Each covered cell once, in row-major order. The brush is cut off at the world's edges and never wraps."""
     if any(len(site) != space.dimensions for site in path):
         raise PondlifeError(f"A site of this world has {space.dimensions} coordinates.")
+    check_reach(*path)
     sites = np.array(path, np.int64)
     brush = np.array([1 if axis == normal else side for axis in range(space.dimensions)])
     low = sites.min(axis=0)

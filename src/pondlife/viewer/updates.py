@@ -1,4 +1,7 @@
-"""What a source tells its viewer. Numbers that can pass 2⁵³, such as generations, travel as text."""
+"""What a source tells its viewer.
+
+The page rounds a number beyond 2⁵³. That does for drawing, but one that is to be read travels as text too.
+"""
 
 from typing import Literal
 
@@ -50,9 +53,11 @@ class State(BaseModel):
     composition: list[str]
     has_phases: bool
     has_identities: bool
+    can_leap: bool = False  # whether to offer strides that are powers of two
+    first_generation: str = "0"
     playing: bool
     rate: float | None
-    stride: int = 1  # the steps that a frame moves on, in a recording that skips some
+    stride: int = 1  # the steps that a frame moves on, in a leap or in a recording that skips some
 
 
 class Trend(BaseModel):
@@ -123,6 +128,13 @@ class Picture(BaseModel):
     shades: list[int] = []  # the legend index for each
 
 
+class Exact(BaseModel):
+    """A frame's figures in full, when some are too large for the page's numbers."""
+
+    last_generation: str
+    counts: list[str]
+
+
 class Frame(BaseModel):
     """The heading of a binary message: its own length as a little-endian uint32, this as JSON, then the picture."""
 
@@ -137,6 +149,7 @@ class Frame(BaseModel):
     rate: float  # measured
     counts: list[int]  # one for each tally
     figures: dict[str, int]
+    exact: Exact | None = None
 
 
 Notice = Reply | Busy | State | Trend | Inspection | Markings

@@ -121,6 +121,10 @@ class LifeEngine(Engine):
         return MOST_HASHED_STEPS if self._hashable else MOST_TILED_STEPS
 
     @property
+    def is_hashed(self) -> bool:
+        return is_hashed(self.backend)
+
+    @property
     def rule_cycle(self) -> int:
         return len({self._rule_at(steps, self.settings, self.space) for steps in (0, 1)})
 

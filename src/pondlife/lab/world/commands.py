@@ -16,6 +16,13 @@ class Manage(Request):
     type: Literal["clear", "make_opening", "share"]
 
 
+class GoTo(Request):
+    """Head for a generation, as it was typed. It may lie beyond the end of the timeline."""
+
+    type: Literal["go_to"]
+    generation: Annotated[str, Field(max_length=200)]
+
+
 class Update(Request):
     type: Literal["update"]
     keywords: dict[str, bool | int | float | str]
@@ -102,5 +109,5 @@ class Stamp(Request):
 
 
 OnSelection = Outline | Enclose | UseSelection | Fill | Reorient | Place
-Command = viewing.Command | Manage | Update | Randomise | Create | Recall | OnSelection | Stamp
+Command = viewing.Command | Manage | GoTo | Update | Randomise | Create | Recall | OnSelection | Stamp
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])

@@ -11,18 +11,21 @@ from pondlife.core.automaton import Keywords
 from pondlife.core.recipe import make_recipe
 from pondlife.core.runs.edits import Change, Record
 from pondlife.core.runs.run import Run
+from pondlife.core.space import COORDINATE_LIMIT
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.formats.replays import share
 from pondlife.lab.limits import check_size
 from pondlife.lab.world import commands, naming
 from pondlife.lab.world.exports import export_choices
+from pondlife.lab.world.generations import steps_to
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld, Work
 from pondlife.lab.world.selection import incoming
 from pondlife.lab.world.selection.selector import Selector
 from pondlife.lab.world.updates import OpeningInfo, Selection, WorldState
+from pondlife.system.errors import PondlifeError
 from pondlife.viewer import commands as viewing
-from pondlife.viewer.pacing import Pacer
+from pondlife.viewer.pacing import DEFAULT_RATE, Pacer
 from pondlife.viewer.presenter import Presenter
 from pondlife.viewer.strokes import paint
 from pondlife.viewer.updates import Inspection, Markings, Reply, Trend
@@ -70,18 +73,31 @@ class Player:
     def seeking(self) -> bool:
         return self.timeline.goal is not None
 
+    @property
+    def can_leap(self) -> bool:
+        return self.run.engine.most_steps > COORDINATE_LIMIT
+
+    @property
+    def in_mid_leap(self) -> bool:
+        return self.playing and self.pacer.in_mid_leap
+
     def advance(self, now: float) -> bool:
-        """Take the steps that are due, for at most one slice. Returns whether there were any."""
-        steps = self.pacer.slice if self.seeking else self.pacer.due(now) if self.playing else 0
-        if steps:
-            self.pacer.took(self.timeline.advance(steps), time.perf_counter() - now)
+        """Work at the steps that are due, for at most one slice. Returns whether any were taken."""
+        if (goal := self.timeline.goal) is not None:
+            # The engine chooses whether to hash by how far it is asked to go.
+            limit = goal - self.timeline.steps if self.can_leap else self.pacer.slice
+        elif not self.playing or not (limit := self.pacer.due(now, self.timeline.steps)):
+            return False
+        taken = self.timeline.advance(limit, self.timeline.steps + limit if self.in_mid_leap else 0)
+        self.pacer.took(taken, time.perf_counter() - now, self.run.engine.is_hashed)
+        if taken:
             self._changed()
-        return steps > 0
+        return taken > 0
 
     def arrive(self) -> None:
         """Finish a short seek, so that what follows happens where it was meant to. A long one stays under way."""
         deadline = time.perf_counter() + _ARRIVAL_SECONDS
-        while self.seeking and (now := time.perf_counter()) < deadline:
+        while self.seeking and not self.timeline.venturing and (now := time.perf_counter()) < deadline:
             self.advance(now)
 
     def pause(self) -> None:
@@ -107,6 +123,7 @@ class Player:
             self._set_aside(former, run)
             self._label, self._work = "", Work.SET_ASIDE
         self.playing, self.pacer.slice = False, 1
+        self._stop_leaping()
         self._changed()
         self._frame_afresh()
 
@@ -117,11 +134,14 @@ class Player:
                 self.playing = command.playing
                 self.pacer.restart(time.perf_counter())
             case viewing.Pace():
-                self.pacer.rate = command.rate
+                if command.power and not self.can_leap:
+                    raise PondlifeError("This world cannot be hashed, so it goes no faster than flat out.")
+                self.pacer.rate, self.pacer.stride = command.rate, 1 << command.power
                 self.pacer.restart(time.perf_counter())
             case viewing.Step():
-                goal = self.timeline.goal
-                self._seek((self.timeline.steps if goal is None else goal) + command.by)
+                self._step(command.by)
+            case commands.GoTo():
+                self._seek(steps_to(command.generation, self.run))
             case viewing.Seek():
                 self._seek(min(command.steps, self.timeline.end))
             case viewing.Stroke():
@@ -130,6 +150,7 @@ class Player:
                 self._update(command.keywords)
             case commands.Randomise():
                 self.perform(partial(_randomise, command))
+                self._stop_leaping()
                 self.playing = False
             case commands.Create():
                 self.open(_preset_record(command.automaton, command.preset))
@@ -171,6 +192,18 @@ class Player:
         self._changed()
         return Reply()
 
+    def _step(self, by: int) -> None:
+        """To the next multiple of the stride, either way. Presses add up, but not on to a goal that is far off."""
+        goal, stride = self.timeline.goal, self.pacer.stride
+        start = self.timeline.steps if goal is None or (self.timeline.venturing and stride == 1) else goal
+        self._seek(by * (by * start // stride + 1) * stride)
+
+    def _stop_leaping(self) -> None:
+        """A leap that suited one world may never end in another."""
+        if self.pacer.stride > 1:
+            self.pacer.rate, self.pacer.stride = DEFAULT_RATE, 1
+            self.pacer.restart(time.perf_counter())
+
     def _seek(self, steps: int) -> None:
         self.playing = False
         self.timeline.seek(steps)
@@ -201,6 +234,8 @@ class Player:
     def _changed(self) -> None:
         self.revision += 1
         self.selector.put_back()
+        if not self.can_leap:
+            self._stop_leaping()
         if self._presenter.changed(self.run):
             self.selector.forget()
 
@@ -209,7 +244,7 @@ class Player:
     def state(self) -> WorldState:
         run, opening = self.run, self.run.recipe.opening
         shown = self._presenter.state(run, playing=self.playing, rate=self.pacer.rate)
-        shown.title = self._label or shown.title
+        shown.title, shown.stride, shown.can_leap = self._label or shown.title, self.pacer.stride, self.can_leap
         return WorldState(
             **dict(shown),
             settings=run.automaton.shown(run.parameters),

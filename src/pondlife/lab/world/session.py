@@ -16,6 +16,7 @@ from pondlife.kernels.compiling import on_compile
 from pondlife.lab.world import commands
 from pondlife.lab.world.history.versions import SavedWorld
 from pondlife.lab.world.outbox import Outbox
+from pondlife.lab.world.patience import POLL_SECONDS, Patience
 from pondlife.lab.world.player import Player, default_record
 from pondlife.lab.world.stored.store import Slot, Store, new_name
 from pondlife.lab.world.updates import Notice, Welcome
@@ -29,7 +30,7 @@ _FRAMES_IN_FLIGHT = 2
 _FRAME_SECONDS = 1 / 90
 _FLAT_OUT_FRAME_SECONDS = 1 / 75
 _STEPPING_PER_FRAME = 6  # flat out, making frames takes at most a seventh of the time, and sending them less
-_SEEK_FRAME_SECONDS = 0.25  # a short seek shows only where it arrives
+_SEEK_FRAME_SECONDS = 0.25  # a short seek or leap shows only where it arrives
 _TREND_SECONDS = 0.2
 _POSITION_SECONDS = 1.0  # between saves of the step that a playing world has reached; a command is saved at once
 _STATE_SECONDS = {False: 1.5, True: 20.0}  # between saves of the cells, by whether it is playing
@@ -56,9 +57,10 @@ class Session:
         self._store, self._catalogue = store, catalogue
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._told: dict[str, Notice] = {}
+        self._patience = Patience()
         self._room = 0  # for frames
         self._frame_stale = self._state_stale = self._inspection_stale = self._trend_stale = self._compiling = False
-        self._next_frame = self._next_trend = self._next_save = self._next_state = 0.0
+        self._next_frame = self._next_glimpse = self._next_trend = self._next_save = self._next_state = 0.0
         self._claim(name)
         self._thread = threading.Thread(target=self._live, args=(opening,), name="pondlife-world", daemon=True)
 
@@ -140,7 +142,7 @@ class Session:
 
     def _take_jobs(self) -> bool:
         """Wait until there is something to do, and do the jobs that have come. False once closed."""
-        if self._compiling:
+        if self._compiling and not self._patience.waits(self._player):
             self._compiling = False
             self._post(Busy(compiling=False))
         with suppress(Empty):
@@ -158,8 +160,9 @@ class Session:
             self._next_state - now if player.revision != self._state_revision else math.inf,
         ]
         if self.outbox:
+            stepping = 0 if player.seeking else player.pacer.wait(now) if player.playing else math.inf
             waits += [
-                0 if player.seeking else player.pacer.wait(now) if player.playing else math.inf,
+                POLL_SECONDS if self._patience.waits(player) else stepping,
                 self._next_frame - now if self._frame_stale and self._room else math.inf,
                 self._next_trend - now if self._trend_stale else math.inf,
             ]
@@ -183,7 +186,7 @@ class Session:
                 self._inspection_stale = True
         except Exception as error:
             reply = Reply(error=refusal(error))
-        self._frame_stale = True
+        self._frame_stale, self._next_glimpse = True, 0.0
         self._next_frame = time.perf_counter() + (_SEEK_FRAME_SECONDS if self._player.seeking else 0)
         if not self._player.playing:
             self._next_state = time.perf_counter() + _STATE_SECONDS[False]
@@ -194,9 +197,11 @@ class Session:
         player = self._player
         if self.outbox:
             was_seeking, edits = player.seeking, len(player.run.edits)
-            if player.advance(time.perf_counter()):
+            if self._patience.advance(player, time.perf_counter()):
                 self._frame_stale = self._inspection_stale = True
                 self._state_stale |= len(player.run.edits) != edits
+            if self._patience.waits(player):
+                self._on_compile()
             if was_seeking and not player.seeking:
                 self._next_frame = 0.0
             self._publish()
@@ -211,13 +216,15 @@ class Session:
         if self._state_stale:
             self._state_stale = False
             self._tell(player.state())
-        if self._frame_stale and self._room and now >= self._next_frame:
+        due = max(self._next_frame, self._next_glimpse if player.in_mid_leap else 0)
+        if self._frame_stale and self._room and now >= due:
             self._frame_stale, self._trend_stale = False, True
             self._tell(player.markings())
             self._post(player.frame(now))
             self._room -= 1
             cost = time.perf_counter() - now
-            flat_out = player.pacer.rate is None and not self._compiling
+            flat_out = (player.pacer.rate is None or player.seeking) and not self._compiling
+            self._next_glimpse = now + max(_SEEK_FRAME_SECONDS, (1 + _STEPPING_PER_FRAME) * cost)
             rest = max(_FLAT_OUT_FRAME_SECONDS, (1 + _STEPPING_PER_FRAME) * cost) if flat_out else 0
             self._next_frame = now + max(_SEEK_FRAME_SECONDS if player.seeking else _FRAME_SECONDS, rest)
         if self._trend_stale and now >= self._next_trend:

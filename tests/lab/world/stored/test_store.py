@@ -1,6 +1,6 @@
 """What is kept on disk, for how long, and what the Collection does with it.
 
-The worlds in v1/ must open in every later release. For a new version of the file, add a folder; never replace one.
+The worlds in v1/ and v2/ must open in every later release. For a new version of the file, add a folder; never replace one.
 """
 
 import io
@@ -240,15 +240,20 @@ def tour(lab, client):
         client.do("redo")
     while True:
         seen.append(facts(lab, client))
-        client.do("seek", steps=seen[-1][1])
+        client.do("seek", steps=2 * seen[-1][1])  # which stops at the end, and unlike that is never rounded down
         seen.append(facts(lab, client))
         if not seen[-1][2]:
             return [list(each) for each in seen]
         client.do("undo")
 
 
-def test_the_stored_example_opens_whole(lab, join, folder):
-    example = Path(__file__).with_name(f"v{files.VERSION}")
+@pytest.mark.parametrize("version", range(1, files.VERSION + 1))
+def test_the_stored_example_opens_whole_and_is_migrated_when_it_is_next_written(lab, join, folder, version):
+    example = Path(__file__).with_name(f"v{version}")
     shutil.copy(example / "example.world", folder / f"{NAME}.world")
     assert listed(lab)[NAME]["label"] == "An example"
+    label(lab, NAME, "Renamed")
+    with closing(sqlite3.connect(folder / f"{NAME}.world")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (files.VERSION,)
+        assert db.execute("SELECT typeof(steps) FROM state").fetchall() == [("text",)]
     assert tour(lab, join(NAME)) == json.loads((example / "expected.json").read_text(encoding="utf-8"))

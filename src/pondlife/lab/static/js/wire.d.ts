@@ -30,6 +30,12 @@ export interface Fill {
   density: string;
 }
 
+export interface GoTo {
+  id?: number | null;
+  type: "go_to";
+  generation: string;
+}
+
 export interface Look {
   id?: number | null;
   type: "look";
@@ -71,6 +77,7 @@ export interface Pace {
   id?: number | null;
   type: "pace";
   rate: number | null;
+  power?: number;
 }
 
 export interface Place {
@@ -261,6 +268,11 @@ export interface Evidence {
   trees: Tree[];
 }
 
+export interface Exact {
+  last_generation: string;
+  counts: string[];
+}
+
 export interface ExportInfo {
   name: string;
   label: string;
@@ -316,6 +328,7 @@ export interface Frame {
   rate: number;
   counts: number[];
   figures: Record<string, number>;
+  exact: Exact | null;
 }
 
 export interface Inspection {
@@ -599,6 +612,8 @@ export interface WorldState {
   composition: string[];
   has_phases: boolean;
   has_identities: boolean;
+  can_leap: boolean;
+  first_generation: string;
   playing: boolean;
   rate: number | null;
   stride: number;
@@ -611,6 +626,6 @@ export interface WorldState {
   can_redo: boolean;
 }
 
-export type Command = Acknowledge | Look | LookWhole | Measure | Select | Walk | PointOut | Track | Play | Pace | Step | Seek | Stroke | Act | Manage | Update | Randomise | Create | Recall | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
+export type Command = Acknowledge | Look | LookWhole | Measure | Select | Walk | PointOut | Track | Play | Pace | Step | Seek | Stroke | Act | Manage | GoTo | Update | Randomise | Create | Recall | Outline | Enclose | UseSelection | Fill | Reorient | Place | Stamp;
 
 export type Notice = Welcome | Reply | Busy | WorldState | Trend | Inspection | Markings | Selection | Floating;

@@ -40,14 +40,17 @@ class Checkpoints:
 
     def take(self, run: Run, log: Sequence[Edit], end: int) -> None:
         """Keep a copy of the run on show, whose version has this log and end."""
-        size, moment = _array_bytes(run.engine), Moment.of(run)
+        moment = Moment.of(run)
         nearest = self.nearest(run.recipe, log, moment.steps)
-        if size > self._budget or (nearest and nearest.size and nearest.moment.steps == moment.steps):
+        if nearest and nearest.size and nearest.moment.steps == moment.steps:
+            return
+        twin = run.copy() if run.engine.is_hashed else None  # which leaves behind all that hashing remembers
+        if (size := _array_bytes((twin or run).engine)) > self._budget:
             return
         while len(self._points) >= _MOST_CHECKPOINTS or self.size + size > self._budget:
             spare = self._least_useful(moment, log, end)
             self._points = [point for point in self._points if point is not spare]
-        self._points.append(Checkpoint(moment, run.copy(), size))
+        self._points.append(Checkpoint(moment, twin or run.copy(), size))
 
     def leave(self, run: Run) -> None:
         """Keep a run that is no longer on show, and that nobody will change."""

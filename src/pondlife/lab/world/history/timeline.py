@@ -6,15 +6,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pondlife.core.runs.edits import Edit, Record
-from pondlife.core.runs.run import MOST_STEPS, Run
+from pondlife.core.runs.run import Run
 from pondlife.lab.world.history.checkpoints import CHECKPOINT_BUDGET, Checkpoints
 from pondlife.lab.world.history.gestures import Draft, open_alike
 from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Version
-from pondlife.viewer.chart import Chart, next_sample
+from pondlife.viewer.chart import Chart, next_sample, next_stop
 from pondlife.viewer.tallies import tallied
 
 _CHECKPOINT_SECONDS = 0.1  # of stepping between checkpoints, and so the longest wait for a recent step
 _STEPPING_PER_COPY = 30  # keeps copying to a few percent of the time, however large the world
+_FEW_STEPS = 100  # as quick presses of Step may ask for
 
 
 class Timeline:
@@ -48,6 +49,11 @@ class Timeline:
         return max(self.run.end, self.steps)
 
     @property
+    def venturing(self) -> bool:
+        """Whether the goal lies well beyond any step yet reached, and so may take for ever."""
+        return self.goal is not None and self.goal > self.end + _FEW_STEPS
+
+    @property
     def can_undo(self) -> bool:
         return self._history.can_undo
 
@@ -56,20 +62,25 @@ class Timeline:
         return self._history.can_redo
 
     def history(self) -> History:
-        """As it is now, with any seek counted as finished."""
-        steps = self.steps if self.goal is None else self.goal
+        """As it is now, with any seek counted as finished unless it is a venture."""
+        steps = self.steps if self.goal is None or self.venturing else self.goal
         now = replace(self._history.present, steps=steps, end=max(self.end, steps), chart=dict(self.chart.samples))
         return self._history.revised(now)
 
-    def advance(self, limit: int) -> int:
-        """Take up to `limit` steps, but no further than the goal. Returns how many it took."""
+    def advance(self, limit: int, horizon: int = 0) -> int:
+        """Take up to `limit` steps, but no further than the goal. Returns how many it took.
+
+        The chart's samples are spaced for a run that lasts until the goal or the `horizon`.
+        """
         before = self.steps
         if before >= self._next_sample:
             self._next_sample = next_sample(before)
             if before not in self.chart.samples:
                 engine = self.run.engine
                 self.chart.add(before, tallied(engine.automaton.legend, engine.kind_counts()) + engine.event_counts())
-        stop = self._next_sample if self.goal is None else min(self._next_sample, self.goal)
+        stop = next_stop(before, max(self.end, self.goal or 0, horizon))
+        self._next_sample = min(self._next_sample, stop)
+        stop = stop if self.goal is None else min(stop, self.goal)
         started = time.perf_counter()
         self.run.advance(min(limit, stop - before))
         self._unsaved_seconds += time.perf_counter() - started
@@ -81,7 +92,8 @@ class Timeline:
 
     def seek(self, steps: int) -> None:
         """Head for a step of the present version."""
-        self._head_for(replace(self._history.present, steps=min(max(steps, 0), MOST_STEPS), end=self.end), self._log)
+        steps = min(max(steps, 0), max(self.end, self.run.engine.most_steps))
+        self._head_for(replace(self._history.present, steps=steps, end=self.end), self._log)
 
     def perform(self, action: Callable[[Run], object], gesture: str | None = None) -> bool:
         """Make one Undo step of whatever `action` does to the run: any number of edits, or a new opening.
@@ -89,6 +101,9 @@ class Timeline:
         Successive actions that name the same `gesture` are one step. Returns whether anything changed; a refusal leaves
         the world as it was.
         """
+        going_on = gesture is not None and gesture == self._gesture
+        if self.run.engine.is_hashed and not going_on:  # it is cheap, and Undo would otherwise replay from a cold start
+            self._take_checkpoint()
         before, done, draft = self.history(), len(self.run.edits), Draft.alias(self.run)
         try:
             action(draft)
@@ -102,7 +117,6 @@ class Timeline:
             return self._begin(before, Version.of(record), Run.alias(draft), edited)
         if not edited:
             return False
-        going_on = gesture is not None and gesture == self._gesture
         kept, steps = before.present.kept if going_on else done, draft.engine.steps
         version = Version(draft.recipe, kept, tuple(draft.edits[kept:]), steps, steps, self.chart.before(self.steps))
         self.run = Run.alias(draft)

@@ -59,7 +59,15 @@ def visible_in(run: Run, box: Box) -> Cells:
     """The states in a fitted box. Those beyond a seam lie where the box has them."""
     if run.space.holds(box) and box.volume <= min(WORLD_CELLS, max(_SMALL_BOX, _SITES_PER_CELL * run.population)):
         return CellGrid(run.engine.states(box), box.start)
-    return _within(run.engine.pattern().listed(), box, run.space)
+    if run.engine.is_hashed and run.space.holds(box):
+        return run.engine.pattern().cropped(box)
+    return _within(_listed(run), box, run.space)
+
+
+def _listed(run: Run) -> CellList:
+    if run.engine.is_hashed:  # which may have more cells than any memory holds
+        check_population(run.population)
+    return run.engine.pattern().listed()
 
 
 def cells_in(run: Run, box: Box) -> Pattern:
@@ -111,7 +119,11 @@ def clear_inside(box: Box, run: Run) -> None:
 
 
 def clear_outside(box: Box, run: Run) -> None:
-    points = run.cells()
+    if run.engine.is_hashed and 2 * visible_in(run, box).population < run.population:
+        kept = cells_in(run, box)
+        put(run.clear(), kept, box, "or")
+        return
+    points = _listed(run).points
     erase(run, points[~_inside(_unwrapped(points, box.start, run.space), box)])
 
 
@@ -138,7 +150,7 @@ def fill(box: Box, density: float, run: Run) -> None:
 
 def seen_between(run: Run, eye: Vector, normals: list[Vector]) -> Box | None:
     """The box around the cells whose middles lie on the inner side of planes through `eye`."""
-    points = run.cells()
+    points = _listed(run).points
     for normal in normals:
         points = points[points @ np.array(normal) >= np.dot(np.subtract(eye, 0.5), normal)]
     return bounding_box(points)

@@ -24,6 +24,8 @@ from pondlife.lab.world.selection.clips import Clip, Turn
 from pondlife.lab.world.updates import Floating, FloatingInfo, Selection
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
+from pondlife.viewer.commands import check_reach
+from pondlife.viewer.limits import SITE_REACH
 from pondlife.viewer.updates import Region, Reply
 
 _COUNTED_UP_TO = 1 << 22  # sites of the box or cells of the world, since the count is taken after every command
@@ -95,10 +97,10 @@ class Selector:
             return Selection()
         if self._counted[:2] != (box, revision):
             run = self._run
-            quick = revision is not None and (
-                (box.volume <= _COUNTED_UP_TO and run.space.holds(box)) or run.population <= _COUNTED_UP_TO
-            )
-            self._counted = box, revision, boxes.visible_in(run, box).population if quick else None
+            small = (run.engine.is_hashed or box.volume <= _COUNTED_UP_TO) and run.space.holds(box)
+            quick = revision is not None and (small or run.population <= _COUNTED_UP_TO)
+            count = boxes.visible_in(run, box).population if quick else None
+            self._counted = box, revision, None if count is None or count > SITE_REACH else count
         return Selection(region=Region(start=box.start, size=box.size), population=self._counted[2])
 
     def follow_history(self, undoing: bool) -> None:
@@ -200,6 +202,7 @@ class Selector:
         return Float(Clip.of(cells, box), "The selection", lambda: Record(self.alone()), source=box)
 
     def _choose(self, box: Box | None) -> None:
+        check_reach(*box or ())
         self._box = box
         self.put_back()
 
@@ -237,7 +240,7 @@ class Selector:
     def _put_down(self, held: Float, centre: Point, mode: commands.PasteMode) -> Reply:
         """One Undo step. Cells beyond an edge are left out of a paste, but a move never loses any."""
         run, source, before = self._run, held.source, self._box
-        target = boxes.around(centre, held.clip.size)
+        check_reach(*(target := boxes.around(centre, held.clip.size)))
         if (box := boxes.fitted(target, run.space)) is None:
             raise PondlifeError("That is outside the world.")
         corner = np.where(np.equal(target.size, box.size), box.start, target.start)  # which differ across a seam

@@ -28,16 +28,21 @@ from pondlife.lab.world.history.versions import History, Moment, SavedWorld, Ver
 from pondlife.system.arrays import Array
 from pondlife.system.errors import PondlifeError
 
-VERSION = 1
+VERSION = 2
 
+#: Steps are text, since they pass 64 bits. Version 1 differed only in having them as integers.
+_COUNTING_TABLES = {
+    "positions": "(number INTEGER PRIMARY KEY, steps TEXT, reached TEXT, chart TEXT)",
+    "state": "(steps TEXT, edits INTEGER, arrays BLOB)",
+}
 _SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 BEGIN;
 PRAGMA user_version = {VERSION};
 CREATE TABLE world (stamp TEXT, present INTEGER, label TEXT, work TEXT, automaton TEXT, title TEXT, generation TEXT);
 CREATE TABLE gestures (number INTEGER PRIMARY KEY, recipe TEXT, cells BLOB, kept INTEGER, changes TEXT, log BLOB);
-CREATE TABLE positions (number INTEGER PRIMARY KEY, steps INTEGER, reached INTEGER, chart TEXT);
-CREATE TABLE state (steps INTEGER, edits INTEGER, arrays BLOB);
+CREATE TABLE positions {_COUNTING_TABLES["positions"]};
+CREATE TABLE state {_COUNTING_TABLES["state"]};
 """
 
 
@@ -92,8 +97,8 @@ def read(path: Path) -> tuple[SavedWorld, Contents]:
         state = moment = None
         for steps, count, arrays in db.execute("SELECT steps, edits, arrays FROM state"):
             recipe, past = history.present.recipe, history.log()[:count]
-            state = Record(recipe, tuple(past), steps, _unpack(arrays))
-            moment = Moment(recipe, steps, count, past[-1] if past else None)
+            state = Record(recipe, tuple(past), int(steps), _unpack(arrays))
+            moment = Moment(recipe, state.steps, count, past[-1] if past else None)
     return SavedWorld(history, label, Work(work), state), Contents(stamp, history, moment)
 
 
@@ -104,6 +109,7 @@ def write(path: Path, world: SavedWorld, state: PackedState | None, known: Conte
             db.execute("BEGIN IMMEDIATE")
             if not known or db.execute("SELECT stamp FROM world").fetchone() != (known.stamp,):
                 raise OvertakenError
+            _migrate(db)
             return _update(db, world, state, known)
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
@@ -112,6 +118,17 @@ def write(path: Path, world: SavedWorld, state: PackedState | None, known: Conte
         contents = _update(db, world, state, Contents("", History(()), None))
     draft.replace(path)
     return contents
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
+        return
+    for table, columns in _COUNTING_TABLES.items():
+        db.execute(f"ALTER TABLE {table} RENAME TO former")
+        db.execute(f"CREATE TABLE {table} {columns}")
+        db.execute(f"INSERT INTO {table} SELECT * FROM former")
+        db.execute("DROP TABLE former")
+    db.execute(f"PRAGMA user_version = {VERSION}")
 
 
 def _update(db: sqlite3.Connection, world: SavedWorld, state: PackedState | None, known: Contents) -> Contents:
@@ -136,7 +153,8 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 def _read_versions(db: sqlite3.Connection) -> Iterator[Version]:
     log: list[Edit] = []
     rows = db.execute("SELECT * FROM gestures JOIN positions USING (number) ORDER BY number")
-    for _, opening, cells, kept, changes, arrays, steps, end, chart in rows:
+    for _, opening, cells, kept, changes, arrays, *position, chart in rows:
+        steps, end = map(int, position)
         if opening is not None:
             fields = json.loads(opening)
             recipe = replace(
@@ -172,7 +190,8 @@ def _write_versions(db: sqlite3.Connection, history: History, stored: History) -
             row: tuple[Any, ...] = number, *_pack_opening(recipe), version.kept, json.dumps(changes), _pack(arrays)
             db.execute("REPLACE INTO gestures VALUES (?, ?, ?, ?, ?, ?)", row)
         if version is not was:
-            row = number, version.steps, version.end, json.dumps(list(version.chart.items()), separators=(",", ":"))
+            chart = json.dumps(list(version.chart.items()), separators=(",", ":"))
+            row = number, str(version.steps), str(version.end), chart
             db.execute("REPLACE INTO positions VALUES (?, ?, ?, ?)", row)
 
 
@@ -182,7 +201,7 @@ def _write_state(
     """Store `state` or keep the old one, but neither unless the present version passes through it."""
     recipe, log = history.present.recipe, history.log()
     if state and state.moment.lies_on(recipe, log):
-        row = state.moment.steps, state.moment.edits, state.arrays
+        row = str(state.moment.steps), state.moment.edits, state.arrays
         db.execute("REPLACE INTO state (rowid, steps, edits, arrays) VALUES (1, ?, ?, ?)", row)
         return state.moment
     if stored and stored.lies_on(recipe, log):

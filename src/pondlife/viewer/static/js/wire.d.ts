@@ -32,6 +32,7 @@ export interface Pace {
   id?: number | null;
   type: "pace";
   rate: number | null;
+  power?: number;
 }
 
 export interface Play {
@@ -143,6 +144,11 @@ export interface Evidence {
   trees: Tree[];
 }
 
+export interface Exact {
+  last_generation: string;
+  counts: string[];
+}
+
 export interface Followed {
   cell: string;
   sentence: string;
@@ -162,6 +168,7 @@ export interface Frame {
   rate: number;
   counts: number[];
   figures: Record<string, number>;
+  exact: Exact | null;
 }
 
 export interface Inspection {
@@ -266,6 +273,8 @@ export interface State {
   composition: string[];
   has_phases: boolean;
   has_identities: boolean;
+  can_leap: boolean;
+  first_generation: string;
   playing: boolean;
   rate: number | null;
   stride: number;

@@ -6,7 +6,8 @@ import { json, request } from "../api.js";
 import { go } from "../router.js";
 import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { button, complaint, dialog, textBox } from "../../../../viewer/static/js/ui/widgets.js";
-import { count, reason } from "../../../../viewer/static/js/ui/words.js";
+import { figure } from "../../../../viewer/static/js/ui/figures.js";
+import { reason } from "../../../../viewer/static/js/ui/words.js";
 
 const ABOUT = "Every world that you have edited, with its whole history. Each stays until you delete it.";
 
@@ -61,7 +62,7 @@ function card(model, stored, labelLength, deleted) {
 
   const changed = new Date(1000 * stored.changed).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
   const place = here ? "In this tab" : stored.shown && "In another tab";
-  const facts = [`Step ${count(stored.generation)}`, changed, place].filter(Boolean).join(" · ");
+  const facts = [`Step ${figure(stored.generation, 18)}`, changed, place].filter(Boolean).join(" · ");
   const actions = h(
     "div",
     { class: "row" },

@@ -13,6 +13,7 @@ import { button, iconButton } from "../../../../viewer/static/js/ui/widgets.js";
 import { listenForFiles, open, openDialog, shareDialog } from "../world/files.js";
 import { saveDialog } from "../world/save.js";
 import { dice } from "../world/dice.js";
+import { goToDialog } from "../world/go-to.js";
 import { titles, waiting } from "../world/heading.js";
 import { heading, legend, stageTools } from "../../../../viewer/static/js/parts/heading.js";
 import { bindKeys, keysDialog } from "../world/keys.js";
@@ -35,7 +36,11 @@ export function worldScreen(model) {
     "div",
     { class: "world" },
     h("div", { class: "stage" }, ...over),
-    transport(model, ...dice(model)),
+    transport(
+      model,
+      iconButton("jump", "Go to", () => goToDialog(model, stage)),
+      ...dice(model),
+    ),
     panel(model, stage),
   );
   drawMarkings(model, stage);

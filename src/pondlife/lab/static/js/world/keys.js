@@ -8,6 +8,7 @@ import { h } from "../../../../viewer/static/js/ui/dom.js";
 import { dialog, group } from "../../../../viewer/static/js/ui/widgets.js";
 import { selectionBindings } from "../selection/keys.js";
 import { randomiseAndPlay } from "./dice.js";
+import { closeIn, goToDialog } from "./go-to.js";
 import { openDialog, shareDialog } from "./files.js";
 import { saveDialog } from "./save.js";
 
@@ -19,6 +20,8 @@ import { saveDialog } from "./save.js";
 function worldBindings(model, stage) {
   return [
     ...bindings(model, stage),
+    { keys: ["j"], shown: ["J"], does: "Go to a step or a cell", act: () => goToDialog(model, stage) },
+    { keys: ["h"], shown: ["H"], does: "Close in on where it began", act: () => closeIn(model, stage) },
     { keys: ["x"], shown: ["X"], does: "Randomise and play", act: () => randomiseAndPlay(model) },
     { keys: ["o", "ctrl+o"], shown: ["O"], does: "Open", act: () => openDialog(model) },
     { keys: ["e", "ctrl+s"], shown: ["E"], does: "Save or export", act: () => saveDialog(model, stage.view) },

@@ -3,9 +3,12 @@
 /** @import { Model, Tool } from "../model.js" */
 /** @import { Stage } from "../stage/stage.js" */
 import { fill, h, setText } from "../ui/dom.js";
+import { figure, showFigure } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { choices, iconButton, swatch } from "../ui/widgets.js";
 import { count, titled } from "../ui/words.js";
+
+const STEP_DIGITS = 18;
 
 /**
  * @param {Model} model
@@ -19,10 +22,12 @@ export function heading(model, ...titles) {
     const sides = state.size.map((side, axis) => (state.edges[axis] === "unbounded" ? "∞" : side));
     const size = sides.some((side) => side !== "∞") && sides.join(" × ");
     const edges = [...new Set(state.edges)].map(titled).join(" / ");
-    const parts = [doing, edges, size, frame && `Step ${count(frame.generation)}`].filter(Boolean);
+    const parts = [doing, edges, size, frame && `Step ${figure(frame.generation, STEP_DIGITS)}`].filter(Boolean);
     // A narrow heading breaks the line between parts, never inside one.
     if (status.textContent !== parts.join(" · "))
       fill(status, ...parts.flatMap((part) => [" · ", h("span", {}, part)]).slice(1));
+    if (frame && frame.generation.length > STEP_DIGITS) status.title = `Step ${count(frame.generation)}`;
+    else status.removeAttribute("title");
     status.classList.toggle("live", state.playing);
   });
   return h("header", { class: "heading" }, h("div", { class: "titles" }, ...titles), status);
@@ -45,7 +50,8 @@ export function legend(model) {
         tallyColours[index] ? swatch(...tallyColours[index]) : h("span", { class: "swatch hollow" });
       fill(list, ...labels.map((label, index) => h("li", {}, mark(index), h("span", {}, label), figures[index])));
     }
-    [...frame.counts, ...Object.values(frame.figures)].forEach((value, index) => setText(figures[index], count(value)));
+    const values = [...(frame.exact ?? frame).counts, ...Object.values(frame.figures)];
+    values.forEach((value, index) => showFigure(figures[index], value));
   });
   return list;
 }

@@ -4,7 +4,8 @@
 /** @import { Stage } from "../stage/stage.js" */
 import { h } from "../ui/dom.js";
 import { ARROWS, direction, moveCursor, changeLayer } from "./cursor.js";
-import { changeSpeed, playOrPause } from "./transport.js";
+import { changeSpeed } from "./speed.js";
+import { playOrPause } from "./transport.js";
 
 /**
  * One without `does` is not listed. One whose `applies` says no leaves its keys to those after it.

@@ -1,46 +1,15 @@
 /** Play, step, rewind, speed and the timeline. */
 
 /** @import { Model } from "../model.js" */
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
+import { figure, power, showFigure } from "../ui/figures.js";
 import { icon } from "../ui/icons.js";
 import { iconButton, slider } from "../ui/widgets.js";
-import { brief, count } from "../ui/words.js";
 import { chart, chartCaption } from "./chart.js";
+import { leapPower, speedControl } from "./speed.js";
 
-const RATE_MS = 250; // a figure that changed with each frame could not be read
-
-/** Steps a second. Snail, Tortoise, Hare, Cheetah and Falcon are the speeds of Rick's Game of Amoeba. */
-const SPEEDS = [
-  { name: "Snail", rate: 1000 / 2560 },
-  { name: "Tortoise", rate: 1000 / 640 },
-  { name: "Hare", rate: 1000 / 160 },
-  { name: "Fox", rate: 12.5 },
-  { name: "Cheetah", rate: 1000 / 40 },
-  { name: "Swallow", rate: 60 },
-  { name: "Swift", rate: 240 },
-  { name: "Falcon", rate: 1000 },
-  { name: "Flat out", rate: null },
-];
-
-/** The rate of the speed that is most like another. @param {number} wanted */
-export function nearestRate(wanted) {
-  const gap = (/** @type {number | null} */ rate) => Math.abs(Math.log((rate ?? Infinity) / wanted));
-  return SPEEDS.map(({ rate }) => rate).reduce((best, rate) => (gap(rate) < gap(best) ? rate : best));
-}
-
-/** @param {Model} model */
-function speedIndex(model) {
-  return SPEEDS.findIndex(({ rate }) => rate === model.state.rate);
-}
-
-/**
- * @param {Model} model
- * @param {number} change
- */
-export function changeSpeed(model, change) {
-  const speed = SPEEDS[speedIndex(model) + change];
-  if (speed) model.run({ type: "pace", rate: speed.rate });
-}
+const MOST_SINGLE_STEPS = 2 ** 20; // on the scrubber
+const NOTCHES = 2 ** 10; // at least, on a longer one
 
 /** Pausing also stops a long seek. @param {Model} model */
 export function playOrPause(model) {
@@ -54,19 +23,27 @@ export function playOrPause(model) {
 export function transport(model, ...extras) {
   const play = iconButton("play", "Play", () => playOrPause(model));
   play.classList.add("play");
+  const back = iconButton("back", "Step back", () => model.run({ type: "step", by: -1 }));
+  const step = iconButton("step", "Step", () => model.run({ type: "step", by: 1 }));
   const buttons = h(
     "div",
     { class: "transport-buttons" },
     model.offers.has("reset") && iconButton("reset", "Reset", () => model.run({ type: "reset" })),
-    model.offers.has("seek") && iconButton("back", "Step back", () => model.run({ type: "step", by: -1 })),
+    model.offers.has("seek") && back,
     play,
-    iconButton("step", "Step", () => model.run({ type: "step", by: 1 })),
+    step,
     ...extras,
   );
-  model.on(["state"], () => {
-    const label = model.state.playing ? "Pause" : "Play";
+  model.on(["state", "frame"], () => {
+    const { goal = null, end = 0 } = model.frame ?? {};
+    const going = model.state.playing || (goal !== null && goal > end + 1);
+    const label = going ? "Pause" : "Play";
     if (play.ariaLabel === label) return;
-    Object.assign(fill(play, icon(model.state.playing ? "pause" : "play")), { ariaLabel: label, title: label });
+    Object.assign(fill(play, icon(going ? "pause" : "play")), { ariaLabel: label, title: label });
+  });
+  model.on(["state"], () => {
+    const leap = leapPower(model) ? ` by a leap of ${power(2, leapPower(model))}` : "";
+    [back.title, step.title] = [`Step back${leap}`, `Step${leap}`];
   });
   const element = h(
     "section",
@@ -81,7 +58,9 @@ export function transport(model, ...extras) {
 
 /** @param {Model} model */
 function timeline(model) {
-  const scrubber = slider("Timeline", { slide: (steps) => model.link.send({ type: "seek", steps }) });
+  /** Steps to a notch. A power of two is exact at any size, and is where hashing gets soonest. */
+  let unit = 1;
+  const scrubber = slider("Timeline", { slide: (notch) => model.link.send({ type: "seek", steps: notch * unit }) });
   // Its own arrows would move by one step, which a recording may not have.
   scrubber.element.addEventListener("keydown", (event) => {
     const by = /** @type {const} */ ({ ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 })[event.key];
@@ -92,12 +71,17 @@ function timeline(model) {
   const [first, last] = [h("span"), h("span")];
   model.on(["frame"], () => {
     if (!model.frame) return;
-    const { steps, end, goal, generation } = model.frame;
-    const opening = BigInt(generation) - BigInt(steps);
-    scrubber.show(goal ?? steps, 0, Math.max(end, goal ?? 0));
-    scrubber.element.ariaValueText = `Step ${count(generation)}`;
-    setText(first, count(String(opening)));
-    setText(last, count(String(opening + BigInt(end))));
+    const { steps, end, goal, generation, exact } = model.frame;
+    const opening = model.state.first_generation;
+    // On the way to a step not yet reached, the timeline is what there is so far.
+    const length = goal !== null && goal > end + 1 ? end : Math.max(end, goal ?? 0);
+    const wanted = length > MOST_SINGLE_STEPS ? 2 ** Math.floor(Math.log2(length / NOTCHES)) : 1;
+    if (scrubber.show(Math.ceil(Math.min(length, goal ?? steps) / wanted), 0, Math.ceil(length / wanted)))
+      unit = wanted;
+    scrubber.element.ariaValueText = `Step ${figure(generation, Infinity)}`;
+    showFigure(first, opening);
+    const sum = Number.isSafeInteger(end) ? String(BigInt(opening) + BigInt(end)) : +opening + end;
+    showFigure(last, exact?.last_generation ?? sum);
   });
   first.ariaHidden = last.ariaHidden = "true";
   const ends = h("div", { class: "ends" }, first, chartCaption(model), last);
@@ -107,23 +91,4 @@ function timeline(model) {
     h("div", { class: "plot" }, chart(model), model.offers.has("seek") && scrubber.element),
     ends,
   );
-}
-
-/** @param {Model} model */
-function speedControl(model) {
-  const control = slider("Speed", { slide: (index) => model.run({ type: "pace", rate: SPEEDS[index].rate }) });
-  const [name, rate] = [h("span"), h("b")];
-  model.on(["state"], () => {
-    control.show(speedIndex(model), 0, SPEEDS.length - 1);
-    setText(name, (control.element.ariaValueText = SPEEDS[speedIndex(model)].name));
-  });
-  let shownAt = 0;
-  model.on(["state"], () => (shownAt = -Infinity));
-  model.on(["state", "trend", "frame"], () => {
-    if (performance.now() - shownAt < RATE_MS) return;
-    shownAt = performance.now();
-    const steps = (model.state.playing && model.frame?.rate) || (model.state.rate ?? 0) * model.state.stride;
-    setText(rate, steps ? `${brief(steps)} steps/s` : "");
-  });
-  return h("div", { class: "speed" }, h("p", {}, name, rate), control.element);
 }

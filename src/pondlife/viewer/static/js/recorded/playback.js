@@ -3,7 +3,7 @@
 /** @import { Message } from "../link.js" */
 /** @import { Command, Look, Recording, Region } from "../wire.js" */
 /** @import { Frames } from "./frames.js" */
-import { nearestRate } from "../parts/transport.js";
+import { nearestRate } from "../parts/speed.js";
 import { add } from "../stage/vectors.js";
 import { pictureOf } from "./pictures.js";
 
@@ -161,6 +161,7 @@ export class Playback {
       rate: now - since > MEASURE_MS / 2 ? (1000 * stride * (this.#played - played)) / (now - since) : 0,
       counts: still.counts,
       figures: still.figures,
+      exact: null,
     });
   }
 

@@ -100,11 +100,12 @@ export function slider(label, { slide, settle }) {
   });
   return {
     element: input,
-    /** @type {(value: number, low: number, high: number) => void} */
+    /** Returns whether it could, as it cannot while held. @type {(value: number, low: number, high: number) => boolean} */
     show(value, low, high) {
-      if (held) return;
+      if (held) return false;
       Object.assign(input, { min: low, max: high, value });
       paint();
+      return true;
     },
   };
 }

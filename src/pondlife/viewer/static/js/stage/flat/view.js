@@ -4,6 +4,7 @@
 /** @import { Model } from "../../model.js" */
 /** @import { Aim, Region } from "../../wire.js" */
 /** @import { Vector } from "../vectors.js" */
+import { power } from "../../ui/figures.js";
 import { Easing } from "../easing.js";
 import { FlatPainter } from "./painter.js";
 import { cellsBetween, objectNear } from "./queries.js";
@@ -11,7 +12,9 @@ import { isSpeck } from "../jumps.js";
 import { add, clamp, middle, subtract } from "../vectors.js";
 
 const CLOSEST = 96;
-const FURTHEST = 2 ** -36;
+const FURTHEST = 2 ** -340;
+const ROOM = 2 ** 36; // cells to a pixel at the furthest, while the world is smaller than that
+const EXACT_PIXELS = 2 ** 52; // from the origin; further out, a number could not tell one pixel from the next
 const HEADING_WIDTH = 290; // a framed world moves right to clear the heading, as far as the tools let it
 const TOOLS_WIDTH = 72;
 const ROUNDED_FROM = 5;
@@ -22,6 +25,11 @@ const WHOLE = "whole";
 const SENT_WHOLE = 1024 * 1024;
 const MOST_ELEMENTS = 4_000_000;
 const LONGEST_TEXTURE = 4096;
+
+/** The largest scale at a place. @param {Vector} place */
+function closestAt(place) {
+  return Math.min(CLOSEST, 2 ** Math.floor(Math.log2(EXACT_PIXELS / Math.max(...place.map(Math.abs)))));
+}
 
 export class FlatView {
   centre = [0, 0];
@@ -65,6 +73,7 @@ export class FlatView {
   }
 
   get zoomLabel() {
+    if (this.scale < 1e-5) return `1:${power(2, Math.round(-Math.log2(this.scale)))}`;
     return this.scale >= 1
       ? `${+this.scale.toPrecision(2)}×`
       : `1:${(+(1 / this.scale).toPrecision(2)).toLocaleString("en")}`;
@@ -148,9 +157,14 @@ export class FlatView {
    * @param {Vector} [pixel] stays where it is
    */
   zoom(factor, pixel = this.#half) {
-    const furthest = this.#unbounded ? FURTHEST : 80 / Math.max(80, ...this.#model.state.size);
+    const { state, frame, toasts } = this.#model;
+    const reach = Math.max(ROOM, frame?.end ?? 0, ...[...state.window.start, ...state.window.size].map(Math.abs));
+    const furthest = this.#unbounded ? Math.min(this.scale, 1 / reach) : 80 / Math.max(80, ...state.size);
     const fixed = this.#place(pixel);
-    this.scale = clamp(this.scale * factor, furthest, CLOSEST);
+    const [former, closest] = [this.scale, closestAt(fixed)];
+    this.scale = clamp(this.scale * factor, Math.max(FURTHEST, furthest), closest);
+    if (closest < CLOSEST && former < closest && this.scale === closest)
+      toasts.note("This far from the origin, the camera goes no closer.");
     this.#framed = null;
     if (!this.#model.choices.follow) this.centre = add(fixed, subtract(pixel, this.#half), -1 / this.scale);
     // Closer than the whole pattern allows, the camera takes up the object that it was turned on.
@@ -202,8 +216,8 @@ export class FlatView {
 
   /** @param {Vector} site */
   approach(site) {
+    [this.centre, this.#framed] = [middle(site), null];
     this.zoom(Math.max(1, 32 / this.scale));
-    this.centre = middle(site);
     this.chase(site);
   }
 
@@ -245,8 +259,9 @@ export class FlatView {
     const { size, edges } = this.#model.state;
     if (this.#framed) this.#frame(this.#framed);
     this.centre = this.centre.map((at, axis) =>
-      edges[axis] === "unbounded" ? clamp(at, -(2 ** 52), 2 ** 52) : clamp(at, 0, size[axis]),
+      edges[axis] === "unbounded" ? clamp(at, -64 / FURTHEST, 64 / FURTHEST) : clamp(at, 0, size[axis]),
     );
+    this.scale = Math.min(this.scale, closestAt(this.centre));
   }
 
   /** While the whole pattern is followed, each frame's picture is just that. */

@@ -2,6 +2,7 @@
 
 /** @import { Model } from "../../model.js" */
 /** @import { Aim } from "../../wire.js" */
+/** @import { Uniforms } from "../gl.js" */
 /** @import { Vector } from "../vectors.js" */
 import { Easing } from "../easing.js";
 import { isSpeck } from "../jumps.js";
@@ -16,7 +17,25 @@ const FOLLOWED_AT_ONCE = 200; // so few cells are probably one object, which may
 const OBJECT_REACH = 9;
 const RAMP = [0.56, 0.42, 1, 0.24, 0.74, 1, 0.42, 0.95, 0.66, 1, 0.88, 0.42];
 const DEGREES = 180 / Math.PI;
+const WINDOW = 192; // elements a side, when only what is round the camera is asked for
+const LATTICE = 32;
+const WHOLE = "whole";
+/** The uniforms that are lengths. Shaders get them in elements, since their floats could not hold a huge world's cells. */
+const LENGTHS = new Set(["depths", "corner", "cell", "fog", "anchor", "span", "across", "along", "spacing", "extent"]);
 const TINTS = { position: 1, age: 2, state: 3 };
+
+/**
+ * @param {Uniforms} uniforms
+ * @param {number} shrink
+ * @returns {Uniforms}
+ */
+function inElements(uniforms, shrink) {
+  const scaled = Object.entries(uniforms).map(([name, value]) => {
+    if (!LENGTHS.has(name)) return [name, value];
+    return [name, Array.isArray(value) ? value.map((length) => length / shrink) : Number(value) / shrink];
+  });
+  return Object.fromEntries(scaled);
+}
 
 export class SolidView {
   zoomLabel = "";
@@ -30,6 +49,11 @@ export class SolidView {
   #followed = { centre: [0, 0, 0], radius: 0 };
   #colouring = { anchor: [0, 0, 0], span: 1 };
   #furthest = 0;
+  /** Cells to an element's side when the world was last seen whole. */
+  #wholeShrink = 1;
+  #looking = WHOLE;
+  /** Whether to frame the next picture of the whole world. */
+  #awaitingWhole = false;
   #easing = new Easing();
 
   /**
@@ -61,12 +85,16 @@ export class SolidView {
   }
 
   begin() {
-    this.#cells = null;
+    [this.#cells, this.#looking, this.#awaitingWhole] = [null, WHOLE, false];
   }
 
-  forget() {}
+  forget() {
+    this.#looking = "";
+  }
 
   fit() {
+    this.#awaitingWhole = this.#cells?.frame.whole === false;
+    if (this.#awaitingWhole) return;
     const { start, size } = this.#cells?.region ?? this.#model.state.window;
     const radius = Math.max(SMALLEST_RADIUS, Math.hypot(...size) / 2);
     Object.assign(this.#orbit, { target: add(start, size, 0.5), distance: Orbit.distanceFor(radius) });
@@ -104,8 +132,9 @@ export class SolidView {
   recover() {
     const { start, size } = this.#accept()?.region ?? this.#model.state.window;
     const { target, distance } = this.#orbit;
+    if (this.#cells?.frame.whole === false) return this.#cells.frame.data.some(Boolean) ? undefined : this.fit();
     const gap = target.map((at, axis) => at - clamp(at, start[axis], start[axis] + size[axis]));
-    if (Orbit.distanceFor(Math.hypot(...gap)) > distance || isSpeck(size, this.scale)) this.fit();
+    return Orbit.distanceFor(Math.hypot(...gap)) > distance || isSpeck(size, this.scale) ? this.fit() : undefined;
   }
 
   /** Stop the camera moving by itself. */
@@ -132,7 +161,9 @@ export class SolidView {
 
   /** @param {number} factor */
   zoom(factor) {
-    this.#orbit.distance = clamp(this.#orbit.distance / factor, 4, 1e7);
+    const { distance, target } = this.#orbit;
+    const nearest = Math.max(4, ...target.map((at) => Math.abs(at) * 2 ** -42)); // any nearer, and places would be rounded
+    this.#orbit.distance = clamp(distance / factor, nearest, Math.max(1e7, distance, 1e4 * this.#wholeShrink));
     this.#fitted = false;
   }
 
@@ -205,13 +236,13 @@ export class SolidView {
   draw(density) {
     const cells = this.#accept();
     if (!cells) return false;
-    const moving = this.#follow();
+    const moving = this.#look(cells) && this.#follow();
     const { choices, sliced, palette, theme, backdrop } = this.#model;
     const { shades } = cells.frame.picture;
     const { eye, distance, focus, uniforms } = this.#orbit;
     const normal = [0, 0, 0].with(choices.normal, Number(sliced));
     const kept = Math.floor((choices.level - cells.start[choices.normal]) / cells.shrink) + 1;
-    this.#painter.cells(cells, {
+    const lengths = {
       ...uniforms,
       corner: subtract(cells.start, eye),
       low: cells.low,
@@ -219,7 +250,7 @@ export class SolidView {
         ? cells.high.with(choices.normal, clamp(kept, cells.low[choices.normal], cells.high[choices.normal]))
         : cells.high,
       cell: cells.shrink,
-      cut: [...normal, sliced ? choices.level + 1 - eye[choices.normal] : 1],
+      cut: [...normal, sliced ? (choices.level + 1 - eye[choices.normal]) / cells.shrink : 1],
       focus: focus * density,
       fog: [0.8 * distance, 1.5 * distance],
       anchor: subtract(this.#colouring.anchor, eye),
@@ -232,8 +263,9 @@ export class SolidView {
       "stops[0]": theme?.ramp.flat().map((value) => value / 255) ?? RAMP,
       shaded: shades.length > 0,
       plain: palette[1].map((value) => value / 255),
-    });
-    this.#drawGuides();
+    };
+    this.#painter.cells(cells, inElements(lengths, cells.shrink));
+    this.#drawGuides(cells.shrink);
     return moving;
   }
 
@@ -241,7 +273,8 @@ export class SolidView {
   #accept() {
     const { frame } = this.#model;
     if (!frame || frame === this.#cells?.frame) return this.#cells;
-    const first = !this.#cells;
+    const first = !this.#cells || (this.#awaitingWhole && frame.whole);
+    if (frame.whole) this.#wholeShrink = frame.picture.shrink;
     this.#cells = new SolidCells(frame, this.#cells);
     if (first) {
       this.fit();
@@ -250,6 +283,28 @@ export class SolidView {
       this.#model.choose({ follow: population > 0 && population <= FOLLOWED_AT_ONCE, level });
     }
     return this.#cells;
+  }
+
+  /**
+   * Close to an endless world that is too large to show cell by cell, ask for just what is round the camera.
+   * @param {SolidCells} cells
+   * @returns {boolean} whether they are of the kind asked for
+   */
+  #look(cells) {
+    const { state, link } = this.#model;
+    const { target, distance } = this.#orbit;
+    const shrink = 2 ** Math.max(0, Math.ceil(Math.log2(distance / WINDOW)));
+    const close =
+      state.can_leap && state.edges.includes("unbounded") && !this.#awaitingWhole && shrink < this.#wholeShrink;
+    const start = target.map((at) => (Math.round(at / shrink / LATTICE) * LATTICE - WINDOW / 2) * shrink);
+    const looking = close ? `${start} ${shrink}` : WHOLE;
+    if (looking !== this.#looking)
+      link.send(
+        close ? { type: "look", start, size: start.map(() => WINDOW * shrink), shrink } : { type: "look_whole" },
+      );
+    this.#looking = looking;
+    if (close) [this.#fitted, this.#colouring] = [false, { anchor: target, span: distance / 2.65 }];
+    return cells.frame.whole !== close;
   }
 
   /** Ease toward the followed object. Returns whether there is further to go. */
@@ -281,11 +336,13 @@ export class SolidView {
     return room > 0.002 * wanted;
   }
 
-  #drawGuides() {
+  /** @param {number} shrink */
+  #drawGuides(shrink) {
     const { state, choices, sliced } = this.#model;
     const { eye, target, distance, uniforms } = this.#orbit;
     const finite = !state.edges.includes("unbounded");
-    if (finite) this.#painter.box({ ...uniforms, corner: subtract([0, 0, 0], eye), extent: state.size });
+    if (finite)
+      this.#painter.box(inElements({ ...uniforms, corner: subtract([0, 0, 0], eye), extent: state.size }, shrink));
 
     const normal = sliced ? choices.normal : 2;
     const spacing = sliced ? 1 : 2 ** Math.max(1, Math.round(Math.log2(distance / 20)));
@@ -294,7 +351,7 @@ export class SolidView {
     const size = finite ? state.size : [2 * reach, 2 * reach, 2 * reach];
     const [across, along] = [1, 2].map((turn) => size.map((side, axis) => (axis === (normal + turn) % 3 ? side : 0)));
     const floor = finite ? 0 : Math.min(this.#cells?.region.start[2] ?? 0, target[2] - distance / 6);
-    this.#painter.sheet({
+    const sheet = {
       ...uniforms,
       corner: subtract(start.with(normal, sliced ? choices.level + 0.5 : floor), eye),
       across,
@@ -303,6 +360,7 @@ export class SolidView {
       ink: sliced ? [0.55, 0.91, 0.71, 0.22] : [0.55, 0.8, 0.8, 0.13],
       wash: sliced ? 0.06 : 0.025,
       fading: !finite,
-    });
+    };
+    this.#painter.sheet(inElements(sheet, shrink));
   }
 }
