@@ -136,7 +136,7 @@ def write(run: Run, file: BinaryIO, format: str) -> list[str]:
     chosen, packed = _find(run, format)
     subject = Drawing.of(run) if chosen.is_text else run
     flat = chosen.holds_pattern and chosen.name != "mc"
-    with offering(_TREES_HOLD_MORE) if flat and run.space.topology == UNBOUNDED else nullcontext():
+    with offering(_TREES_HOLD_MORE) if flat and HASHED in run.automaton.methods else nullcontext():
         notes = _write_packed(chosen, subject, file) if packed else chosen.write(subject, file)
     if flat and chosen.is_text and run.population > MOST_CELLS:
         notes.append(f"Pondlife opens pattern files of up to {MOST_CELLS:,} live cells. A .pond replay holds more.")

@@ -138,6 +138,10 @@ def tree_examples():
     openings = {"tree-opening": pondlife.load(chain(9)), "tree-states": pondlife.load(history)}
     openings["tree-3d"] = pondlife.load(chain(7, 3), rule="B6/S5,6,7")
     replays = {name: world.copy().paint(*world.bounds.stop).step(3) for name, world in openings.items()}
+    gun = pondlife.load("life/glider-gun", topology="unbounded").step(10**30).paint([-9, -8, -7], 0).step(10**20)
+    replays |= {"far-gun": gun, "far-rewound": rewound(gun, 10**30 - 5)}
+    replays["far-3d"] = pondlife.load("life3d/glider", topology="unbounded").step(10**40).update(rule="4,5/5/3/M")
+    openings["far-gun"] = gun.copy().make_opening()
     return replays | {"tree-unstepped": openings["tree-opening"]}, openings
 
 

@@ -12,7 +12,6 @@ from pondlife.core.engine import Engine
 from pondlife.core.space import COORDINATE_LIMIT, TREE_REACH, Box, Space
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.system.errors import PondlifeError, quote
-from pondlife.system.numbers import whole_number
 
 _FURTHEST = TREE_REACH << 4
 _SITES_READ_AS_A_GRID = 1 << 22
@@ -52,7 +51,9 @@ def _is_near(box: Box) -> bool:
 
 
 def states_in(engine: Engine, box: Box, shrink: Any = 1) -> Bytes:
-    shrink = min(whole_number("shrink", shrink, 1, 2 * _FURTHEST), max(1, *box.size))
+    if not isinstance(shrink, int | np.integer) or shrink < 1:
+        raise PondlifeError(f"shrink must be a whole number from 1, not {quote(shrink)}.")
+    shrink = min(int(shrink), 1 << (max(box.size) - 1).bit_length())  # any more gives the same single element
     size = tuple(-(-side // shrink) for side in box.size)
     if not box.volume:
         return empty_grid(size)
