@@ -68,7 +68,7 @@ def bombs():
     yield f"{vast}\nx = 1, y = 1, rule = B0/S8\no!", "memory"
     yield "xp2_" + "v" * 1_000_000, "limit"
     yield macrocell("********$" * 8, 50, "R2,C0,S5-9,B6-8"), "memory"
-    yield macrocell("*$", 300, "B3/S23:T2000000000"), "memory"
+    yield macrocell("*$", 300, "R2,C0,S5-9,B6-8:T2000000000"), "memory"
     yield "[M2]\n" + "$" * 30_000_000, "memory"
     yield macrocell("$", 9999), "wider"
     yield gzip.compress(b"b" * (1 << 22)) * 1000, "128 MB"

@@ -129,7 +129,7 @@ def test_a_chain_stays_a_tree_in_files_and_codes(dimensions):
     ("levels", "keywords", "cause"),
     [
         (24, {"method": "tiled"}, "memory"),
-        (24, {"size": 1 << 25}, "memory"),
+        (24, {"size": 1 << 25, "method": "tiled"}, "memory"),
         (24, {"size": 100}, "does not fit"),
         (24, {"rule": "R2,C0,S5-9,B6-8"}, "memory"),
         (24, {"automaton": "pocket"}, "does not fit"),
