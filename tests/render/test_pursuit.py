@@ -54,10 +54,11 @@ def test_the_frame_glides():
     assert moves == pytest.approx(0.25, abs=0.2)
 
 
-def test_a_gun_is_not_left_for_its_gliders():
+def test_a_gun_is_held_steady_and_not_left_for_its_gliders():
     gun = (world := pondlife.load("life/glider-gun")).bounds
-    frames, _ = follow(world, True, 600, 30)
-    assert all(frame.box.overlap(gun) == gun and max(frame.box.size) < 100 for frame, _ in frames[1:])
+    frames, _ = follow(world, True, 600, 5)
+    assert all(frame.box.overlap(gun) == gun and max(frame.box.size) < 100 for frame, _ in frames[6:])
+    assert np.ptp([frame.box.start for frame, _ in frames[30:]], axis=0).max() <= 2
 
 
 @pytest.mark.parametrize("cells", [[], [(5, 5)]])
@@ -65,3 +66,9 @@ def test_with_nothing_to_follow_the_frame_waits(cells):
     world = pondlife.create("life", topology="unbounded", density=0).paint(np.array(cells, int).reshape(-1, 2))
     frames, _ = follow(world, True, 50, 10)
     assert len({frame for frame, _ in frames}) == 1
+
+
+def test_the_fastest_glider_is_whole_in_every_frame():
+    frames, _ = follow(world := pondlife.load("life3d/light-speed"), True, 30, 1)
+    world.rewind()
+    assert [np.count_nonzero(kinds) for _, kinds in frames[1:]] == [world.step().population for _ in frames[1:]]

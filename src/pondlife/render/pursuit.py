@@ -21,7 +21,7 @@ _ROOM = {2: 20, 3: 4}  # cells that a frame has besides the object and half as m
 _MARGIN = 8  # cells that are searched around an object
 _REACH = 2  # as in `clusters`: parts some four cells apart are one object
 _WOBBLE = 2  # cells by which a small object may stray from a steady course
-_EASING = 4  # the frame makes up one part in this many of its lag at each look
+_EASING = 4  # the frame makes up one part in this many of its lag at each look, or less if it is slight
 _STEADY_AFTER = 8  # steps
 _SEARCH_SIDE = 32
 
@@ -45,7 +45,7 @@ class Pursuit:
 
     @property
     def frame(self) -> Frame:
-        side = 3 * self._side // 2 + _ROOM[self._dimensions]
+        side = self._frame_side
         start, slip = zip(*(divmod(at - Fraction(side, 2), 1) for at in self._aim), strict=True)
         return Frame(Box.at(start, (side,) * self._dimensions), tuple(map(float, slip)))
 
@@ -54,18 +54,25 @@ class Pursuit:
         step = self._run.engine.steps
         if not (passed := step - self._step):
             return
-        steady = self._step - self._since >= _STEADY_AFTER
+        steady = self._step - self._since >= max(_STEADY_AFTER, 2 * self._side)
         expected = self._centre + self._velocity * passed
         found = self._object_at(expected, max(self._size))
         self._aim = self._aim + self._velocity * passed * steady
         self._step, (self._centre, self._size) = step, found or (expected, self._size)
-        strayed = np.abs(self._centre - expected).max() > _WOBBLE + max(self._size) // 4
+        strayed = np.abs(self._centre - expected).max() > _WOBBLE + self._side // 2
         if strayed or (not found and self._velocity.any()):
             self._since, self._origin = step, self._centre
         self._velocity = (self._centre - self._origin) / max(step - self._since, 1)
-        aim = self._aim + (self._centre - self._aim) / _EASING
-        self._aim = np.array([Fraction(round(at * 256), 256) for at in aim])
+        lag, slack = self._centre - self._aim, self._side // 4  # a large object's centre sways as its parts come and go
+        aim = self._aim + (lag - lag.clip(-slack, slack) * (1 - Fraction(1, slack + 1))) / _EASING
         self._side = max(self._side, *self._size)
+        leeway = np.array([Fraction(self._frame_side - side, 2) - 1 for side in self._size])
+        aim = aim.clip(self._centre - leeway, self._centre + leeway)
+        self._aim = np.array([Fraction(round(at * 256), 256) for at in aim])
+
+    @property
+    def _frame_side(self) -> int:
+        return 3 * self._side // 2 + _ROOM[self._dimensions]
 
     def _object_at(self, centre: np.ndarray, side: int) -> tuple[np.ndarray, Point] | None:
         """The centre and size of the group with most cells within `side` of `centre`, or else of the nearest."""

@@ -134,3 +134,16 @@ def test_the_command_line_refuses_a_look_before_it_writes(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     assert execute(["run", "life3d/glider", "--steps=1", "--out=a.pond", *arguments]) == 1
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("make", [pondlife.pattern, pondlife.identify])
+def test_patterns_and_identities_are_drawn_where_their_cells_are_and_do_not_change(tmp_path, make):
+    it = make("bo$2bo$3o!")
+    it = it.moved(-500, 70) if isinstance(it, pondlife.Pattern) else it
+    cells = it.cells() if callable(it.cells) else it.cells
+    start = cells.min(axis=0) - (2, 0)
+    lit = np.argwhere(np.asarray(it.picture(box=(start, start + 6), scale=1)).any(axis=2))[:, ::-1]
+    assert np.array_equal(lit + start, cells)
+    before = it.svg()
+    it.animate(tmp_path / "a.gif", 3, side=48).save_strip(tmp_path / "a.svg")
+    assert (len(frames_of(tmp_path / "a.gif")), labels_of(tmp_path / "a.svg"), it.svg()) == (4, list("0123"), before)
