@@ -154,3 +154,22 @@ def test_live_cells_show_above_their_traces_when_a_pixel_stands_for_many():
     cells[0, 0] = 1
     world = pondlife.create("life", rule="LifeHistory", cells=cells)
     assert world.picture(side=16).getpixel((0, 0)) == world.automaton.legend[1].colour
+
+
+@given(st.integers(2_000, 10**17), st.integers(16, 60))
+def test_cells_in_the_very_corners_of_a_vast_box_show(far, side):
+    world = pondlife.create("life", topology="unbounded", density=0).paint([0, far], [0, far], 1)
+    cells = np.asarray(picture(world, box=((0, 0), (far + 1, far + 1)), side=side)).any(axis=2)
+    assert cells[:2, :2].any()
+    assert cells[-2:, -2:].any()
+    assert not cells[2:-2].any()
+
+
+def test_a_world_that_cannot_be_listed_is_drawn_at_zooms_that_its_tree_gives_quickly(monkeypatch):
+    world = pondlife.load("o!", rule="B1357/S1357", method="hashed").step(2**70 - 1)
+    view, shrinks = world.engine.view, []
+    monkeypatch.setattr(world.engine, "view", lambda box, shrink: shrinks.append(shrink) or view(box, shrink))
+    assert lit(picture(world, side=90))[20:-20, 20:-20].any()
+    assert [shrink.bit_count() for shrink in shrinks] == [1]
+    corner = world.bounds.start
+    assert lit(picture(world, box=(np.subtract(corner, 1), np.add(corner, 1)), scale=1)).tolist() == [[0, 0], [0, 1]]

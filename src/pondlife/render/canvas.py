@@ -20,6 +20,7 @@ from pondlife.system.errors import PondlifeError
 from pondlife.system.memory import reserving
 
 _BYTES_PER_PIXEL = 10
+_VAST = 64  # cells to a pixel, beyond which a larger picture shows no more
 _LAB_SIGHT = 3  # how far the cells are drawn from a camera's target, in its distances
 
 
@@ -55,7 +56,8 @@ class Canvas:
             room = Scale(look.scale, 1).pixels(size)
         else:
             fitted = min(max(sizing.usual, *size), sizing.stretch, max(size) * sizing.largest_zoom)
-            room = (look.side or (fitted if self._flat and not roaming else sizing.usual),) * 2
+            fits = self._flat and not roaming and max(size) <= _VAST * sizing.stretch
+            room = (look.side or (fitted if fits else sizing.usual),) * 2
         self._footer = caption_height(room) if look.caption else 0
         if look.side or look.pixels or not self._flat:
             self._footer = min(self._footer, room[1] // 3)

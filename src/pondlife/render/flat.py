@@ -9,7 +9,7 @@ from PIL import Image
 from pondlife.core.engine import Engine
 from pondlife.core.space import Box, Point
 from pondlife.render.colours import Colours
-from pondlife.render.framing import Frame, around, kinds_in
+from pondlife.render.framing import Frame, around, kinds_in, quick_shrink
 from pondlife.system.arrays import Array, Bytes
 
 RULED_FROM = 8  # pixels per cell from which lines part the cells
@@ -61,7 +61,7 @@ def coloured(engine: Engine, frame: Frame, shrink: int, colours: Colours) -> tup
         return kinds_in(engine, frame), _palette(colours)
     samples = min(shrink, _SAMPLES)
     foremost = engine.automaton.live_states if engine.automaton.declared else ()  # or their traces would hide them
-    return _crowd(kinds_in(engine, frame, shrink // samples), _palette(colours), samples, foremost)
+    return _crowd(_sampled(engine, frame, shrink // samples), _palette(colours), samples, foremost)
 
 
 def rule_colour(paper: Array) -> Array:
@@ -84,6 +84,17 @@ def _enlarged(indexes: Bytes, palette: Array, zoom: int) -> Image.Image:
     image, mode = Image.fromarray(pixels), "RGB" if palette[0, 3] else "RGBA"
     image.putpalette(palette[:, : len(mode)].round().astype(np.uint8).tobytes(), mode)
     return image
+
+
+def _sampled(engine: Engine, frame: Frame, shrink: int) -> Bytes:
+    """The kinds at `shrink`, stretched from a coarser view if that is quicker. No cell is lost."""
+    kinds = kinds_in(engine, frame, coarser := quick_shrink(shrink))
+    for axis, side in enumerate(frame.box.size[::-1] if coarser > shrink else ()):
+        middles = (np.arange(-(-side // shrink)) + 0.5) * (shrink / coarser)
+        last, kinds = kinds.take(-1, axis), kinds.take(middles.astype(int), axis, mode="clip")
+        edge = kinds.swapaxes(0, axis)[-1]
+        np.maximum(edge, last, out=edge)
+    return kinds
 
 
 def _crowd(kinds: Bytes, palette: Array, samples: int, foremost: Sequence[int]) -> tuple[Bytes, Array]:

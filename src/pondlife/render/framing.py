@@ -11,6 +11,7 @@ from pondlife.core.space import TORUS, UNBOUNDED, Box, Point, Space
 from pondlife.system.arrays import Bytes
 
 _EASING = 5  # a moving frame covers one part in this many of its remaining way at each picture
+_LARGEST_UNEVEN_SHRINK = 8
 
 
 class Frame(NamedTuple):
@@ -23,6 +24,11 @@ class Frame(NamedTuple):
     def wraps(self) -> bool:
         """Whether it goes on across the seams of a torus, as an object does."""
         return bool(self.slip)
+
+
+def quick_shrink(least: int) -> int:
+    """A large shrink goes up to a power of two, at which a tree of cells is drawn in time that follows the output."""
+    return least if least <= _LARGEST_UNEVEN_SHRINK else 1 << (least - 1).bit_length()
 
 
 def kinds_in(engine: Engine, frame: Frame, shrink: int = 1) -> Bytes:

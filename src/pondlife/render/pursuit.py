@@ -13,7 +13,7 @@ from pondlife.core.objects.clusters import clusters
 from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, Point
 from pondlife.render.camera import Place
-from pondlife.render.framing import Frame, kinds_in, padded
+from pondlife.render.framing import Frame, kinds_in, padded, quick_shrink
 from pondlife.system.arrays import Ints
 
 _LARGEST = {2: 192, 3: 40}  # side of an object, by dimensions; more is a crowd
@@ -91,7 +91,7 @@ class Pursuit:
         box = self._run.bounds or self._run.space.frame
         place = near or tuple(Fraction(low + high, 2) for low, high in zip(*box, strict=True))
         while True:
-            shrink = -(-max(box.size) // _SEARCH_SIDE)
+            shrink = quick_shrink(-(-max(box.size) // _SEARCH_SIDE))
             if not len(points := self._live_in(box, shrink)):
                 return place
             wanted = [float((at - low) / shrink) for at, low in zip(place, box.start, strict=True)]

@@ -13,7 +13,7 @@ from PIL import Image
 from pondlife.core.engine import Engine
 from pondlife.render.camera import Camera
 from pondlife.render.colours import Colours, along
-from pondlife.render.framing import Frame, kinds_in
+from pondlife.render.framing import Frame, kinds_in, quick_shrink
 from pondlife.render.raster import SAMPLES, Band, Lens, Vector
 from pondlife.render.shading import BRICK, Cubes, Lighting, draw_band, finish_band
 from pondlife.system.arrays import Array, Bytes
@@ -52,9 +52,10 @@ def draw_world(
 ) -> Image.Image:
     """The cells in a frame, clear of the last `footer` rows. If it is `turning`, they fit at any turn of the camera."""
     box = frame.box
-    shrink = -(-max(box.size) // _MOST_CUBES)
-    if shrink > 1 and np.count_nonzero(grid := kinds_in(engine, frame, shrink * _COARSER)) < _FEW_CUBES:
-        shrink *= _COARSER  # or they would be specks
+    least = -(-max(box.size) // _MOST_CUBES)
+    shrink, coarse = quick_shrink(least), quick_shrink(_COARSER * least)
+    if shrink > 1 and np.count_nonzero(grid := kinds_in(engine, frame, coarse)) < _FEW_CUBES:
+        shrink = coarse  # or they would be specks
     else:
         grid = kinds_in(engine, frame, shrink)
     if camera.target:

@@ -6,7 +6,7 @@ from functools import reduce
 
 from PIL import Image
 
-from pondlife.core.runs.run import MOST_STEPS, Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Box, times
 from pondlife.render import svg
 from pondlife.render.canvas import Canvas, Sizing, check_look
@@ -30,7 +30,7 @@ class Strip:
 
     def __init__(self, run: Run, look: Look, phases: int, every: int = 1, columns: int | None = None) -> None:
         self._phases = whole_number("phases", phases, 1, MOST_PHASES)
-        self._every = whole_number("every", every, 1, MOST_STEPS)
+        self._every = whole_number("every", every, 1, run.engine.most_steps)
         self._look = look = replace(look, caption="{step}") if look.caption is None else look
         look.check(run.space.dimensions)
         self._run, self._title = run.copy(), caption_for("{title}, from step {step}", run)

@@ -147,3 +147,12 @@ def test_patterns_and_identities_are_drawn_where_their_cells_are_and_do_not_chan
     before = it.svg()
     it.animate(tmp_path / "a.gif", 3, side=48).save_strip(tmp_path / "a.svg")
     assert (len(frames_of(tmp_path / "a.gif")), labels_of(tmp_path / "a.svg"), it.svg()) == (4, list("0123"), before)
+
+
+@pytest.mark.parametrize(("source", "cells"), [("life/glider", "5"), ("life3d/glider", "10")])
+def test_a_hashed_world_is_followed_and_counted_beyond_64_bits(tmp_path, source, cells):
+    far, world = 10**24, pondlife.load(source, method="hashed")
+    world.animate([tmp_path / "a.webp", tmp_path / "a.csv"], 2 * far, every=far, follow=True, side=48)
+    rows = csv.DictReader((tmp_path / "a.csv").read_text().split())
+    assert [(row["generation"], row["population"]) for row in rows] == [(str(n * far), cells) for n in range(3)]
+    assert (frames_of(tmp_path / "a.webp")[:, 16:32, 16:32, 1] > 120).any(axis=(1, 2)).tolist() == [True] * 3

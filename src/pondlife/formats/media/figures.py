@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
 
-from pondlife.core.runs.run import MOST_STEPS, Run
+from pondlife.core.runs.run import Run
 from pondlife.core.space import Point
 from pondlife.formats.media.recording import Location, record
 from pondlife.render.look import Look, LookKeywords
@@ -118,7 +118,8 @@ class Pictured:
         if phases is None:
             if not (period := self._period()):
                 raise PondlifeError("These cells are not one object with a period, so say how many phases to show.")
-            every = -(-period // _USUAL_PHASES) if every is None else whole_number("every", every, 1, MOST_STEPS)
+            every = -(-period // _USUAL_PHASES) if every is None else every
+            every = whole_number("every", every, 1, pose.run.engine.most_steps)
             phases = min(-(-period // every), MOST_PHASES)
         return Strip(pose.run, look, phases, 1 if every is None else every, columns)
 
