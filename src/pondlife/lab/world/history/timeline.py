@@ -78,7 +78,7 @@ class Timeline:
             if before not in self.chart.samples:
                 engine = self.run.engine
                 self.chart.add(before, tallied(engine.automaton.legend, engine.kind_counts()) + engine.event_counts())
-        stop = next_stop(before, max(self.end, self.goal or 0, horizon))
+        stop = next_stop(before, max(before, horizon) if self.goal is None else self.goal)
         self._next_sample = min(self._next_sample, stop)
         stop = stop if self.goal is None else min(stop, self.goal)
         started = time.perf_counter()
