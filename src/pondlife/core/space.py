@@ -85,21 +85,20 @@ class Space:
     @property
     def extent(self) -> Box:
         """Every place where a cell may be put."""
-        return self.within(COORDINATE_LIMIT)
+        return self._within(COORDINATE_LIMIT)
 
     @property
     def reach(self) -> Box:
         """Every place to which a cell may travel."""
-        return self.within(2 * COORDINATE_LIMIT)
+        return self._within(2 * COORDINATE_LIMIT)
 
-    def within(self, limit: int) -> Box:
-        """All of each finite axis, and `limit` cells either way along an unbounded one."""
+    def _within(self, limit: int) -> Box:
         pairs = zip(self.size, self.edges, strict=True)
         spans = [(-limit, limit) if edge == UNBOUNDED else (0, side) for side, edge in pairs]
         return Box(tuple(low for low, _ in spans), tuple(high for _, high in spans))
 
     def holds(self, box: Box, limit: int = COORDINATE_LIMIT) -> bool:
-        return self.within(limit).overlap(box) == box
+        return self._within(limit).overlap(box) == box
 
     def centred(self, size: Point) -> Box:
         """A box of `size` in the middle of the frame."""

@@ -1,5 +1,6 @@
 """`pondlife explain`: what the next step does to one cell."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -7,9 +8,10 @@ import typer
 from pondlife.cli.options import AsJson, Assignments, Catalogue, Method, Source, open_source, read_steps
 from pondlife.cli.output import print_json, say
 from pondlife.cli.progress import ProgressBar
-from pondlife.core.space import COORDINATE_LIMIT, TREE_REACH
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.numbers import whole_number
+
+_FAR = re.compile(r"-?[0-9]{19,120}")
 
 
 def explain(
@@ -32,10 +34,12 @@ def explain(
     axes = "XYZ"[: world.space.dimensions]
     if len(position) != len(axes):
         raise PondlifeError(f"A cell of {world.automaton.name} is given by {' '.join(axes)}, with spaces between.")
-    # Where a long run may carry cells that far, the world itself says afterwards whether the cell is within reach.
-    extent = world.space.within(2 * TREE_REACH if world.engine.most_steps > COORDINATE_LIMIT else COORDINATE_LIMIT)
-    limits = zip(axes, position, *extent, strict=True)
-    site = [whole_number(axis, text.rstrip(","), low, high - 1) for axis, text, low, high in limits]
+    # A long run may carry cells further out than any can be put, so such a place is the world's to judge afterwards.
+    limits = zip(axes, (text.rstrip(",") for text in position), *world.space.extent, strict=True)
+    site = [
+        int(text) if _FAR.fullmatch(text) else whole_number(axis, text, low, high - 1)
+        for axis, text, low, high in limits
+    ]
     count = whole_number("--steps", count, 0, world.steps_left)
 
     first = world.engine.steps

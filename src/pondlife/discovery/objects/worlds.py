@@ -37,7 +37,7 @@ class _Scene(NamedTuple):
     space: Space  # with no edges but a torus's
 
 
-def _scene(run: Run, near: Point | None = None) -> _Scene:
+def _scene(run: Run, near: Point | None = None, *, one_object: bool = False) -> _Scene:
     """In unbounded space, which may hold more cells than can be listed, `near` leaves out those far from a site."""
     engine = run.engine
     if behind := -run.generation % tracer_for(run.automaton, engine.settings).cycle:
@@ -47,14 +47,14 @@ def _scene(run: Run, near: Point | None = None) -> _Scene:
     settings, cells = engine.as_in_empty_space()
     if near and run.space.topology == UNBOUNDED:
         cells = cells.cropped(Box(*(tuple(at + sign * _FURTHEST_NEARBY for at in near) for sign in (-1, 1))))
+    if one_object and run.space.topology == UNBOUNDED and cells.bounds:
+        check_size(cells.population, cells.bounds)  # before the time is spent to list them
     return _Scene(cells.listed(), tracer_for(run.automaton, settings), seams_only(run.space))
 
 
 def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity:
     """On a torus, the cells are an object if they are one wherever it is cut open between them."""
-    if run.space.topology == UNBOUNDED and (bounds := run.bounds):
-        check_size(run.population, bounds)  # before the time is spent to list them
-    cells, tracer, space = _scene(run)
+    cells, tracer, space = _scene(run, one_object=True)
     if run.space.surface and (census := census_of(run)).counts.total() == 1 and not census.unsettled:
         return census.copies[0].identity
     verdicts = []
