@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pondlife.api.rules import profile_rule, rank_rules
     from pondlife.api.science import Table, census, collide, identify, lift
     from pondlife.api.searches import Catalogue, search
+    from pondlife.api.solving import solve
     from pondlife.api.sources import create, load, pattern
     from pondlife.api.surveys import find_lively, survey
     from pondlife.api.world import World
@@ -33,6 +34,7 @@ __all__ = [
     "profile_rule",
     "rank_rules",
     "search",
+    "solve",
     "survey",
 ]
 
@@ -45,6 +47,7 @@ _MODULES = {
     "rules": ("profile_rule", "rank_rules"),
     "surveys": ("find_lively", "survey"),
     "searches": ("Catalogue", "search"),
+    "solving": ("solve",),
 }
 
 

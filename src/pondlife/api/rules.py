@@ -6,8 +6,8 @@ from typing import Any
 from pondlife.automata import PLAIN_AUTOMATA, find_automaton
 from pondlife.discovery.catalogue.catalogue import Catalogue
 from pondlife.discovery.catalogue.storage.database import Location
-from pondlife.discovery.catalogue.storage.ranges import read_rules_in
 from pondlife.discovery.profiles.profile import DEFAULT_SIDE, DEFAULT_SOUPS, RuleProfile, profile_of, ranked
+from pondlife.discovery.strategies.rule_lists import read_rules_in
 from pondlife.discovery.tabular.table import Table
 from pondlife.notebook.progress import NotebookProgress
 from pondlife.rules import read_rule

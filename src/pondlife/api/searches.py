@@ -21,18 +21,19 @@ def search(
     symmetry. `progress` is called about twice a second; without it, a notebook shows a bar. After an interruption,
     the same call resumes.
     """
-    job = Search(plan, **options)
-    return job.run(progress) if progress else _shown(job)
+    return run_shown(Search(plan, **options), progress)
 
 
-def _shown(job: Search) -> Catalogue:
-    """Run it, with a progress bar if this is a notebook."""
+def run_shown(job: Search, on_progress: Callable[[Progress], object] | None) -> Catalogue:
+    """Run it. Unless the caller follows its progress, a notebook shows a bar."""
+    if on_progress:
+        return job.run(on_progress)
     with NotebookProgress("Searching", "Stopped, with its results saved. Run the cell again to resume.") as bar:
 
         def show(progress: Progress) -> None:
             stage = [f"stage {progress.stage} of {job.plan.stages}"] * (job.plan.stages > 1)
             counts = [counted(progress.kinds[kind], kind) for kind in job.plan.sought]
-            detail = ", ".join([*stage, counted(progress.trials, "soup"), *counts])
+            detail = ", ".join([*stage, counted(progress.trials, job.plan.strategy.trial), *counts])
             bar.update(progress.fraction, detail, progress.seconds_left)
 
         return job.run(show)

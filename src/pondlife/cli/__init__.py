@@ -19,6 +19,7 @@ from pondlife.cli.commands.list import list_automata
 from pondlife.cli.commands.rules import rules
 from pondlife.cli.commands.run import run
 from pondlife.cli.commands.search import search
+from pondlife.cli.commands.solve import solve
 from pondlife.cli.commands.survey import survey
 from pondlife.cli.notices import showing_notices
 from pondlife.cli.output import note, say
@@ -57,6 +58,7 @@ app.command()(collide)
 app.command()(lift)
 app.command()(survey)
 app.command()(search)
+app.command()(solve)
 app.command()(catalog)
 app.command()(rules)
 

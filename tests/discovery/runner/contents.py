@@ -7,6 +7,7 @@ def contents(path):
     with closing(sqlite3.connect(path)) as database:
         plans = dict(database.execute("SELECT id, plan FROM searches"))
         tables = {"stages": "search, stage, done", "tallies": "*", "trials": "*", "sightings": "*", "origins": "*"}
+        tables["proofs"] = "*"
         return {"objects": sorted(database.execute("SELECT * FROM objects"))} | {
             table: sorted((plans[row[0]], *row[1:]) for row in database.execute(f"SELECT {columns} FROM {table}"))
             for table, columns in tables.items()

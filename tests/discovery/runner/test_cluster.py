@@ -232,3 +232,12 @@ def test_separate_searches_merge_without_double_counting(expected, small_tasks, 
     merged = contents(tmp_path / "all")
     for table in ("stages", "tallies", "trials", "sightings"):
         assert merged[table] == sorted(expected["survey"][table] + expected["funnel"][table])
+
+
+def test_a_question_is_split_over_the_workers(client, monkeypatch):
+    monkeypatch.setattr("pondlife.discovery.strategies.solving.tasks._MOST_CONFLICTS", 100)
+    options = {"box": "4x4x4", "period": 2, "move": "0,0,1", "scheduler": client}
+    reports = []
+    assert pondlife.solve("B5/S4,5", progress=reports.append, **options).answer == "none"
+    assert reports[-1].trials > 4
+    assert pondlife.solve("B5,9/S4,5,10", lightest=True, **options).population == 7

@@ -265,3 +265,20 @@ def test_a_soup_search_of_another_automaton_finds_a_traveller_that_opens_with_it
     tab.says(".heading", "Nested Drift")
     assert (tab.run.parameters["distance"], tab.run.parameters["capacity"]) == (2, 4)
     assert pondlife.identify(pondlife.World(tab.run.recipe)).kind == "glider"
+
+
+def test_the_solvers_find_flies_with_one_click_and_its_proof_is_a_sentence(visit):
+    tab = visit(path="/search")
+    tab.press("Solver", "Start")
+    tab.page.get_by_role("button", name="Fly: Glider of period 4").click()
+    tab.says(".heading", "3D Life.*Step 0")
+    assert pondlife.identify(pondlife.load(pondlife.pattern(tab.run.cells(), rule="B5/S4,5"))).speed == "c/4 diagonal"
+
+    tab.screen("Search")
+    tab.page.get_by_label("Period", exact=True).locator("visible=true").fill("2")
+    tab.press("Start")
+    answer = tab.page.get_by_role("region", name="Answer")
+    expect(answer).to_contain_text("There is no glider of period 2 that moves (0, 1, 1) within 4 × 3 × 3 in B5/S4,5.")
+    tab.page.reload()
+    expect(answer).to_contain_text("That is a proof")
+    expect(answer.get_by_role("button")).to_have_count(0)

@@ -141,3 +141,18 @@ def test_the_filtered_list_downloads_as_the_command_writes_it(api, tmp_path):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             zipped = {it.filename: archive.read(it) for it in archive.infolist() if not it.is_dir()}
         assert (name, zipped) == (f"{folder}.zip", written)
+
+
+def test_the_solver_stops_when_asked_and_its_form_says_what_it_lacks(api, monkeypatch):
+    question = {"plan": "solve", "rule": "B5,8/S4,7", "box": "7x7x7", "period": "5", "move": "0,0,1"}
+    assert api.post("/search", json=question).json()["conclusion"] is None
+    until(api, lambda status: status["trials"] > 0)
+    api.post("/search/pause")
+    paused = until(api, lambda status: status["state"] == "paused")
+    assert (paused["conclusion"]["answer"], paused["trial"], paused["failure"]) == ("unknown", "case", "")
+    assert "is a drawing" in api.post("/search", json=question | {"fixed": "notes.txt"}).json()["error"]
+
+    monkeypatch.setattr("pondlife.discovery.strategies.declaration.find_spec", lambda module: None)
+    lacks = {plan["name"]: plan["lack"] for plan in api.get("/search/plans").json()["plans"] if plan["lack"]}
+    assert lacks == {"solve": api.post("/search", json=question).json()["error"]}
+    assert 'pip install ".[solver]"' in lacks["solve"]

@@ -1,7 +1,7 @@
 """`pondlife search`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from pondlife.discovery.catalogue.entries import Entry, Report
     from pondlife.discovery.objects.identity import Identity
     from pondlife.discovery.runner.search import Progress, Search
+    from pondlife.discovery.strategies.plan import Conclusion
+
+Command = Callable[..., None]
 
 _FINDS_PER_REPORT = 3
 _OBJECTS_SHOWN = 20
@@ -29,33 +32,41 @@ _PLANS += f" Default: {DEFAULT_STRATEGY}, or else the one that takes the options
 _DEFAULT_MINUTES = " ".join(f"Default for {name}: {it.minutes:g}." for name, it in STRATEGIES.items() if it.minutes)
 
 
-def _option(metavar: str, text: str) -> Any:
+def typed_option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar or None, help=text, show_default=False)
 
 
 def _parameter(option: Option) -> Parameter:
     kind = list[str] if option.repeatable else str if option.metavar else bool
-    annotation = Annotated[kind | None, _option(option.metavar, option.help)]  # type: ignore[valid-type]
+    annotation = Annotated[kind | None, typed_option(option.metavar, option.help)]  # type: ignore[valid-type]
     return Parameter(option.name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _with_strategies_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer every strategy's options, after the first parameter, in place of `**options`."""
-    first, *others, _ = signature(command).parameters.values()
-    parameters = [first, *map(_parameter, all_options().values()), *others]
-    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    return command
+def with_options(options: Iterable[Option]) -> Callable[[Command], Command]:
+    """Show Typer strategies' options, before a command's own keywords, in place of `**options`."""
+
+    def declare(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        first = [each for each in own if each.kind != Parameter.KEYWORD_ONLY]
+        command.__signature__ = Signature([*first, *map(_parameter, options), *own[len(first) :]])  # type: ignore[attr-defined]
+        return command
+
+    return declare
 
 
-@_with_strategies_options
+Workers = Annotated[str | None, typed_option("N", "Threads. Default: one per core.")]
+Scheduler = Annotated[str | None, typed_option("ADDRESS", "Run on this Dask scheduler's workers.")]
+
+
+@with_options(all_options().values())
 def search(
-    plan: Annotated[str | None, _option("NAME", _PLANS)] = None,
+    plan: Annotated[str | None, typed_option("NAME", _PLANS)] = None,
     *,
-    minutes: Annotated[str | None, _option("M", f"Stop after this much work. {_DEFAULT_MINUTES}")] = None,
+    minutes: Annotated[str | None, typed_option("M", f"Stop after this much work. {_DEFAULT_MINUTES}")] = None,
     db: Catalogue = None,
-    workers: Annotated[str | None, _option("N", "Threads. Default: one per core.")] = None,
-    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask scheduler's workers.")] = None,
-    device: Annotated[str, _option("NAME", "cpu (the default) or cuda.")] = "cpu",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    device: Annotated[str, typed_option("NAME", "cpu (the default) or cuda.")] = "cpu",
     as_json: AsJson = False,
     **options: Any,
 ) -> None:
@@ -65,7 +76,7 @@ def search(
     given: dict[str, Any] = {name: value for name, value in options.items() if value not in ((), [])}
     job = Search(plan, minutes=minutes, db=db, workers=workers, scheduler=scheduler, device=device, **given)
     with deferring_interrupts() as interruption:
-        _run(job, interruption)
+        run_job(job, interruption)
         report = job.catalogue.report(job.plan)
         if as_json:
             print_json(report.to_dict() | {"finished": job.finished, "catalogue": str(job.catalogue.path)})
@@ -77,7 +88,7 @@ def search(
         interruption.exit_if_stopped()
 
 
-def _run(job: "Search", interruption: Interruption) -> None:
+def run_job(job: "Search", interruption: Interruption) -> None:
     from pondlife.discovery.catalogue.exports.wording import laws
 
     note(f"A {job.plan}.")
@@ -95,7 +106,10 @@ def _run(job: "Search", interruption: Interruption) -> None:
                 note(f"  and {len(lightest) - _FINDS_PER_REPORT:,} more")
             stage = f"stage {progress.stage} of {job.plan.stages}, " * (job.plan.stages > 1)
             counts = [counted(progress.kinds[kind], kind) for kind in job.plan.sought]
-            bar.update(1000 * progress.fraction, ", ".join([stage + counted(progress.trials, "soup"), *counts]))
+            bar.update(
+                1000 * progress.fraction,
+                ", ".join([stage + counted(progress.trials, job.plan.strategy.trial), *counts]),
+            )
 
         job.run(show)
 
@@ -107,7 +121,9 @@ def _doings(found: "Identity") -> str:
 
 def _print_report(report: "Report") -> None:
     """Trials of different rules have no common mean, so a survey is told rule by rule."""
-    if len(report.rules) > _RULES_IN_FULL:
+    if report.conclusion:
+        print_conclusion(report.conclusion)
+    elif len(report.rules) > _RULES_IN_FULL:
         _print_rule_table(report)
     elif len(report.rules) > 1:
         for number, (rule, part) in enumerate(report.rules.items()):
@@ -115,6 +131,12 @@ def _print_report(report: "Report") -> None:
             _print_results(part)
     else:
         _print_results(report)
+
+
+def print_conclusion(conclusion: "Conclusion") -> None:
+    say(f"{conclusion.answer}: {conclusion.sentence}")
+    for description, _ in conclusion.examples:
+        say(f"  {description}")
 
 
 def _print_rule_table(report: "Report") -> None:

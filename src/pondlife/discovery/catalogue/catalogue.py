@@ -10,6 +10,7 @@ from pondlife.core.recipe import Recipe
 from pondlife.discovery.catalogue import queries, reports
 from pondlife.discovery.catalogue.atlas import is_new
 from pondlife.discovery.catalogue.entries import Entry, Report, RuleEntry, TrialEntry
+from pondlife.discovery.catalogue.ledger import stored_proof
 from pondlife.discovery.catalogue.names import recipe_for
 from pondlife.discovery.catalogue.openings import find_object
 from pondlife.discovery.catalogue.queries import Selection
@@ -17,7 +18,7 @@ from pondlife.discovery.catalogue.storage import merging
 from pondlife.discovery.catalogue.storage.database import ATLAS_PATH, Location, catalogue_path, transaction
 from pondlife.discovery.catalogue.storage.families import complete_families
 from pondlife.discovery.objects.identity import GLIDER
-from pondlife.discovery.strategies.plan import Plan
+from pondlife.discovery.strategies.plan import Conclusion, Plan
 from pondlife.discovery.strategies.registry import make_plan, stored_plan
 from pondlife.discovery.tabular.listing import Listing
 from pondlife.discovery.tabular.table import Table, Tabular
@@ -128,6 +129,13 @@ class Catalogue(Tabular):
         """The searches that have been started here, oldest first."""
         with transaction(self.path) as database:
             return [stored_plan(row[0]) for row in database.execute("SELECT plan FROM searches ORDER BY id")]
+
+    def answers(self) -> list[Conclusion]:
+        """To the questions that have been worked on here, as `solve` gave them, oldest first."""
+        with transaction(self.path) as database:
+            asked = database.execute("SELECT id, plan FROM searches JOIN proofs ON id = search ORDER BY id").fetchall()
+            answers = [stored_plan(key).conclusion(stored_proof(database, number)) for number, key in asked]
+        return [answer for answer in answers if answer]
 
     def report(self, plan: Plan | None = None, *, rule: Any = None) -> Report:
         """The verdicts and objects of `plan`, in all of its rules or in `rule`.

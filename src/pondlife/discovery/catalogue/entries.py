@@ -7,7 +7,7 @@ from typing import Any
 from pondlife.discovery.catalogue.atlas import is_new
 from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
-from pondlife.discovery.strategies.plan import Plan
+from pondlife.discovery.strategies.plan import Conclusion, Plan
 from pondlife.discovery.tabular.listing import Line, Listing
 from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.system.words import counted
@@ -99,10 +99,12 @@ class Report(Tabular):
     stages: list[StageReport]
     objects: list[Entry]  # commonest first
     rules: dict[str, "Report"] = field(default_factory=dict)  # of a survey: the same for each rule alone
+    conclusion: Conclusion | None = None  # of a plan that asks a question
 
     def to_dict(self) -> dict[str, Any]:
         rules = [{"rule": rule} | report._results() for rule, report in self.rules.items()]
-        return {"plan": self.plan.name, "seed": str(self.plan.seed), **self._results(), "rules": rules}
+        concluded = self.conclusion.to_dict() if self.conclusion else {}
+        return {"plan": self.plan.name, "seed": str(self.plan.seed), **self._results(), "rules": rules, **concluded}
 
     def listing(self, limit: int | None) -> Listing:
         trials = counted(sum(stage.trials for stage in self.stages), "trial")

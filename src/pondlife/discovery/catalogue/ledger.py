@@ -1,5 +1,6 @@
 """One search's account in a catalogue: how far each stage has come, its time left, and committing more."""
 
+import json
 import math
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from pondlife.discovery.catalogue.storage.rows import object_row, origin_row
 from pondlife.discovery.catalogue.storage.schema import insertion
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.plan import Plan
-from pondlife.discovery.strategies.results import Results
+from pondlife.discovery.strategies.results import Proof, Results
 
 _PAGE = 10_000
 
@@ -82,6 +83,18 @@ class Ledger:
             yield from page
             after, skipped = page[-1], 0
 
+    def proof(self) -> Proof | None:
+        with transaction(self._path) as database:
+            return stored_proof(database, search_number(database, self._key))
+
+    def finished_proofs(self, strategy: str) -> Iterator[tuple[dict[str, Any], Proof]]:
+        with transaction(self._path) as database:
+            query = "SELECT plan, state FROM proofs JOIN searches ON id = search WHERE settled = 1"
+            rows = database.execute(query).fetchall()
+        for key, state in rows:
+            if (fields := json.loads(key))["name"] == strategy:
+                yield fields, Proof(1, json.loads(state))
+
     def commit(
         self, stage: int, results: Results, seconds: float, follows: int | None, seconds_left: float = math.inf
     ) -> list[Identity] | None:
@@ -105,7 +118,17 @@ class Ledger:
             database.executemany(
                 insertion("trials"), [(search, *trial[:2], str(trial.seed), *trial[3:]) for trial in results.survivors]
             )
+            if proof := results.proof:  # another process may have finished it meanwhile
+                replacing = insertion(
+                    "proofs", "UPDATE SET (settled, state) = (excluded.settled, excluded.state) WHERE settled < 1"
+                )
+                database.execute(replacing, [search, proof.settled, json.dumps(proof.state, separators=(",", ":"))])
             return add_finds(database, search, results)
+
+
+def stored_proof(database: sqlite3.Connection, search: int) -> Proof | None:
+    row = database.execute("SELECT settled, state FROM proofs WHERE search = ?", [search]).fetchone()
+    return Proof(row[0], json.loads(row[1])) if row else None
 
 
 def add_finds(database: sqlite3.Connection, search: int, results: Results) -> list[Identity]:

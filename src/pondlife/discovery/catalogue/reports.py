@@ -9,6 +9,7 @@ from typing import Any
 
 from pondlife.automata import PLAIN_AUTOMATA
 from pondlife.discovery.catalogue.entries import Report, RuleEntry, StageReport
+from pondlife.discovery.catalogue.ledger import stored_proof
 from pondlife.discovery.catalogue.names import SOUP_PREFIX, TRIAL_PREFIX, object_name
 from pondlife.discovery.catalogue.queries import Selection
 from pondlife.discovery.catalogue.storage.database import search_number
@@ -40,7 +41,7 @@ def report(database: sqlite3.Connection, plan: Plan, rules: Any) -> Report:
     seconds = dict(map(tuple, database.execute("SELECT stage, seconds FROM stages WHERE search = ?", [search])))
     whole = of(rules, seconds if rules is None else None)
     if not plan.is_survey:
-        return whole
+        return replace(whole, conclusion=plan.conclusion(stored_proof(database, search)))
     query = f"SELECT DISTINCT rule FROM tallies WHERE search = ? AND {rule_condition(rules)} ORDER BY 1"
     tried = [row[0] for row in database.execute(query, [search]).fetchall()]
     return replace(whole, rules={rule: whole if len(tried) == 1 else of(rule) for rule in tried})

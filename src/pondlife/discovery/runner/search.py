@@ -15,7 +15,7 @@ from pondlife.discovery.catalogue.storage.database import Location
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.runner.countdown import Clock, Countdown
 from pondlife.discovery.runner.workers import Workers, local_workers
-from pondlife.discovery.strategies.plan import Work
+from pondlife.discovery.strategies.plan import Conclusion, Work
 from pondlife.discovery.strategies.registry import all_options, make_plan
 from pondlife.discovery.strategies.results import Results
 from pondlife.kernels.compiling import on_compile
@@ -37,11 +37,17 @@ class Progress:
     stage: int = 1
     trials: int = 0  # committed in this stage, earlier runs included
     total: int | None = None  # None for a plan that runs by the clock
-    fraction: float = 0.0  # of this stage, or of such a plan's time
+    fraction: float = 0.0  # of this stage, of its proof, or else of such a plan's time
     seconds_left: float | None = None
     kinds: Counter[str] = field(default_factory=Counter)  # the catalogue's gliders, and each other kind that is sought
     new_objects: tuple[Identity, ...] = ()  # of those kinds, since the last report
     earlier_trials: int = 0  # in the stages before this one
+    settled: float | None = None  # how much of its proof is done, for a plan that has begun one
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether this stage has nothing left to do, however much time it had."""
+        return self.settled == 1 or (self.total is not None and self.trials >= self.total)
 
     @property
     def gliders(self) -> int:
@@ -77,6 +83,8 @@ class Search:
         self.progress = Progress()
         self.finished = False
         strategy = self.plan.strategy
+        if lack := strategy.lack():
+            raise lack
         self.seconds = 60 * (self.plan.minutes or math.inf) if minutes is None else 60 * _read_minutes(minutes)
         self._workers = None if workers is None else whole_number("workers", workers, 1, MOST_THREADS)
         self._scheduler, self._device, self._clock = scheduler, read_device(device), clock
@@ -100,6 +108,10 @@ class Search:
         left = self._ledger.seconds_left()
         return replace(self._first_open_stage(self._count_kinds(), left or 0), seconds_left=left)
 
+    def conclusion(self) -> Conclusion | None:
+        """What the catalogue says that it has come to, if it asks a question."""
+        return self.plan.conclusion(self._ledger.proof())
+
     def run(self, on_progress: Callable[[Progress], object] = lambda progress: None) -> Catalogue:
         """Search, calling `on_progress` on this thread about twice a second."""
         self._on_progress = on_progress
@@ -111,7 +123,7 @@ class Search:
                 self._run_stages(workers)
         self._stopping.clear()
         out_of_time = not self._countdown.left
-        self.finished = out_of_time if self.progress.total is None else self.progress.trials >= self.progress.total
+        self.finished = self.progress.is_complete or (out_of_time and self.progress.total is None)
         if self.finished or out_of_time:
             self._ledger.end()
         return self.catalogue
@@ -130,7 +142,7 @@ class Search:
         """If another process overtakes this one, it goes on from where that is."""
         while True:
             self.progress = at = self._first_open_stage(self.progress.kinds, self._countdown.left)
-            if self._must_stop or (at.total is not None and at.trials >= at.total):
+            if self._must_stop or at.is_complete:
                 return
             self._work_through(workers, self.plan.work(at.stage, at.trials, self._ledger, self._device))
 
@@ -142,9 +154,13 @@ class Search:
             if total is None or done < total or stage == self.plan.stages:
                 break
             earlier += done
-        return Progress(stage, done, total, self._fraction(done, total, seconds_left), None, kinds, (), earlier)
+        settled = proof.settled if (proof := self._ledger.proof()) else None
+        fraction = self._fraction(done, total, seconds_left, settled)
+        return Progress(stage, done, total, fraction, None, kinds, (), earlier, settled)
 
-    def _fraction(self, trials: int, total: int | None, seconds_left: float) -> float:
+    def _fraction(self, trials: int, total: int | None, seconds_left: float, settled: float | None) -> float:
+        if settled is not None:
+            return settled
         return 1 - seconds_left / self.seconds if total is None else trials / total if total else 1
 
     @property
@@ -162,7 +178,7 @@ class Search:
                         self._countdown.run()
                         work.learn(*finished)
                         unsaved.extend(finished[1])
-                    if self._must_stop:
+                    if self._must_stop or (unsaved.proof and unsaved.proof.settled == 1):
                         break
                     if clock() - reported >= _COMMIT_SECONDS:
                         batch, unsaved, since, reported = unsaved, Results(), committed, clock()
@@ -183,7 +199,8 @@ class Search:
             return False
         found = tuple(identity for identity in new if identity.kind in {GLIDER, *self.plan.sought})
         trials = progress.trials + results.trials
-        fraction = self._fraction(trials, progress.total, left)
+        settled = results.proof.settled if results.proof else progress.settled
+        fraction = self._fraction(trials, progress.total, left, settled)
         if progress.total is not None and trials > first:
             left = min(left, (self._clock() - began) * (progress.total - trials) / (trials - first))
         self.progress = replace(
@@ -193,6 +210,7 @@ class Search:
             seconds_left=left if left < math.inf else None,
             kinds=progress.kinds + Counter(identity.kind for identity in found),
             new_objects=found,
+            settled=settled,
         )
         self._on_progress(self.progress)
         return True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -24,13 +24,13 @@ class Workers:
     room: Callable[[], int]  # for parcels in flight; asked often, since a cluster's workers come and go
     parcel: int = 1  # tasks that are sent together
 
-    def results(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Results] | None]:
+    def results(self, tasks: Iterator[Task | None]) -> Generator[tuple[Task, Results] | None]:
         """Each task with its results, in order; None whenever a wait has lasted, so that the caller can stop."""
         waiting: deque[tuple[list[Task], Future[list[Results]]]] = deque()
         try:
             while True:
                 room = self.room()
-                while len(waiting) < room and (parcel := list(islice(tasks, self.parcel))):
+                while len(waiting) < room and (parcel := [*filter(None, takewhile(bool, islice(tasks, self.parcel)))]):
                     waiting.append((parcel, self.submit(parcel)))
                 if not waiting:
                     return

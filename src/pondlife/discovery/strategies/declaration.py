@@ -1,7 +1,10 @@
 """What a strategy declares. The command's options, the lab's form and the maps' keys derive from it."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import NamedTuple
+
+from pondlife.system.errors import PondlifeError, missing_extra
 
 
 class Option(NamedTuple):
@@ -14,6 +17,7 @@ class Option(NamedTuple):
     choices: (
         tuple[str, ...] | Callable[[], tuple[str, ...]]
     ) = ()  # all that it may be, the default first; the lab offers a menu of them
+    prefilled: bool = False  # whether the lab's form starts with the example in it
 
 
 class Verdict(NamedTuple):
@@ -23,6 +27,11 @@ class Verdict(NamedTuple):
     label: str
     colour: tuple[int, int, int]
     replayable: bool = True  # whether a trial's density and seed are enough to make its soup again
+
+
+class Extra(NamedTuple):
+    name: str  # of one of Pondlife's optional parts
+    module: str  # that it installs
 
 
 class Strategy(NamedTuple):
@@ -36,6 +45,14 @@ class Strategy(NamedTuple):
     verdicts: tuple[Verdict, ...]  # from the least promising
     cuda: bool = False  # whether its tasks can run on that device
     minutes: float | None = None  # for one that has no end: how long it runs unless told
+    trial: str = "soup"  # what to call one
+    extra: Extra | None = None  # that it needs
+
+    def lack(self) -> PondlifeError | None:
+        """Why it cannot run here, if it cannot."""
+        if self.extra is None or find_spec(self.extra.module):
+            return None
+        return missing_extra(f"The {self.title.lower()}", self.extra.name)
 
 
 RULE_OPTIONS = (

@@ -11,7 +11,7 @@ from pondlife.core.parameters import LARGEST_SEED
 from pondlife.core.recipe import Recipe
 from pondlife.discovery.objects.identity import GLIDER, Identity
 from pondlife.discovery.strategies.declaration import Strategy
-from pondlife.discovery.strategies.results import Results
+from pondlife.discovery.strategies.results import Proof, Results
 from pondlife.discovery.strategies.rule_lists import several
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.system.errors import PondlifeError, unknown
@@ -33,13 +33,35 @@ class Records(Protocol):
     def pairs(self, stage: int, verdicts: Sequence[str], skipped: int) -> Iterator[tuple[str, float]]:
         """Those rules and densities, in a fixed order."""
 
+    def proof(self) -> Proof | None:
+        """This search's, if it has begun one."""
+
+    def finished_proofs(self, strategy: str) -> Iterator[tuple[dict[str, Any], Proof]]:
+        """Those of a strategy's searches, each with the fields of its key."""
+
 
 class Work(Protocol):
     """What is left of a stage. Tasks are drawn a few ahead of their results, which come back in the same order."""
 
-    def __iter__(self) -> Iterator[Task]: ...
+    def __iter__(self) -> Iterator[Task | None]:
+        """None says that the next task depends on results that are still to come."""
 
     def learn(self, task: Any, results: Results) -> None: ...
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What a search that asks a question has come to."""
+
+    answer: str  # in a word
+    sentence: str
+    examples: tuple[tuple[str, str], ...]  # a description and a share code for each thing that bears it out
+
+    def __str__(self) -> str:
+        return self.sentence
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"answer": self.answer, "sentence": self.sentence}
 
 
 @dataclass(frozen=True)
@@ -73,6 +95,10 @@ class Plan(ABC):
 
     def total(self, stage: int, records: Records) -> int | None:
         """The trials in a stage, once those before it are complete; None if it runs by the clock."""
+        return None
+
+    def conclusion(self, proof: Proof | None) -> Conclusion | None:
+        """For a plan whose results carry a proof."""
         return None
 
     def soup(self, rule: str, details: Mapping[str, Any]) -> Recipe:

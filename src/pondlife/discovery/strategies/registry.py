@@ -8,13 +8,14 @@ from pondlife.discovery.strategies.colliding import COLLIDING
 from pondlife.discovery.strategies.declaration import Option, Strategy, Verdict
 from pondlife.discovery.strategies.deep import DEEP
 from pondlife.discovery.strategies.funnel import FUNNEL
+from pondlife.discovery.strategies.solving import SOLVING
 from pondlife.discovery.strategies.soups import SOUPS
 from pondlife.system.errors import PondlifeError, unknown
 
 if TYPE_CHECKING:
     from pondlife.discovery.strategies.plan import Plan
 
-STRATEGIES = {strategy.name: strategy for strategy in (DEEP, FUNNEL, SOUPS)}
+STRATEGIES = {strategy.name: strategy for strategy in (DEEP, FUNNEL, SOUPS, SOLVING)}
 DEFAULT_STRATEGY = FUNNEL.name
 
 

@@ -48,6 +48,13 @@ class Find(NamedTuple):
     origin: Origin
 
 
+class Proof(NamedTuple):
+    """How far a search that can come to a conclusion has got. It stands alone, so a later one replaces it."""
+
+    settled: float  # from 0, and 1 just when nothing is left to do
+    state: dict[str, Any]  # all that the strategy needs to go on or to conclude, as for JSON
+
+
 @dataclass
 class Results:
     trials: int = 0
@@ -56,6 +63,7 @@ class Results:
     survivors: list[Survivor] = field(default_factory=list)
     finds: dict[tuple[str, str], Find] = field(default_factory=dict)  # the first of each code in each rule
     sightings: Counter[tuple[str, str]] = field(default_factory=Counter)  # by code and rule
+    proof: Proof | None = None  # as it stands after them
 
     def count(self, key: tuple[str, float, str], tally: Tally) -> None:
         self.tallies[key] = self.tallies[key].plus(tally) if key in self.tallies else tally
@@ -67,6 +75,7 @@ class Results:
 
     def extend(self, later: "Results") -> None:
         self.trials += later.trials
+        self.proof = later.proof or self.proof
         for key, tally in later.tallies.items():
             self.count(key, tally)
         self.survivors += later.survivors

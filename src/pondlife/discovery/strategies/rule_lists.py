@@ -1,4 +1,4 @@
-"""Reads several 3D rules as people list them. Commas and spaces part rules, but also the counts within one."""
+"""Reads several rules as people list them. Commas and spaces part rules, but also the counts within one."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from pondlife.automata import PLAIN_AUTOMATA
-from pondlife.rules import Rule, parse_rule, read_rule
+from pondlife.rules import AnyRule, Rule, parse_rule, read_rule
 from pondlife.system.errors import PondlifeError, quote
 
 _SPACED_GAP, _ANY_GAP = r"(?:\s*,)?\s+(?:(?:and|or)\s+)?", r"\s*,\s*|\s+"
@@ -28,6 +28,41 @@ def read_rules(value: Any) -> list[Rule]:
     if not rules:
         raise PondlifeError("Give at least one rule, such as B5/S4,5.")
     return list(dict.fromkeys(rules))
+
+
+def read_rules_in(value: Any, dimensions: int) -> list[AnyRule]:
+    """The distinct rules, of any family, in a rule, a list as text, or a collection of either."""
+    rules = [rule for item in _items(value) for rule in _read_in(item, dimensions)]
+    return list(dict.fromkeys(rules))
+
+
+def read_any_rules(value: Any) -> list[AnyRule]:
+    """As `read_rules_in`, with each reading in 2D and in 3D: a catalogue holds both."""
+    rules: list[AnyRule] = []
+    for item in _items(value):
+        flat = []
+        with suppress(PondlifeError):
+            flat = _read_in(item, 2)
+        with suppress(*[PondlifeError] * bool(flat)):
+            rules += _read_in(item, 3)
+        rules += flat
+    return list(dict.fromkeys(rules))
+
+
+def _items(value: Any) -> list[Any]:
+    if not (items := [item for item in several(value, r"\s*[;\n]\s*") if item != ""]):
+        raise PondlifeError("Give at least one rule, such as B5/S4,5.")
+    return items
+
+
+def _read_in(item: Any, dimensions: int) -> list[AnyRule]:
+    if isinstance(item, AnyRule) and item.dimensions != dimensions:
+        raise PondlifeError(f"{item} is not a {dimensions}D rule.")
+    with suppress(PondlifeError):
+        return [read_rule(item, dimensions)]
+    if dimensions == 3:
+        return list(read_rules(item))
+    return [read_rule(part, 2) for part in several(item, r"\s*,\s*|\s+(?=[bB]\d)")]
 
 
 def _read_item(text: Any) -> tuple[Rule, ...]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -30,7 +31,7 @@ class RuleSpace:
             space, births = cls(0, 0, tuple(sorted(map(str, rules)))), [rule.birth for rule in rules]
         else:
             masks: dict[str, Any] = {
-                name: _read_counts(name, options[name]) for name in ("birth", "survival") if name in options
+                name: read_counts(name, options[name]) for name in ("birth", "survival") if name in options
             }
             space = cls(**masks)
             births = [space.birth]
@@ -101,10 +102,11 @@ def _gather(subset: int, mask: int) -> int:
     return mask_of((mask & (1 << count) - 1).bit_count() for count in counts_of(subset))
 
 
-def _read_counts(name: str, value: Any) -> int:
+def read_counts(name: str, value: Any, dimensions: int = 3) -> int:
     """Counts from text such as "5-9" or "4,5,9", a number, or a collection of numbers."""
     text = ",".join(map(str, several(value, ",")))
-    try:
-        return parse_rule(f"3D{text}/", 3).survival
-    except PondlifeError:
-        raise PondlifeError(f"{name} must be counts up to 26, such as 5-9 or 4,5,9, not {quote(text)}.") from None
+    most, example = (26, "5-9 or 4,5,9") if dimensions == 3 else (8, "2-4 or 3,6")
+    with suppress(PondlifeError):
+        if (counts := parse_rule(f"3D{text}/", 3).survival) < 2 << most:
+            return counts
+    raise PondlifeError(f"{name} must be counts up to {most}, such as {example}, not {quote(text)}.")

@@ -9,12 +9,12 @@ _MINUTES = FormField(name="minutes", label="Minutes", example="5")
 
 
 def plan_forms() -> PlanForms:
-    return PlanForms(
-        plans=[
-            PlanForm(name=it.name, title=it.title, summary=it.summary, fields=_fields(it), mapped=bool(it.verdicts))
-            for it in STRATEGIES.values()
-        ]
-    )
+    return PlanForms(plans=[*map(_form, STRATEGIES.values())])
+
+
+def _form(it: Strategy) -> PlanForm:
+    words = {"name": it.name, "title": it.title, "summary": it.summary, "lack": str(it.lack() or "")}
+    return PlanForm(fields=_fields(it), mapped=bool(it.verdicts), **words)
 
 
 def _fields(strategy: Strategy) -> list[FormField]:
@@ -24,6 +24,7 @@ def _fields(strategy: Strategy) -> list[FormField]:
             label=it.label,
             example=it.example,
             choices=list(it.choices() if callable(it.choices) else it.choices),
+            prefilled=it.prefilled,
         )
         for it in strategy.options
         if it.label

@@ -18,6 +18,7 @@ class FormField(BaseModel):
     label: str
     example: str
     choices: list[str] = []  # if it is a menu; the first is the default
+    prefilled: bool = False  # whether it starts with the example in it
 
 
 class PlanForm(BaseModel):
@@ -26,10 +27,22 @@ class PlanForm(BaseModel):
     summary: str
     fields: list[FormField]
     mapped: bool  # whether its trials show on the map of rule space
+    lack: str  # why it cannot run here; empty if it can
 
 
 class PlanForms(BaseModel):
     plans: list[PlanForm]  # the first is the default
+
+
+class Example(BaseModel):
+    description: str
+    share: str
+
+
+class Concluded(BaseModel):
+    answer: str
+    sentence: str
+    examples: list[Example]
 
 
 class SearchStatus(BaseModel):
@@ -38,12 +51,14 @@ class SearchStatus(BaseModel):
     failure: str = ""
     compiling: bool = False
     stage: str = ""
+    trial: str  # what to call one
     trials: int = 0
     share: float = 0  # of the stage, or of a timed search's time
     rate: float = 0  # trials a second
     seconds_left: float | None = None
     kind: str  # that the search is after
     found: int = 0  # of that kind, in the catalogue
+    conclusion: Concluded | None = None  # of a search that asks a question, once it has stopped
 
 
 class MapVerdict(BaseModel):

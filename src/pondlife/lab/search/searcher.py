@@ -20,13 +20,14 @@ from pondlife.discovery.runner.search import Progress, Search
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.kernels.compiling import on_compile
 from pondlife.lab.search.forms import read_form, search_keywords
-from pondlife.lab.search.messages import SEARCH_OPTIONS, SearchOptions, SearchStatus
+from pondlife.lab.search.messages import SEARCH_OPTIONS, Concluded, Example, SearchOptions, SearchStatus
 from pondlife.system.errors import PondlifeError
 from pondlife.system.files import make_folder, real_path, replacing
 from pondlife.system.folders import data_folder
 
 _SHUTDOWN_SECONDS = 5
 _NICENESS = 10
+_MOST_EXAMPLES = 100
 
 
 class Searcher:
@@ -82,7 +83,7 @@ class Searcher:
             far_end.close()
             self._last, self._failure = (options, search), ""
             share = stored.share if stored.state == "paused" else 0
-            self._running = stored.model_copy(update={"state": "running", "share": share})
+            self._running = stored.model_copy(update={"state": "running", "share": share, "conclusion": None})
             self._listener = threading.Thread(target=self._listen, args=(self._pipe, process), daemon=True)
             self._listener.start()
 
@@ -111,13 +112,19 @@ class Searcher:
 
 
 def _stored_status(options: SearchOptions, search: Search) -> SearchStatus:
-    progress, kind = search.stored_progress(), search.plan.sought[0]
-    if progress is None:
-        return SearchStatus(state="idle", options=options, kind=kind)
-    unfinished = progress.seconds_left if progress.total is None else progress.trials < progress.total
-    return SearchStatus(
-        state="paused" if unfinished else "finished", options=options, kind=kind, **_figures(search, progress)
-    )
+    idle = SearchStatus(state="idle", options=options, kind=search.plan.sought[0], trial=search.plan.strategy.trial)
+    if (progress := search.stored_progress()) is None:
+        return idle
+    unfinished = not progress.is_complete and (progress.total is not None or progress.seconds_left)
+    changes = {"state": "paused" if unfinished else "finished", "conclusion": _concluded(search)}
+    return idle.model_copy(update=changes | _figures(search, progress))
+
+
+def _concluded(search: Search) -> Concluded | None:
+    if (conclusion := search.conclusion()) is None:
+        return None
+    examples = [Example(description=words, share=share) for words, share in conclusion.examples[:_MOST_EXAMPLES]]
+    return Concluded(answer=conclusion.answer, sentence=conclusion.sentence, examples=examples)
 
 
 def _figures(search: Search, progress: Progress) -> dict[str, Any]:

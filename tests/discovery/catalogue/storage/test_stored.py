@@ -3,6 +3,7 @@
 Version 1 came from `search --rule B6/S5,7 --density 0.24 --soups 12`, then a moment of `--plan deep --rule B5,8/S5,8`.
 Version 2 came from the same, with the hunt in `B5,8/S5,8, B5,8/S8` and stopped early. It also has objects in 2D,
 with states, with details and with settings, and a gun.
+Version 3 came from the same survey, and from `solve`: a proof, a find, a predecessor and a proof that was stopped.
 `v1-cases` has a funnel that version 1 stopped in its second stage, what that version made of the whole funnel, and a
 survey of hexahedral rules.
 """
@@ -57,6 +58,19 @@ def test_the_families_ranges_and_emissions_that_version_2_stored_mean_what_they_
         assert (family, *masks) == (family_of(it), *range_masks(it.rule_min, it.rule_max, len(it.displacement)))
     (gun,) = catalogue.objects(kind="gun")
     assert (gun.growth, [pondlife.identify(each).code for each in gun.emits]) == (5, ["xq4_153"])
+
+
+def test_the_answers_that_version_3_stored_mean_what_they_meant(tmp_path):
+    catalogue = pondlife.Catalogue(shutil.copy(STORED / "v3.sqlite", tmp_path))
+    none, found, predecessor, unknown = catalogue.answers()
+    assert [each.answer for each in catalogue.answers()] == ["none", "found", "found", "unknown"]
+    assert (found.identity.name, found.exhaustive, predecessor.population) == ("glider", True, 5)
+    options = {"box": "4x4x4", "period": 2, "move": "0,0,1", "db": catalogue}
+    assert pondlife.solve("B6/S5 to B6/S5,7", symmetry="mirror", max_population=20, **options) == none
+    assert pondlife.solve(box="5x5", predecessor=".o/..o/ooo", fixed=".", lightest=True, db=catalogue) == predecessor
+    assert 0 < unknown.settled < 1
+    assert pondlife.solve("B5/S4,5", **options).answer == "none"
+    assert len(catalogue.answers()) == 4
 
 
 def test_its_search_is_still_finished_and_would_come_out_the_same(stored, tmp_path):

@@ -8,7 +8,7 @@ from pondlife.discovery.catalogue.storage.schema import TABLES, column_names, in
 from pondlife.system.errors import PondlifeError
 
 # The time that a search has left stays with its own machine.
-_MERGED = ("stages", "tallies", "trials", "objects", "sightings", "origins", "former_codes")
+_MERGED = ("stages", "tallies", "trials", "objects", "sightings", "origins", "former_codes", "proofs")
 
 
 def merge(target: Path, source: Path) -> None:

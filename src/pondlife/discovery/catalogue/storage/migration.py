@@ -1,4 +1,4 @@
-"""Brings a catalogue of version 1 to today's tables."""
+"""Brings a catalogue of an earlier version to today's tables."""
 
 import json
 import sqlite3
@@ -13,6 +13,13 @@ _OBJECT_COLUMNS = "kind, rule, period, dx, dy, dz, speed, population, cells, rul
 
 
 def migrate(database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA user_version").fetchone()[0] == 1:
+        _part_origins_from_objects(database)
+    create_tables(database, "proofs")
+    database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _part_origins_from_objects(database: sqlite3.Connection) -> None:
     """Version 1 kept an origin for each object's first find only, as more columns of `objects`."""
     for table in ("objects", "sightings"):
         database.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
@@ -40,7 +47,6 @@ def migrate(database: sqlite3.Connection) -> None:
     )
     for table in ("objects", "sightings"):
         database.execute(f"DROP TABLE old_{table}")
-    database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
 
 def _identify_hexahedral(database: sqlite3.Connection) -> dict[str, Identity]:

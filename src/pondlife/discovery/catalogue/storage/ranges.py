@@ -1,12 +1,10 @@
 """Rules as the catalogue's queries take them. A range of rules is two bit masks, which SQLite compares by itself."""
 
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from pondlife.discovery.strategies.rule_lists import read_rules, several
+from pondlife.discovery.strategies.rule_lists import read_any_rules
 from pondlife.rules import AnyRule, Rule, read_rule
-from pondlife.system.errors import PondlifeError
 
 _COUNTS = 27
 #: Each has a bit, above those of the counts. Catalogues store them, so they never change.
@@ -27,41 +25,6 @@ def range_masks(smallest: str, largest: str, dimensions: int) -> tuple[int | Non
     if not smallest:
         return None, None
     return rule_mask(read_rule(smallest, dimensions)), rule_mask(read_rule(largest, dimensions))
-
-
-def read_rules_in(value: Any, dimensions: int) -> list[AnyRule]:
-    """The distinct rules, of any family, in a rule, a list as text, or a collection of either."""
-    rules = [rule for item in _items(value) for rule in _read_item(item, dimensions)]
-    return list(dict.fromkeys(rules))
-
-
-def read_any_rules(value: Any) -> list[AnyRule]:
-    """As `read_rules_in`, with each reading in 2D and in 3D: a catalogue holds both."""
-    rules: list[AnyRule] = []
-    for item in _items(value):
-        flat = []
-        with suppress(PondlifeError):
-            flat = _read_item(item, 2)
-        with suppress(*[PondlifeError] * bool(flat)):
-            rules += _read_item(item, 3)
-        rules += flat
-    return list(dict.fromkeys(rules))
-
-
-def _items(value: Any) -> list[Any]:
-    if not (items := [item for item in several(value, r"\s*[;\n]\s*") if item != ""]):
-        raise PondlifeError("Give at least one rule, such as B5/S4,5.")
-    return items
-
-
-def _read_item(item: Any, dimensions: int) -> list[AnyRule]:
-    if isinstance(item, AnyRule) and item.dimensions != dimensions:
-        raise PondlifeError(f"{item} is not a {dimensions}D rule.")
-    with suppress(PondlifeError):
-        return [read_rule(item, dimensions)]
-    if dimensions == 3:
-        return list(read_rules(item))
-    return [read_rule(part, 2) for part in several(item, r"\s*,\s*|\s+(?=[bB]\d)")]
 
 
 def among(rules: list[AnyRule]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from pondlife.system.arrays import Ints
 
 APPLICATION_ID = int.from_bytes(b"pond")
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 
 class Table(NamedTuple):
@@ -67,6 +67,9 @@ TABLES = {
         ordered=True,
     ),
     "former_codes": Table("former TEXT NOT NULL, code TEXT NOT NULL", "former"),
+    "proofs": Table(
+        "search INTEGER NOT NULL, settled REAL NOT NULL, state TEXT NOT NULL", "search", "settled", ordered=True
+    ),
 }
 
 

@@ -236,6 +236,12 @@ export interface CellAnimation {
   colours: number[][];
 }
 
+export interface Concluded {
+  answer: string;
+  sentence: string;
+  examples: Example[];
+}
+
 export interface ConditionInfo {
   count: number;
   letter: string;
@@ -271,6 +277,11 @@ export interface Evidence {
 export interface Exact {
   last_generation: string;
   counts: string[];
+}
+
+export interface Example {
+  description: string;
+  share: string;
 }
 
 export interface ExportInfo {
@@ -314,6 +325,7 @@ export interface FormField {
   label: string;
   example: string;
   choices: string[];
+  prefilled: boolean;
 }
 
 export interface Frame {
@@ -452,6 +464,7 @@ export interface PlanForm {
   summary: string;
   fields: FormField[];
   mapped: boolean;
+  lack: string;
 }
 
 export interface PlanForms {
@@ -519,12 +532,14 @@ export interface SearchStatus {
   failure: string;
   compiling: boolean;
   stage: string;
+  trial: string;
   trials: number;
   share: number;
   rate: number;
   seconds_left: number | null;
   kind: string;
   found: number;
+  conclusion: Concluded | null;
 }
 
 export interface Selection {

@@ -17,7 +17,7 @@ export function searchForm(plans, changed) {
   const fields = new Map(
     plans
       .flatMap((each) => each.fields)
-      .map(({ name, label, example, choices: names }) => {
+      .map(({ name, label, example, choices: names, prefilled }) => {
         const tidy = example.endsWith("%") ? percentages : (/** @type {string} */ text) => text;
         const box = names.length
           ? menu(
@@ -34,13 +34,16 @@ export function searchForm(plans, changed) {
               change: () => void (box.value = text()),
             });
         box.className = "half";
+        const reset = () => void (box.value = prefilled ? example : "");
+        reset();
         /** @type {() => string} */
         const text = () => tidy(box.value.trim());
-        return [`${name} ${label}`, { name, box, text, element: field(label, { beside: box }) }];
+        return [`${name} ${label}`, { name, box, text, reset, element: field(label, { beside: box }) }];
       }),
   );
   const offered = () => plan.fields.flatMap(({ name, label }) => fields.get(`${name} ${label}`) ?? []);
   const [help, rows] = [h("p", { class: "help" }), h("div", { class: "stack" })];
+  const lack = h("p", { class: "complaint" });
   const picker = choices(
     "Plan",
     plans.map((each) => [each, each.title]),
@@ -49,6 +52,7 @@ export function searchForm(plans, changed) {
   const choose = (/** @type {PlanForm} */ chosen) => {
     picker.show((plan = chosen));
     setText(help, plan.summary);
+    setText(lack, plan.lack);
     fill(rows, ...offered().map(({ element }) => element));
   };
   choose(plan);
@@ -58,15 +62,16 @@ export function searchForm(plans, changed) {
   const holds = (/** @type {Options} */ options) =>
     Object.entries(read()).every(([name, text]) => text === (options[name] ?? ""));
   return {
-    element: h("fieldset", { class: "stack" }, picker.element, help, rows),
+    element: h("fieldset", { class: "stack" }, picker.element, help, lack, rows),
     read,
     holds,
     isMapped: () => plan.mapped,
+    canRun: () => !plan.lack,
     /** @param {Options} options */
     write(options) {
       if (holds(options)) return;
       choose(plans.find(({ name }) => name === options.plan) ?? plan);
-      for (const { box } of fields.values()) box.value = "";
+      for (const { reset } of fields.values()) reset();
       for (const { name, box } of offered()) box.value = options[name] ?? "";
     },
   };

@@ -8,6 +8,7 @@ import { fill, h, setText } from "../../../../viewer/static/js/ui/dom.js";
 import { icon } from "../../../../viewer/static/js/ui/icons.js";
 import { button, complaint, group } from "../../../../viewer/static/js/ui/widgets.js";
 import { brief, clock, count, reason } from "../../../../viewer/static/js/ui/words.js";
+import { conclusionView } from "./conclusion.js";
 import { recentFinds } from "./recent.js";
 import { ruleMap } from "./rule-map.js";
 import { searchForm } from "./search-form.js";
@@ -27,7 +28,8 @@ export function searchScreen(model) {
   const mapGroup = group("Rule space", [map.tools], map.element);
   const recent = recentFinds(model, 8);
   const figures = { trials: h("b"), rate: h("b"), left: h("b"), found: h("b") };
-  const sought = h("span");
+  const [sought, tried, pace] = [h("span"), h("span"), h("span")];
+  const conclusion = conclusionView(model);
   const [doing, stage, failure] = [
     h("h3", { role: "status" }),
     h("span", { class: "help" }),
@@ -66,7 +68,7 @@ export function searchScreen(model) {
     if (running()) form.write(status.options);
     const label = running() ? "Pause" : status.state === "paused" && form.holds(status.options) ? "Resume" : "Start";
     if (main.textContent !== label) fill(main, icon(running() ? "pause" : "play"), label);
-    [main.disabled, form.element.disabled] = [false, running()];
+    [main.disabled, form.element.disabled] = [!running() && !form.canRun(), running()];
     mapGroup.hidden = !form.isMapped();
     setText(doing, status.compiling ? "Compiling for this machine…" : STATES[status.state]);
     setText(stage, status.stage);
@@ -77,6 +79,9 @@ export function searchScreen(model) {
     setText(figures.left, status.seconds_left === null ? "–" : clock(status.seconds_left));
     setText(figures.found, count(status.found));
     setText(sought, `${status.kind}s in the catalogue`);
+    setText(tried, `${status.trial}s tried`);
+    setText(pace, `${status.trial}s a second`);
+    conclusion.show(status.conclusion);
   };
 
   const refresh = async (/** @type {number} */ ticket) => {
@@ -111,17 +116,18 @@ export function searchScreen(model) {
     if (ticket === polls) timer = setTimeout(poll, pause);
   };
 
-  const tally = (/** @type {HTMLElement} */ figure, /** @type {string} */ label) =>
-    h("li", {}, figure, h("span", {}, label));
+  const tally = (/** @type {HTMLElement} */ figure, /** @type {HTMLElement} */ label) => h("li", {}, figure, label);
   const tallies = h(
     "ul",
     { class: "tallies" },
-    h("li", {}, figures.found, sought),
-    tally(figures.trials, "soups tried"),
-    tally(figures.rate, "soups a second"),
-    tally(figures.left, "time left"),
+    tally(figures.found, sought),
+    tally(figures.trials, tried),
+    tally(figures.rate, pace),
+    tally(figures.left, h("span", {}, "time left")),
   );
-  const about = "Run soups across thousands of 3D Life rules, or in any other automaton, and keep what they leave.";
+  const about =
+    "Run soups across thousands of 3D Life rules, or in any other automaton, and keep what they leave. " +
+    "Or ask the solver whether an object exists.";
   const element = h(
     "div",
     { class: "page" },
@@ -134,6 +140,7 @@ export function searchScreen(model) {
         "div",
         { class: "card" },
         h("section", { class: "group" }, h("div", { class: "row spread" }, doing, stage), progress, failure, tallies),
+        conclusion.element,
         mapGroup,
         found,
       ),
