@@ -100,3 +100,9 @@ def test_a_box_leaves_out_the_other_cubes():
     box, cells = ((2, 3, 4), (9, 9, 9)), world.cells()
     inner = world.copy().paint(cells[~((cells >= box[0]) & (cells < box[1])).all(axis=1)], 0)
     assert picture(world, box=box, side=64) == picture(inner, box=box, side=64) != picture(world, side=64)
+
+
+@pytest.mark.parametrize("camera", ["distance=1e150", "target=1e100,0,1e100"])
+def test_a_camera_far_from_the_cells_sees_none(camera):
+    image = picture(pondlife.load("life3d/glider"), camera=camera, side=16, background="transparent")
+    assert image.getchannel("A").getextrema()[1] < 255

@@ -31,6 +31,7 @@ _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _SUN_TURN, _SUN_TILT = 6.8, 62.0
 _SUN_DISTANCE = 1e8
 _SHADOW_DETAIL = 0.75  # samples of the sun's view to a pixel, along each side
+_CLEAR = 0.3  # of a scene's depth, at its front, has no haze
 _HAZE, _LIGHT_HAZE = 0.62, 0.22  # how far the back of the scene fades into a dark background, and a light one
 _LIGHT_CONTRAST = 0.7  # a light background throws light back on the cubes' sides
 _GLOW = np.array([0.011, 0.022, 0.033, 0.0])
@@ -159,7 +160,7 @@ def _lighting(scene: Scene, colours: Colours, size: tuple[int, ...], pixels: tup
     right, _, ahead = _axes(camera.turn, camera.tilt, camera.mirrored)
     pixel = float(np.linalg.norm(scene.rays[:, 0]))
     depths = (scene.outline - scene.eye) @ ahead
-    near, far = float(np.interp(0.3, (0, 1), (depths.min(), depths.max()))), float(depths.max()) + 3
+    deep = float(np.ptp(depths))
     sun_axes = _axes(camera.turn + _SUN_TURN, _SUN_TILT, camera.mirrored)
     sun, sunlit = _sun(sun_axes, size, _SHADOW_DETAIL / (pixel * max(float(depths.mean()), 1)), max(pixels))
     normals = np.eye(3)[:, None] * np.array([-1, 1])[:, None]
@@ -176,8 +177,8 @@ def _lighting(scene: Scene, colours: Colours, size: tuple[int, ...], pixels: tup
         slope=_vector(uphill / climb),
         rise=float(-(heights.min() - uphill.clip(max=0).sum()) / climb),
         pixel=pixel,
-        near=near,
-        thickening=1 / (far - near),
+        near=float(depths.min()) + _CLEAR * deep,
+        thickening=1 / ((1 - _CLEAR) * deep + 3),
         haze=0.0 if colours.transparent else _LIGHT_HAZE if colours.on_light else _HAZE,
         floor=_vector(scene.floor),
         reach=1.9 * scene.radius,

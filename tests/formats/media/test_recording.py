@@ -17,7 +17,7 @@ from pondlife.formats.media.recording_formats import RECORDING_FORMATS
 from pondlife.render.look import Look
 from pondlife.render.pictures import Filming
 
-SUFFIXES = list(RECORDING_FORMATS)
+SUFFIXES = [suffix for suffix, each in RECORDING_FORMATS.items() if each.takes != "cells"]  # pages are tested apart
 
 
 def soup():
