@@ -13,7 +13,7 @@ from pondlife.rules.rule import mask_of
 from tests.reference.life import offsets, step_cells, step_grid
 
 SIDES = {
-    2: [st.sampled_from([1, 2, 5, 63, 64, 65, 130]), st.sampled_from([1, 3, 8, 9, 63, 64, 65, 137])],
+    2: [st.sampled_from([1, 2, 5, 63, 64, 65, 130]), st.sampled_from([1, 3, 5, 8, 9, 63, 64, 65, 137])],
     3: [st.sampled_from([1, 3, 63, 64, 65, 129]), *[st.sampled_from([1, 2, 7, 8, 9, 17, 24])] * 2],
 }
 LETTERS = {2: ["", "", "V", "H"], 3: ["", "", "", "F", "C", "E", "H"]}
@@ -25,6 +25,10 @@ def rules(draw, dimensions, fewest_for_birth=0):
     letter = draw(st.sampled_from(LETTERS[dimensions]))
     most = len(offsets(dimensions, letter))
     birth, survival = draw(st.sets(st.integers(fewest_for_birth, most))), draw(st.sets(st.integers(0, most)))
+    if not letter and draw(st.booleans()):  # narrow rules have kernels of their own: draw those, and near misses
+        counts = st.sets(st.sampled_from([2, 3] if dimensions == 2 else [4, 5, 6]))
+        birth = draw(counts) | draw(st.sets(st.sampled_from([1, 3, 4, 7, 8]), max_size=1))
+        survival = draw(counts) | draw(st.sets(st.sampled_from([1, 2, 3, 4, 7]), max_size=1))
     return birth, survival, letter
 
 
@@ -94,7 +98,9 @@ def test_sleeping_tiles_wake_when_something_reaches_them(name, size, birth, surv
 
 @pytest.mark.parametrize("threads", [2, 3, 7])
 @pytest.mark.parametrize("topology", ["torus", "unbounded"])
-@pytest.mark.parametrize(("name", "rule", "size"), [("life", "B3/S23", 1100), ("life3d", "B5,6/S4,5,6", (130, 77, 90))])
+@pytest.mark.parametrize(
+    ("name", "rule", "size"), [("life", "B3/S23", 2400), ("life3d", "B5,6/S4,5,6", (258, 141, 130))]
+)
 def test_the_number_of_threads_changes_nothing(name, rule, size, topology, threads):
     worlds = [pondlife.create(name, rule=rule, size=size, topology=topology, density=0.2) for _ in range(2)]
     worlds[0].engine.field.threads, worlds[1].engine.field.threads = 1, threads

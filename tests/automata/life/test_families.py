@@ -128,7 +128,7 @@ def test_tiles_sleep_only_where_nothing_would_change(rule, density, step):
 
 @pytest.mark.parametrize("rule", ["B2/S345/4", "B2-a/S12", "LifeHistory"])
 def test_a_team_of_threads_gives_the_same_cells(rule):
-    alone, team = (pondlife.create("life", rule=rule, size=1000, density=0.3) for _ in range(2))
+    alone, team = (pondlife.create("life", rule=rule, size=1600, density=0.3) for _ in range(2))
     alone.engine.backend.threads, team.engine.backend.threads = 1, 3
     assert team.step(40).digest() == alone.step(40).digest()
 

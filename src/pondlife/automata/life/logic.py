@@ -21,7 +21,10 @@ Planes = tuple[Word, ...]
 # in the cell's state and the total's two low bits. That takes a third fewer operations than choosing among outcomes.
 GROUP_WORDS = 11
 NEIGHBOURHOOD_AT = 1 + 7 * GROUP_WORDS  # 27 words, [z][y][x]: which sites of the 3 × 3 × 3 block count
-TABLE_WORDS = NEIGHBOURHOOD_AT + 27
+# In a *narrow* rule only the totals 4 to 7 give life in 3D, and only the counts 2 and 3 in 2D, as in the best-known
+# rules of each. Higher totals then need not be told apart.
+IS_NARROW = NEIGHBOURHOOD_AT + 27
+TABLE_WORDS = IS_NARROW + 1
 
 
 @lru_cache(maxsize=256)
@@ -38,6 +41,7 @@ def rule_table(birth: int, survival: int, offsets: tuple[tuple[int, ...], ...]) 
     table = np.zeros(TABLE_WORDS, np.int64)
     table[: 1 + len(bits)] = [len(groups), *(-bit for bit in bits)]
     table[[NEIGHBOURHOOD_AT + 13 + x + 3 * y + 9 * sum(z) for x, y, *z in ((0, 0),) * itself + offsets]] = -1
+    table[IS_NARROW] = not (by_total[0] | by_total[1]) & ~(0b11110000 if itself else 0b1100)
     return table.view(np.uint64)
 
 
@@ -92,3 +96,22 @@ def apply_rule(alive: Word, total: Planes, table: Words, start: int) -> Word:
         result = result | (selected & flip(low, total[1], high))
         at += GROUP_WORDS
     return result
+
+
+@inline_kernel
+def apply_narrow_to_rows(alive: Word, a: Planes, b: Planes, c: Planes, table: Words, start: int) -> Word:
+    """The next states under a narrow 2D rule, from three counts of up to 3."""
+    ones, carry = add_bits(a[0], b[0], c[0])
+    twos, fours = add_bits(a[1], b[1], c[1])
+    return (twos ^ carry) & ~fours & _four_terms(alive, ones, table, start + 8)
+
+
+@inline_kernel
+def apply_narrow_to_layers(alive: Word, a: Planes, b: Planes, c: Planes, table: Words, start: int) -> Word:
+    """The next states under a narrow 3D rule, from three counts of up to 9."""
+    ones, to_twos = add_bits(a[0], b[0], c[0])
+    twos, to_fours = add_bits(a[1], b[1], c[1])
+    fours, to_eights = add_bits(a[2], b[2], c[2])
+    fours, carry = add_bits(fours, to_fours, twos & to_twos)
+    low, high = _four_terms(alive, ones, table, start + 4), _four_terms(alive, ones, table, start + 8)
+    return flip(low, twos ^ to_twos, high) & fours & ~(a[3] | b[3] | c[3] | to_eights | carry)

@@ -10,7 +10,8 @@ they are.
 
 from pondlife.automata.life.logic import TABLE_WORDS, entry
 from pondlife.automata.life.tiled.lookup import sweep_by_lookup
-from pondlife.automata.life.tiled.sweep import Changes, sweep
+from pondlife.automata.life.tiled.planes import Changes
+from pondlife.automata.life.tiled.sweep import sweep
 from pondlife.automata.life.tiled.tiles import ROWS, TILE_WORDS, Tiles
 from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.native import peek

@@ -7,13 +7,14 @@ that, and the three in its own row a bit of the byte. Each byte of a band looks 
 import numpy as np
 
 from pondlife.automata.life.logic import Planes
-from pondlife.automata.life.tiled.sweep import CUT_SHORT, WHOLE, Changes, band_sites
-from pondlife.automata.life.tiled.tiles import EXTENTS, IS_CUT, ROWS, TILE_WORDS, Tiles
+from pondlife.automata.life.tiled.flat import sweep_bands
+from pondlife.automata.life.tiled.planes import BY_SITE, CUT_SHORT, Changes
+from pondlife.automata.life.tiled.tiles import EXTENTS, IS_CUT, ROWS, Tiles
 from pondlife.kernels.bitwise import choose
 from pondlife.kernels.byte_tables import bytes_with_bit, look_up_bytes
 from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.native import peek
-from pondlife.kernels.vectors import LANES, Word, load, nonzero_lanes, splat, store
+from pondlife.kernels.vectors import Word, splat
 from pondlife.system.arrays import Array, Words
 
 _EACH_BYTE = 0x0101010101010101
@@ -26,35 +27,37 @@ def outcome_vector(outcomes: Array) -> Words:
 
 
 @inline_kernel
-def _look_up(outcomes: Word, rows: Planes, first: int) -> Word:
-    """All ones in each byte whose cell lives, where each of the three rows has that cell's sites from bit `first`."""
-    south = rows[2] << (3 - first) if first < 3 else rows[2] >> (first - 3)
-    places = choose(splat(7 * _EACH_BYTE), south, rows[0] >> first)
-    return bytes_with_bit(look_up_bytes(outcomes, places), rows[1] >> first)
+def _look_up(outcomes: Word, rows: Planes, first: int, cell: int) -> Word:
+    """One cell's bit in each byte. Its sites start at bit `first` of the first two rows, and three on in the third."""
+    places = choose(splat(7 * _EACH_BYTE << first), rows[2], rows[0]) >> first
+    return bytes_with_bit(look_up_bytes(outcomes, places), rows[1] >> first) & _EACH_BYTE << cell
+
+
+@inline_kernel
+def _look_up_three(outcomes: Word, rows: Planes, cell: int) -> Word:
+    return (
+        _look_up(outcomes, rows, 0, cell)
+        | _look_up(outcomes, rows, 1, cell + 1)
+        | _look_up(outcomes, rows, 2, cell + 2)
+    )
 
 
 @inline_kernel
 def _next_cells(outcomes: Word, sites: tuple[Planes, Planes, Planes]) -> Word:
     north, level, south = sites
-    from_west = north[0] | north[2] << 2, level[0] | level[2] << 2, south[0] | south[2] << 2
-    cells = splat(0)
-    for cell in range(2):
-        cells = choose(splat(_EACH_BYTE << cell), cells, _look_up(outcomes, from_west, cell))
-    for cell in range(2, 8):
-        cells = choose(splat(_EACH_BYTE << cell), cells, _look_up(outcomes, (north[2], level[2], south[2]), cell - 2))
-    return cells
+    from_west = north[0] | north[2] << 2, level[0] | level[2] << 2, (south[0] | south[2] << 2) << 3
+    cells = _look_up(outcomes, from_west, 0, 0) | _look_up(outcomes, from_west, 1, 1)
+    cells |= _look_up_three(outcomes, (north[2], level[2], south[2] << 3), 2)
+    return cells | _look_up_three(outcomes, (north[2] >> 3, level[2] >> 3, south[2]), 5)
+
+
+@inline_kernel
+def _by_lookup(outcomes: Word, north: Planes, level: Planes, south: Planes, way: int) -> Word:
+    return _next_cells(outcomes, (north, level, south))
 
 
 @inline_kernel
 def sweep_by_lookup(tiles: Tiles, tile: int, parity: int, first: int, last: int, outcomes: Word) -> Changes:
-    rows, columns = 0, splat(0)
-    for band in range(first, last + 1):
-        if peek(tiles.extents, EXTENTS * tile + IS_CUT):
-            sites, inside = band_sites(tiles, tile, parity, band, CUT_SHORT)
-        else:
-            sites, inside = band_sites(tiles, tile, parity, band, WHOLE)
-        at, cells = tile * TILE_WORDS + (1 - parity) * ROWS + LANES * band, _next_cells(outcomes, sites) & inside
-        changed = cells ^ load(tiles.words, at)
-        store(tiles.words, at, cells)
-        rows, columns = rows | nonzero_lanes(changed) << LANES * band, columns | changed
-    return rows, columns
+    if peek(tiles.extents, EXTENTS * tile + IS_CUT):
+        return sweep_bands(tiles, tile, parity * ROWS, first, last, BY_SITE | CUT_SHORT, _by_lookup, outcomes)
+    return sweep_bands(tiles, tile, parity * ROWS, first, last, BY_SITE, _by_lookup, outcomes)

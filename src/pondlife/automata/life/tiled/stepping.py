@@ -8,7 +8,8 @@ never runs costs nothing.
 import numpy as np
 
 from pondlife.automata.life.tiled.layers import sweep_with_layers
-from pondlife.automata.life.tiled.sweep import Changes, sweep
+from pondlife.automata.life.tiled.planes import Changes
+from pondlife.automata.life.tiled.sweep import sweep
 from pondlife.automata.life.tiled.tiles import (
     ABSENT,
     ALL_PLANES,
@@ -20,6 +21,7 @@ from pondlife.automata.life.tiled.tiles import (
     LAST_WORK,
     LINKS,
     ROWS,
+    SELF,
     SHIFTS,
     STEPS,
     WANTING,
@@ -40,6 +42,7 @@ from pondlife.kernels.native import (
     peek,
     poke,
 )
+from pondlife.kernels.rows import nonzero_rows
 from pondlife.kernels.vectors import LANES, load, nonzero_bytes, nonzero_lanes, splat, store
 from pondlife.kernels.waiting import await_change
 from pondlife.system.arrays import Ints, Words
@@ -49,8 +52,9 @@ from pondlife.system.arrays import Ints, Words
 SLOT_WORDS = 16
 DISMISSED = -1
 _CLAIMED, _FINISHED, _STEPPED, _START, _STOP = range(5)  # the first two hold a round's number
-TILES_PER_THREAD = 64  # fewer are quicker to step than to hand over
+TILES_PER_THREAD = 192  # fewer are quicker to step than to hand over
 _ROUNDS_PER_SHARING = 16
+_PAST_STAND_INS = ~0x100000001  # the bits that tell two links from ABSENT and BEYOND_EDGE
 
 
 def new_team(parts: int) -> Ints:
@@ -68,36 +72,45 @@ def _wake_link(tiles: Tiles, flags: int, tile: int, link: int, planes: int) -> N
 
 
 @inline_kernel
-def _wake_all(tiles: Tiles, flags: int, tile: int) -> bool:
-    """In the thick of things, waking every neighbour is quicker than finding out which. False if some are missing."""
-    lowest = FIRST_TILE
-    for link in range(LINKS):
-        lowest = min(lowest, peek(tiles.links, tile * LINKS + link))
-    if lowest < FIRST_TILE:
-        return False
-    for link in range(LINKS):
-        poke(tiles.awake, flags + peek(tiles.links, tile * LINKS + link), ALL_PLANES)
-    return True
+def _has_all_links(tiles: Tiles, tile: int) -> bool:
+    first, last = load(tiles.links, tile * LINKS), load(tiles.links, tile * LINKS + LINKS - 16)
+    return bool(nonzero_rows(first & _PAST_STAND_INS) & nonzero_rows(last & _PAST_STAND_INS) == 0xFFFF)
 
 
 @inline_kernel
-def _wake(tiles: Tiles, flags: int, tile: int, changes: Changes, at_least: int) -> None:
-    """Wake every plane that a changed cell touches. Threads pass ALL_PLANES, so that their ORs cannot conflict."""
+def _wake_all(tiles: Tiles, flags: int, tile: int, busy: int) -> None:
+    """If the `busy` tile, which was the last to do this, lies to the west, it has woken all but the eastern third."""
+    at = tile * LINKS
+    if peek(tiles.links, at + SELF - 1) != busy:
+        for link in range(LINKS):
+            poke(tiles.awake, flags + peek(tiles.links, at + link), ALL_PLANES)
+    else:
+        for line in range(LINKS // 3):
+            poke(tiles.awake, flags + peek(tiles.links, at + 3 * line + 2), ALL_PLANES)
+
+
+@inline_kernel
+def _wake(tiles: Tiles, flags: int, tile: int, changes: Changes, at_least: int, busy: int) -> int:
+    """Wake every plane that a changed cell touches. Threads pass ALL_PLANES, so that their ORs cannot conflict.
+
+    In the thick of things, waking every neighbour is quicker than finding out which. Returns the last tile to do so.
+    """
     rows, columns = changes
     west = nonzero_lanes(columns & 1)
     east = nonzero_lanes(columns >> (peek(tiles.extents, EXTENTS * tile) - 1))
     links = (west != 0) << 3 | 1 << 4 | (east != 0) << 5
     rows_per_layer = 1 << peek(tiles.state, SHIFTS + 1)
-    if rows_per_layer > 1:
-        lanes = west | nonzero_lanes(columns) << 8 | east << 16
-        # Multiplying gathers bits 0, 8 and 16 into bits 16 to 18.
-        links |= (lanes & 0x10101) * 0x10204 >> 16 & 7
-        links |= ((lanes >> (peek(tiles.extents, EXTENTS * tile + 1) - 1) & 0x10101) * 0x10204 >> 16 & 7) << 6
     low, high = lowest_bit(rows) - rows_per_layer, highest_bit(rows) + rows_per_layer
-    planes = (2 << (min(high, ROWS - 1) >> 3)) - (1 << (max(low, 0) >> 3)) | at_least
     reaches_above = high >= peek(tiles.extents, EXTENTS * tile + 2) * rows_per_layer
-    if rows_per_layer > 1 and low < 0 and reaches_above and count_bits(links) >= 6 and _wake_all(tiles, flags, tile):
-        return
+    if rows_per_layer > 1:
+        level, last_lane = nonzero_lanes(columns), peek(tiles.extents, EXTENTS * tile + 1) - 1
+        if low < 0 and reaches_above and west | east and level & level >> last_lane & 1 and _has_all_links(tiles, tile):
+            _wake_all(tiles, flags, tile, busy)
+            return tile
+        lanes = west | level << 8 | east << 16
+        # Multiplying gathers bits 0, 8 and 16 into bits 16 to 18.
+        links |= (lanes & 0x10101) * 0x10204 >> 16 & 7 | ((lanes >> last_lane & 0x10101) * 0x10204 >> 16 & 7) << 6
+    planes = (2 << (min(high, ROWS - 1) >> 3)) - (1 << (max(low, 0) >> 3)) | at_least
     while links:
         link = lowest_bit(links)
         links &= links - 1
@@ -106,6 +119,7 @@ def _wake(tiles: Tiles, flags: int, tile: int, changes: Changes, at_least: int) 
             _wake_link(tiles, flags, tile, link, 128 | at_least)
         if reaches_above:
             _wake_link(tiles, flags, tile, 18 + link, 1 | at_least)
+    return busy
 
 
 @inline_kernel
@@ -127,7 +141,7 @@ def _awake_in(tiles: Tiles, flags: int, block: int, start: int, stop: int) -> in
 @kernel
 def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> int:
     """Step the awake tiles from `start` up to `stop`, and count them."""
-    steps, count = tiles.state[STEPS], 0
+    steps, count, busy = tiles.state[STEPS], 0, ABSENT
     flags, next_flags = flags_at(tiles, steps), flags_at(tiles, steps + 1)
     for block in range(start & -64, stop, 64):
         awake = _awake_in(tiles, flags, block, start, stop)
@@ -138,7 +152,7 @@ def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> int:
             changes = _sweep(tiles, tiles.layers, tile, steps & 1, peek(tiles.awake, flags + tile))
             poke(tiles.awake, flags + tile, 0)
             if changes[0]:
-                _wake(tiles, next_flags, tile, changes, at_least)
+                busy = _wake(tiles, next_flags, tile, changes, at_least, busy)
     return count
 
 
@@ -155,7 +169,7 @@ def _prepare(tiles: Tiles) -> bool:
                 store(tiles.words, (at + row) ^ ROWS, splat(0))
                 rows, columns = rows | nonzero_lanes(cells) << row, columns | cells
             if rows:
-                _wake(tiles, flags_at(tiles, state[STEPS]), tile, (rows, columns), ALL_PLANES)
+                _wake(tiles, flags_at(tiles, state[STEPS]), tile, (rows, columns), ALL_PLANES, ABSENT)
     if state[EDITED]:
         tiles.awake[state[STEPS] & 1, FIRST_TILE : state[COUNT]] = ALL_PLANES
     for block in range(0, state[COUNT] if state[WANTING] else 0, LANES):
