@@ -21,6 +21,8 @@ second, notes = call("run", "life/r-pentomino", "--steps", "1103")
 assert first == second
 assert first["population"] == 116
 assert "Compiling" not in notes
+call("run", "life/r-pentomino", "--steps", "30", "--out", "run.html")
+assert "class Playback" in Path("run.html").read_text("utf-8")
 
 report, _ = call("search", "--rule", "B6/S5,7", "--density", "0.24", "--soups", "20")
 assert any(found["kind"] == "glider" for found in report["objects"])
@@ -34,6 +36,7 @@ with subprocess.Popen([PONDLIFE, "lab", "--no-browser"], stdout=subprocess.PIPE,
         page = fetch(address, timeout=60).read().decode()
         script = re.search(r'<script[^>]* src="/?([^"]+)"', page)[1]
         assert fetch(address + script, timeout=60).read()
+        assert fetch(address + "viewer/static/js/model.js", timeout=60).read()
         assert json.load(fetch(f"{address}api/declarations{with_token}", timeout=60))["automata"]
     finally:
         lab.terminate()

@@ -116,9 +116,9 @@ class Firefox:
     def keys(self, text):
         self._perform("key", [{"type": type, "value": key} for key in text for type in ("keyDown", "keyUp")])
 
-    def pixels(self):
+    def pixels(self, selector=".surface"):
         """The middle of the stage."""
-        x, y = self.middle(".surface")
+        x, y = self.middle(selector)
         clip = {"type": "box", "x": x - 100, "y": y - 100, "width": 200, "height": 200}
         shot = self._call("browsingContext.captureScreenshot", context=self._tab, clip=clip)["data"]
         return np.asarray(Image.open(io.BytesIO(base64.b64decode(shot))).convert("RGB")).astype(int)

@@ -113,3 +113,10 @@ def test_a_search_fills_the_catalogue_and_its_glider_flies(tab, lab):
     tab.press("Catalogue", "Fly")
     tab.says(".heading", "3D Life.*Step 0")
     wait_until(lambda: is_lit(tab))
+
+
+@pytest.mark.parametrize("name", ["life", "life3d"])
+def test_a_recorded_page_plays_from_disk(tab, name, tmp_path):
+    pondlife.create(name, size=24, density=0.3).animate(path := tmp_path / "run.html", 3)
+    tab.go(path.as_uri())
+    wait_until(lambda: (tab.pixels("main")[..., 1] > 150).sum() > 150)

@@ -11,7 +11,7 @@ def test_a_visitor_opens_each_object_and_turns_it(open_page, tmp_path):
     (stale := index.parent / "objects" / f"{solid.code}.js").write_text("// For another player\n")
     pondlife.Catalogue(tmp_path / "a.db").write_html(index.parent)
     assert 500 < stale.stat().st_size < 10_000
-    page = open_page(index)
+    page = open_page(index, has_touch=True)
     assert page.locator("canvas").count() == 0
 
     page.locator(f"[id='{solid.code}'] button").click()
@@ -23,5 +23,5 @@ def test_a_visitor_opens_each_object_and_turns_it(open_page, tmp_path):
         page.keyboard.press(key)
     status(page, "Step 1$")  # round its period of 4, and one more
     expect(page.locator(".legend b")).to_have_text("5")
-    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Close").tap()
     expect(page.locator("canvas")).to_have_count(0)

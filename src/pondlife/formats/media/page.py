@@ -101,7 +101,7 @@ def _theme(run: Run, look: Look) -> Theme | None:
     colours = colours_for(legend, run.space.dimensions, look)
     ramp = along(colours.ramp or colours.kinds[1:2], _RAMP_COLOURS).round().astype(int).tolist()
     ink = colours._replace(transparent=False).ink
-    return Theme(background=colours.kinds[0], ink=ink, glow=not colours.on_light, ramp=ramp)
+    return Theme(background=colours.kinds[0], ink=ink, light=colours.on_light, ramp=ramp)
 
 
 def _aim(run: Run, look: Look) -> Aim:

@@ -22,8 +22,10 @@ from pondlife.lab.server.declarations import declarations
 from pondlife.lab.server.guard import Guard
 from pondlife.lab.server.responses import answer, refuse
 from pondlife.lab.server.thumbnails import automaton_animation
+from pondlife.lab.server.warming import Warmer
 from pondlife.lab.survey import routes as survey_routes
 from pondlife.lab.world import routes as world_routes
+from pondlife.lab.world.player import default_record
 from pondlife.lab.world.stored.store import Store
 from pondlife.lab.world.worlds import Worlds
 from pondlife.system.errors import PondlifeError
@@ -60,6 +62,7 @@ def make_app(
     )
     app.state.worlds = Worlds(Store(data_folder() / "lab"), first, catalogue)
     app.state.catalogue, app.state.searcher = catalogue, Searcher(catalogue)
+    app.state.warmer = Warmer((first or default_record()).recipe.automaton.name)
     return app
 
 
@@ -90,4 +93,5 @@ def _declarations(request: Request) -> Response:
 
 
 def _animation(request: Request) -> Response:
-    return answer(automaton_animation(find_automaton(request.path_params["automaton"]).name))
+    name = find_automaton(request.path_params["automaton"]).name
+    return answer(request.app.state.warmer.once_warm(lambda: automaton_animation(name)))

@@ -67,7 +67,9 @@ def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None,
     with listen(host, port) as listener, ExitStack() as cleanup, suppress(KeyboardInterrupt):
         address, port = listener.getsockname()[:2]
         token = owner_token()
-        server = make_server(make_app(token=token, first=first, catalogue=catalogue, any_host=not is_loopback(address)))
+        app = make_app(token=token, first=first, catalogue=catalogue, any_host=not is_loopback(address))
+        server = make_server(app)
+        cleanup.enter_context(app.state.warmer)
         _stop_on_signals(server)
         shown = socket.gethostname() if address in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = f"http://{shown}:{port}/?token={token}"

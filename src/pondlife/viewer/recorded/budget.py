@@ -42,9 +42,8 @@ def check_ahead(run: Run, steps: int, every: int, box: Box | None) -> None:
     """Refuse a run that would be too large, with settings that would fit. `run` stays where it is."""
     frames = -(-steps // every) + 1
     if run.space.finite and run.space.dimensions == 2 and too_crowded(run, box):
-        reason = (
-            f"A page shows up to {GRID_VOLUME:,} sites of a crowded world, and this has {(box or run.window).volume:,}."
-        )
+        sites = (box or run.window).volume
+        reason = f"A page shows up to {GRID_VOLUME:,} sites of a crowded world, and this has {sites:,}."
         raise TooLargeError(reason, _smaller_box(run, box or run.window, frames))
     samples, foreseen = _samples(run.copy(), steps, every, box)
     total, fitting = 0.0, MOST_FRAMES

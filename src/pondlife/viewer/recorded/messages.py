@@ -48,7 +48,7 @@ class Aim(BaseModel):
 class Theme(BaseModel):
     background: Colour
     ink: Colour
-    glow: bool
+    light: bool  # whether the background is
     ramp: list[Colour]  # four colours, for cubes from bottom to top
 
 

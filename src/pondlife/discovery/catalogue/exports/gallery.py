@@ -70,8 +70,9 @@ def _write_object(entry: Entry, folder: Path, stamp: bytes) -> None:
     if animation.exists() and recording.exists() and recording.read_bytes().startswith(stamp):
         return
     period = loop_of(entry)
-    with replacing(animation) as file:
-        file.write(loop(period.frames, entry.displacement, _GROWER_SIDE if entry.growth else _SIDE, period.colours))
+    if not animation.exists():
+        with replacing(animation) as file:
+            file.write(loop(period.frames, entry.displacement, _GROWER_SIDE if entry.growth else _SIDE, period.colours))
     with replacing(recording) as file:
         file.write(
             stamp + f"document.currentScript.recording = {recording_of(entry, period).model_dump_json()};".encode()
@@ -106,7 +107,11 @@ def _cards(entries: Sequence[Entry]) -> str:
 def _card(entry: Entry) -> str:
     name, more, (file, data) = file_name(entry.code), len(entry.rules) - 1, as_file(entry)
     facts = "".join(f"<p>{escape(line)}</p>" for line in wording.facts(entry))
-    mark = f'<b title="{escape(entry.credit or "")}">{escape(entry.name)}</b>' if entry.name else ""
+    mark = (
+        f'<b title="{escape(". ".join(filter(None, (entry.name, entry.credit))))}">{escape(entry.name)}</b>'
+        if entry.name
+        else ""
+    )
     mark += "<em>New</em>" * entry.new
     others = " ".join(wording.rule_name(entry, rule) for rule in entry.rules[:40])
     rules = wording.laws(entry) + f" and {more} more" * (more > 0)

@@ -23,7 +23,7 @@ import { dialogIn, iconButton } from "./ui/widgets.js";
  * @property {Connect} connect
  * @property {Offer[]} offers
  * @property {Binding[]} [keys] besides the viewer's own
- * @property {boolean} [alone] whether it has the window to itself, and so the keys and the wheel without the focus
+ * @property {boolean} [alone] whether it has the window to itself, and so needs no focus for its keys
  */
 
 /**
@@ -60,7 +60,7 @@ export function mount(host, { styles, automata, connect, offers, keys = [], alon
 
   if (model.offers.has("select")) drawMarkings(model, stage);
   listenToKeys(alone ? document.documentElement : element, model, stage, table);
-  stage.takesWheel = () => alone || element.matches(":focus-within");
+  stage.takesWheel = () => (alone && window === window.top) || element.matches(":focus-within");
   const source = connect((message) => link.receive(message));
   return { model, stage, element, aside, actions, destroy: () => (stage.destroy(), root.replaceChildren()) };
 }

@@ -308,7 +308,7 @@ export interface Tally {
 export interface Theme {
   background: number[];
   ink: number[];
-  glow: boolean;
+  light: boolean;
   ramp: number[][];
 }
 

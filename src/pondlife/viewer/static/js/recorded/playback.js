@@ -1,7 +1,7 @@
 /** A source that answers a viewer's commands from a recording. */
 
 /** @import { Message } from "../link.js" */
-/** @import { Command, Look, Recording, Region } from "../wire.js" */
+/** @import { Command, Look, Recording, Region, State } from "../wire.js" */
 /** @import { Frames } from "./frames.js" */
 import { nearestRate } from "../parts/speed.js";
 import { add } from "../stage/vectors.js";
@@ -42,12 +42,7 @@ export class Playback {
     this.#frames = frames;
     this.#hear = hear;
     this.#rate = nearestRate(recording.fps);
-    queueMicrotask(() => {
-      const { stills } = frames;
-      this.#publish();
-      const [counts, events] = [stills.map((it) => it.counts), stills.map((it) => it.events)];
-      hear({ type: "trend", steps: stills.map((it) => it.steps), counts, events, gaps: [] });
-    });
+    queueMicrotask(() => this.#publish());
   }
 
   /** It answers later, as any source does. @param {Command} command */
@@ -119,11 +114,19 @@ export class Playback {
     if (this.#playing && !this.#drawing && now >= this.#dueAt) this.#advance(now);
     const state = { ...this.#recording.states[this.#frames.stills[this.#index].state] };
     const told = `${this.#frames.stills[this.#index].state} ${this.#playing} ${this.#rate}`;
-    if (told !== this.#toldState) this.#hear({ ...state, playing: this.#playing, rate: this.#rate });
+    if (told !== this.#toldState) this.#tell({ ...state, playing: this.#playing, rate: this.#rate });
     this.#toldState = told;
     if (this.#drawing) return;
     if (this.#stale) this.#show(now, state.run, state.stride);
     else if (this.#playing) this.#timer = setTimeout(() => this.#publish(), this.#dueAt - now);
+  }
+
+  /** The chart takes its colours from the state. @param {State} state */
+  #tell(state) {
+    const { stills } = this.#frames;
+    const [counts, events] = [stills.map((it) => it.counts), stills.map((it) => it.events)];
+    this.#hear(state);
+    this.#hear({ type: "trend", steps: stills.map((it) => it.steps), counts, events, gaps: [] });
   }
 
   /** @param {number} now */

@@ -31,6 +31,7 @@ export async function play(host, recording, options) {
   });
   const { model, stage, aside, actions } = viewer;
   Object.assign(model, { theme: recording.theme, closestFit: CLOSEST_FIT });
+  viewer.element.classList.toggle("light", Boolean(recording.theme?.light));
 
   const showPanel = (/** @type {boolean} */ shown) => ((aside.hidden = !shown), (rules.ariaExpanded = String(shown)));
   const rules = button("Rules", () => showPanel(Boolean(aside.hidden)), {

@@ -243,7 +243,7 @@ export class FlatView {
       rounded: this.scale >= ROUNDED_FROM,
       backdrop,
       paper: theme ? backdrop : palette[0].map((value, channel) => Math.max(value / 255, DARKEST_PAPER[channel])),
-      glow: choices.glow && (theme?.glow ?? true) ? 0.3 : 0,
+      glow: choices.glow && !theme?.light ? 0.3 : 0,
       lines: shrink === 1 ? clamp((this.scale - 7) / 7, 0, 1) : 0,
     });
     return moving;
