@@ -28,6 +28,13 @@ def test_300_steps_of_a_default_world_take_under_2_mb(automaton, tmp_path):
         assert pondlife.load(replay).digest() == world.digest()
 
 
+def test_equal_runs_give_equal_pages(tmp_path):
+    paths = [tmp_path / f"{name}.html" for name in "abc"]
+    pondlife.create("drift", size=24).animate(paths[:2], 5)
+    pondlife.create("drift", size=24).animate(paths[2], 5)
+    assert len({path.read_bytes() for path in paths}) == 1
+
+
 def test_a_page_that_starts_late_offers_its_first_and_last_cells(tmp_path):
     world = pondlife.load("b2o$2o$bo!").step(50)
     wanted = [pondlife.pattern(world)]

@@ -29,13 +29,18 @@ def region(box: Box) -> Region:
     return Region(start=tuple(min(max(at, -_FURTHEST), _FURTHEST) for at in box.start), size=box.size)
 
 
+def state_of(run: Run) -> State:
+    """With a fixed name in place of a random one, so that equal runs give equal files."""
+    return Presenter(run).state(run, playing=False, rate=None).model_copy(update={"run": "recorded"})
+
+
 class Recorder:
     def __init__(self, run: Run, box: Box | None = None) -> None:
         """Only the cells in `box` are recorded, though all are counted."""
         self.packer = Packer()
         self.states: list[State] = []
         self.coarsest = 1  # the most cells along an element's side
-        self._presenter, self._box, self._start = Presenter(run), box, run.engine.steps
+        self._box, self._start = box, run.engine.steps
         self._edits = -1
 
     def take(self, run: Run, caption: str = "") -> None:
@@ -77,8 +82,8 @@ class Recorder:
         """Only an edit can change the rules or the space."""
         if len(run.edits) != self._edits:
             self._edits = len(run.edits)
-            state = self._presenter.state(run, playing=False, rate=None)
-            state.run, state.window = "recorded", self.states[0].window if self.states else region(self._window(run))
+            state = state_of(run)
+            state.window = self.states[0].window if self.states else region(self._window(run))
             if [state] != self.states[-1:]:
                 self.states.append(state)
 

@@ -10,10 +10,9 @@ from pondlife.discovery.catalogue.exports.animations import Loop
 from pondlife.formats.media.page import pattern_keepsakes
 from pondlife.render.framing import union
 from pondlife.viewer.declarations import describe
-from pondlife.viewer.presenter import Presenter
 from pondlife.viewer.recorded.coding import Packer
 from pondlife.viewer.recorded.messages import Aim, Recording, Still
-from pondlife.viewer.recorded.recorder import add_cells, picture_of, region
+from pondlife.viewer.recorded.recorder import add_cells, picture_of, region, state_of
 from pondlife.viewer.tallies import tallied
 
 _FPS = 6
@@ -39,7 +38,7 @@ def recording_of(entry: Entry, loop: Loop) -> Recording:
             figures={},
         )
         add_cells(packer, still, cells, box, len(legend))
-    state = Presenter(run).state(run, playing=False, rate=None)
+    state = state_of(run)
     state.title, state.window = entry.name or wording.heading(entry), region(whole)
     state.comments = "\n".join(filter(None, [*wording.facts(entry), wording.laws(entry), entry.code, entry.credit]))
     state.edges = (UNBOUNDED,) * len(state.edges)
