@@ -63,6 +63,7 @@ class Notebook:
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("request", lambda request: self._requests.append(request.url))
+        page.route("**/lab/api/build*", lambda route: route.fulfill(json={"status": "stable"}))  # it would start Node
         page.goto(f"{address}/doc/tree/{path.name}?token={token}")
         self.wait_for_kernel()
 
@@ -108,7 +109,9 @@ class Notebook:
         self.command("notebook:delete-cell")
 
     def widget(self, code):
-        return Widget(self.page, self.run(code).locator(".pondlife-widget"))
+        cell = self.run(code)
+        cell.evaluate("(cell) => cell.scrollIntoView()")  # a view starts when it comes into sight
+        return Widget(self.page, cell.locator(".pondlife-widget"))
 
     def close(self):
         self.context.close()

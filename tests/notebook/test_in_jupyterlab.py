@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pondlife.automata import all_automata
 from tests.lab.browser.conftest import browser  # noqa: F401
 from tests.lab.harness import wait_until
-from tests.notebook.jupyterlab import Notebook, Widget, running_jupyterlab
+from tests.notebook.jupyterlab import Notebook, running_jupyterlab
 
 pytestmark = pytest.mark.flaky(reruns=2)
 
@@ -114,8 +114,7 @@ def test_tables_keep_text_as_text(notebook):
 
 
 def test_a_saved_notebook_shows_the_world_as_it_was_left(notebook):
-    cell = notebook.run(BLINKER)
-    view, still = Widget(notebook.page, cell.locator(".pondlife-widget")), cell.get_by_alt_text("generation 1,")
+    view, still = notebook.widget(BLINKER), notebook.page.get_by_alt_text("generation 1,")
     view.press("Step")
     expect(still).to_be_attached()
     expect(still).to_be_hidden()

@@ -123,3 +123,19 @@ def test_a_missing_extra_and_a_wrong_height_are_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(pondlife.PondlifeError, match=r'pip install ".\[notebook\]"'):
         world.widget()
+
+
+def test_a_hashed_world_plays_and_is_painted_far_beyond_what_a_float_holds():
+    world = pondlife.load("life/glider-gun", topology="unbounded", method="hashed").step(10**30)
+    page = Page(world)
+    page.turn(STEP)
+    assert page.frame["generation"] == str(10**30 + 1)
+    assert sum(page.frame["counts"]) == world.population > 2**64
+    page.turn({"type": "look", "start": (0, 0), "size": (64, 64), "shrink": 1}, {"type": "select", "site": (9, 9)})
+    assert page.notices["inspection"]["evidence"]["site"] == [9, 9]
+    page.turn(PLAY, stroke(world, "a", (-30, -30)))
+    for _ in range(20):
+        page.turn()
+    assert "reply" not in page.notices
+    assert int(page.frame["generation"]) == world.generation > 10**30 + 1
+    assert len(world.edits) == 1

@@ -183,7 +183,8 @@ class Identity(Tabular, Pictured):
         return Line(row | {"code": self.code}, lambda: [self.sketch()], unshown)
 
     def listing(self, limit: int | None) -> Listing:
-        return Listing([self.line()], 1, self.summary() if self.kind == NONE else self.credit or "")
+        credit = f"Credit: {self.credit}." if self.credit else ""
+        return Listing([self.line()], 1, self.summary() if self.kind == NONE else credit)
 
     def summary(self, *, direction: bool = True) -> str:
         if self.kind == NONE:

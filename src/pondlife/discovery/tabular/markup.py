@@ -16,6 +16,7 @@ _SIDE, _LONE_SIDE = 64, 128  # of a thumbnail on the page; it has twice as many 
 _MOST_SITES = 120  # along a thumbnail's side, beyond which cells are merged
 _MOST_COLUMNS = 12  # beyond which those that hold one value are given once, below
 _LONGEST_TEXT, _LONGEST_WORD = 160, 40
+_CELL = "padding:0.3em 0.6em;text-align"  # not every front end styles tables
 _NO_MATHS = "tex2jax_ignore mathjax_ignore"  # or a notebook typesets whatever lies between two dollar signs
 
 
@@ -26,9 +27,9 @@ def as_html(listing: Listing) -> str:
     pictures = ["".join(_thumbnail(sketch, side) for sketch in line.sketches()) for line in lines]
     sides = {name: "right" if any(_is_number(line.row.get(name)) for line in lines) else "left" for name in columns}
     head = "<th></th>" * any(pictures)
-    head += "".join(f'<th style="text-align:{sides[name]}">{escape(str(name))}</th>' for name in columns)
+    head += "".join(f'<th style="{_CELL}:{sides[name]}">{escape(str(name))}</th>' for name in columns)
     body = [
-        f'<td style="text-align:left;white-space:nowrap">{picture}</td>' * any(pictures)
+        f'<td style="{_CELL}:left;white-space:nowrap">{picture}</td>' * any(pictures)
         + "".join(_cell(_spelt(name, line.row.get(name)), sides[name]) for name in columns)
         for line, picture in zip(lines, pictures, strict=True)
     ]
@@ -78,7 +79,7 @@ def _cell(text: str, side: str) -> str:
     brief = text if side == "right" else _cut(text)  # a number is never cut
     title = f' title="{escape(text[: 10 * _LONGEST_TEXT])}"' * (brief != text)
     wrapping = "min-width:14em" if len(text) > _LONGEST_WORD and " " in text else "white-space:nowrap"
-    return f'<td style="text-align:{side};{wrapping}"{title}>{escape(brief)}</td>'
+    return f'<td style="{_CELL}:{side};{wrapping}"{title}>{escape(brief)}</td>'
 
 
 def _paragraph(text: str) -> str:

@@ -9,6 +9,8 @@ import { Conversation } from "./conversation.js";
 
 /** @typedef {ReturnType<typeof mount>} Viewer */
 
+const PICTURE_MS = 500; // the picture is the next output, and comes a moment later
+
 /** @param {{ model: Kernel, el: HTMLElement }} context */
 function render({ model: kernel, el }) {
   const { height, still } = kernel.get("_setup");
@@ -20,18 +22,25 @@ function render({ model: kernel, el }) {
   // The saved picture shows until the kernel answers, which it may never do.
   const hideStill = h("style", {}, `.${still} { display: none; }`);
   const reveal = () => ((host.style.display = "block"), el.append(hideStill));
-  let view = open(kernel, host, reveal);
 
-  // A page has only some sixteen WebGL contexts, and takes the oldest back. Such a view starts again when it is wanted.
-  const revive = () => {
-    if (!view.isLost()) return;
-    view.close();
+  // A page has only some sixteen WebGL contexts, and takes the oldest back. So a view starts when it or its picture
+  // comes into sight, and starts again if it has lost its own by then.
+  /** @type {ReturnType<typeof open> | undefined} */
+  let view;
+  const start = () => {
+    if (view && !view.isLost()) return;
+    view?.close();
     view = open(kernel, host, reveal);
   };
-  const sight = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && revive());
-  sight.observe(host);
-  host.addEventListener("pointerenter", revive);
-  return () => (sight.disconnect(), view.close(), host.remove(), hideStill.remove());
+  const sight = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && start());
+  sight.observe(el);
+  const search = setTimeout(() => {
+    const pictures = document.querySelectorAll(`.${still}`);
+    pictures.forEach((picture) => sight.observe(picture));
+    if (!pictures.length) start();
+  }, PICTURE_MS);
+  host.addEventListener("pointerenter", start);
+  return () => (clearTimeout(search), sight.disconnect(), view?.close(), host.remove(), hideStill.remove());
 }
 
 /**
