@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pondlife
-from pondlife.automata.life.bytewise.outlines import taps_for
+from pondlife.automata.life.bytewise.counting.outlines import runs_for
 from pondlife.automata.life.bytewise.sums_backend import SumsBackend
 from pondlife.rules import read_rule
 from tests.automata.life.bytewise.helpers import around, patchy, run_in_golly, trimmed
@@ -64,9 +64,9 @@ def test_random_rules_agree_with_golly(seed, tmp_path):
 
 
 def test_the_work_for_a_square_or_diamond_does_not_grow_with_the_range():
-    for shape, taps in (("M", 4), ("N", 8)):
+    for shape, runs in (("M", 1), ("N", 2)):
         rules = (read_rule(f"R{radius},C2,S1,B1,N{shape}", 2) for radius in (2, 50, 500))
-        assert {len(taps_for(rule.half_heights)) for rule in rules} == {taps}
+        assert {len(runs_for(rule.half_heights)) for rule in rules} == {runs}
 
 
 def test_a_cell_is_explained_by_its_count():

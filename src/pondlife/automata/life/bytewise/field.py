@@ -9,7 +9,7 @@ import numpy as np
 
 from pondlife.automata.life.backend import block_box
 from pondlife.automata.life.bytewise import transfer
-from pondlife.automata.life.bytewise.team import DISMISSED, new_team
+from pondlife.automata.life.bytewise.team import DISMISSED, LEADER, new_team
 from pondlife.automata.life.bytewise.tiles import (
     ACTIVE,
     AWAKE,
@@ -48,10 +48,9 @@ _BYTES_PER_POINT = 17
 
 
 class ByteField(ABC):
-    """A Backend. Both its kernels take the tiles, a plan and a team."""
+    """A Backend. Its kernel takes what `team.take_steps` does, from the tiles on."""
 
-    _lead: ClassVar[Callable[..., bool]]
-    _follow: ClassVar[Callable[..., None]]
+    _run: ClassVar[Callable[..., bool]]
 
     def __init__(self, space: Space, steps: int = 0) -> None:
         self.space = space
@@ -103,7 +102,7 @@ class ByteField(ABC):
             transfer.mark_surveyed(self.tiles, self._survey())
 
     def advance(self, limit: int) -> None:
-        first, kind = self.steps, type(self)
+        first, run = self.steps, type(self)._run
         if self._rules[0] != self._rules[1]:  # under Golly's convention for B0
             self._take_up(self._rules[first & 1])
             limit = 1
@@ -114,10 +113,12 @@ class ByteField(ABC):
             tiles, plan, team = self.tiles, self._plans[size], new_team(size)
             try:
                 if size > 1:
-                    kind._lead(tiles, plan, new_team(1), 0, 0)  # compile before any follower starts to spin
+                    run(tiles, plan, new_team(1), LEADER, 0, 0)  # compile before any follower starts to spin
                 for member in range(1, size):
-                    shared_pool().submit(kind._follow, tiles, plan, team, member)
-                has_room = kind._lead(tiles, plan, team, limit, int(1e9 * CALL_SECONDS) * size // self._row_nanoseconds)
+                    shared_pool().submit(run, tiles, plan, team, member, 0, 0)
+                has_room = run(
+                    tiles, plan, team, LEADER, limit, int(1e9 * CALL_SECONDS) * size // self._row_nanoseconds
+                )
             finally:
                 team[0, 0] = DISMISSED
             if has_room or self.steps > first:

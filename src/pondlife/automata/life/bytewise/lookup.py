@@ -2,14 +2,7 @@
 
 from typing import NamedTuple
 
-from pondlife.automata.life.bytewise.team import (
-    await_parts,
-    claim,
-    dismiss,
-    finish,
-    follow_rounds,
-    open_round,
-)
+from pondlife.automata.life.bytewise.team import NO_ROOM, take_steps
 from pondlife.automata.life.bytewise.tiles import (
     ABSENT,
     ACTIVE,
@@ -21,11 +14,9 @@ from pondlife.automata.life.bytewise.tiles import (
     SHIFT,
     SIDE,
     SIDES,
-    STEPS,
     SURFACE,
     Tiles,
     extent,
-    finish_step,
     first_bits,
     mark,
     stretch,
@@ -35,7 +26,7 @@ from pondlife.automata.life.bytewise.tiles import (
 from pondlife.core.surfaces import across_seam
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.lanes import equal, load_lanes, look_up, store_lanes, where, widened
-from pondlife.kernels.native import count_bits, lowest_bit, peek, poke
+from pondlife.kernels.native import count_bits, highest_bit, lowest_bit, peek, poke
 from pondlife.system.arrays import Array, Bytes, Ints
 
 NORTH, SOUTH, WEST, EAST = range(0, 4 * SIDE, SIDE)  # where each line starts in a rim
@@ -81,6 +72,22 @@ def _is_outside(state: Ints, x: int, y: int) -> bool:
     return not (0 <= x < state[SIDES] and 0 <= y < state[SIDES + 1])
 
 
+@kernel
+def _run_from(tiles: Tiles, x: int, y: int, upright: bool, along: int, length: int) -> tuple[int, int, int, int, int]:
+    """Where a line of sites just outside a seam shows, from `along` sites after x, y.
+
+    That is the first one's x and y, the step to each next, and how many of them share a tile.
+    """
+    x, y = x + along * (not upright), y + along * upright
+    first, second = _site(tiles.state, x, y), _site(tiles.state, x + (not upright), y + upright)
+    step_x, step_y = second[0] - first[0], second[1] - first[1]
+    if abs(step_x) + abs(step_y) != 1 or along + 1 == length:
+        return first[0], first[1], 0, 0, 1
+    at = first[0] if step_x else first[1]
+    room = stretch(tiles.state, step_y & 1, at)[1] if step_x + step_y > 0 else (at & SIDE - 1) + 1
+    return first[0], first[1], step_x, step_y, min(room, length - along)
+
+
 @inline_kernel
 def _spread(rows: int) -> int:
     return rows | rows << 1 | (rows >> 1 & first_bits(SIDE - 1))
@@ -100,9 +107,13 @@ def _wake_beyond(tiles: Tiles, x: int, y: int, upright: bool, changed: int, leng
     """Wake the line of sites from x, y, which lies along a side of a tile, where they touch its `changed` cells."""
     state, near, has_room = tiles.state, _spread(changed) & first_bits(length), True
     if state[SURFACE] and _is_outside(state, x, y):
-        for along in range(length):
-            if near >> along & 1:
-                has_room &= _wake_site(tiles, x + along * (not upright), y + along * upright)
+        while near:
+            along = lowest_bit(near)
+            to_x, to_y, _, step_y, run = _run_from(tiles, x, y, upright, along, length)
+            reached = highest_bit(near >> along & first_bits(run)) * abs(step_y)
+            rows = first_bits(reached + 1) << (to_y & SIDE - 1) - reached * (step_y < 0)
+            has_room &= wake(tiles, to_x >> SHIFT, to_y >> SHIFT, rows)
+            near &= ~(first_bits(run) << along)
         for corner in range(4):  # which see cells that do not see them
             has_room &= _wake_site(tiles, (corner & 1) * (state[SIDES] - 1), (corner >> 1) * (state[SIDES + 1] - 1))
         return has_room
@@ -140,22 +151,34 @@ def _publish(tiles: Tiles, tile: int) -> bool:
 # The second phase
 
 
+@inline_kernel
+def _rim_index(tiles: Tiles, tile: int, column: int, row: int) -> int:
+    """Where a tile's rim has one of its outermost cells. A corner is taken from the north or south line."""
+    if 0 < row < extent(tiles, tile, 1) - 1:
+        return (EAST if column else WEST) + row
+    return (SOUTH if row else NORTH) + column
+
+
 @kernel
 def _rim_cell(tiles: Tiles, x: int, y: int) -> int:
     """The state at a site just outside some tile."""
     x, y, inside = _site(tiles.state, x, y)
     tile, column, row = tile_at(tiles, x >> SHIFT, y >> SHIFT) if inside else ABSENT, x & SIDE - 1, y & SIDE - 1
-    if 0 < row < extent(tiles, tile, 1) - 1:
-        return int(tiles.rims[tile, (EAST if column else WEST) + row])
-    return int(tiles.rims[tile, (SOUTH if row else NORTH) + column])
+    return int(peek(tiles.rims, tile * RIM_BYTES + _rim_index(tiles, tile, column, row)))
 
 
 @kernel
 def _fetch_line(tiles: Tiles, x: int, y: int, line: int, length: int, scratch: Bytes, at: int) -> None:
     """Copy the sites from x, y along a side of a tile. Unless a seam is between, they are a `line` of another's rim."""
     if tiles.state[SURFACE] and _is_outside(tiles.state, x, y):
-        for along in range(length):
-            scratch[at + along] = _rim_cell(tiles, x + along * (line < WEST), y + along * (line >= WEST))
+        along = 0
+        while along < length:
+            to_x, to_y, step_x, step_y, run = _run_from(tiles, x, y, line >= WEST, along, length)
+            other, column, row = tile_at(tiles, to_x >> SHIFT, to_y >> SHIFT), to_x & SIDE - 1, to_y & SIDE - 1
+            source = (EAST if column else WEST) + row if step_y else _rim_index(tiles, other, column, row)
+            for _ in range(run):
+                poke(scratch, at + along, peek(tiles.rims, other * RIM_BYTES + source))
+                along, source = along + 1, source + step_x + step_y
     else:
         x, y, inside = _site(tiles.state, x, y)
         other = tile_at(tiles, x >> SHIFT, y >> SHIFT) if inside else ABSENT
@@ -260,38 +283,24 @@ def _step_tile(tiles: Tiles, tile: int, lookup: Lookup, scratch: Bytes, entries:
     tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS] = changed_rows, changed_columns
 
 
-@kernel
-def _take_parts(tiles: Tiles, lookup: Lookup, team: Ints, first: int, number: int) -> None:
-    parts = len(team) - 1
-    for turn in range(parts):
-        part = (first + turn) % parts
-        if claim(team, part, number):
-            count = tiles.state[ACTIVE]
-            for index in range(count * part // parts, count * (part + 1) // parts):
-                _step_tile(tiles, tiles.active[index], lookup, lookup.scratch[part], lookup.entries[part])
-            finish(team, part, number)
+@inline_kernel
+def _prepare(tiles: Tiles, lookup: Lookup, is_first: bool) -> int:
+    rows = 0
+    for index in range(tiles.state[ACTIVE]):
+        if tiles.marks[tiles.active[index], CHANGED_ROWS] and not _publish(tiles, tiles.active[index]):
+            return NO_ROOM
+    for index in range(tiles.state[ACTIVE]):
+        rows += count_bits(tiles.marks[tiles.active[index], AWAKE]) + _ROWS_PER_TILE_VISIT
+    return rows
+
+
+@inline_kernel
+def _step_part(tiles: Tiles, lookup: Lookup, part: int, parts: int) -> None:
+    count = tiles.state[ACTIVE]
+    for index in range(count * part // parts, count * (part + 1) // parts):
+        _step_tile(tiles, tiles.active[index], lookup, lookup.scratch[part], lookup.entries[part])
 
 
 @kernel
-def follow(tiles: Tiles, lookup: Lookup, team: Ints, first: int) -> None:
-    follow_rounds(_take_parts, tiles, lookup, team, first)
-
-
-@kernel
-def lead(tiles: Tiles, lookup: Lookup, team: Ints, limit: int, budget: int) -> bool:
-    """Take up to `limit` steps, stopping once `budget` rows are stepped. False if the pool ran out of room."""
-    state, has_room = tiles.state, True
-    target = state[STEPS] + limit
-    while state[STEPS] < target and budget > 0 and has_room:
-        for index in range(state[ACTIVE]):
-            if tiles.marks[tiles.active[index], CHANGED_ROWS]:
-                has_room &= _publish(tiles, tiles.active[index])
-        if has_room:
-            for index in range(state[ACTIVE]):
-                budget -= count_bits(tiles.marks[tiles.active[index], AWAKE]) + _ROWS_PER_TILE_VISIT
-            number = open_round(team)
-            _take_parts(tiles, lookup, team, 0, number)
-            await_parts(team, number)
-            finish_step(tiles, target)
-    dismiss(team)
-    return has_room
+def run(tiles: Tiles, lookup: Lookup, team: Ints, member: int, limit: int, budget: int) -> bool:
+    return take_steps(_prepare, _step_part, tiles, lookup, team, member, limit, budget)

@@ -21,7 +21,7 @@ def _diagram(rule: AnyRule) -> Diagram:
 
 
 class LookupBackend(ByteField):
-    _lead, _follow = lookup.lead, lookup.follow
+    _run = lookup.run
 
     def _adopt(self, rule: AnyRule) -> None:
         self._program = program_for(_diagram(rule), shuffles_bytes())

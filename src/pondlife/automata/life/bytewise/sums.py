@@ -1,24 +1,19 @@
-"""Steps byte tiles by a long-range count. A rim is a word for each row, with a bit for each live cell.
+"""Steps byte tiles by a long-range count.
 
-A cell's count is that of the cell above, plus the neighbourhood's lower outline and less the outline above its top.
-An outline is a few straight runs, and a run is the difference of two *taps*: entries of a table of running sums along
-rows or diagonals. So a square takes four taps and a diamond eight, whatever the range. For a circle see `circles`.
-Awake tiles are gathered into rectangles, down each of which the counts are carried.
+A rim is a word for each row, with a bit for each live cell, and then 64 more in which a step leaves the next. Awake
+tiles are gathered into rectangles, down each of which the counts are carried as `counting` describes.
 """
 
 from typing import NamedTuple
 
-from pondlife.automata.life.bytewise.circles import outline_change, sum_outline
-from pondlife.automata.life.bytewise.team import (
-    await_parts,
-    claim,
-    dismiss,
-    finish,
-    follow_rounds,
-    open_round,
-)
+import numpy as np
+
+from pondlife.automata.life.bytewise.counting.bitmap import SPARE_ROWS, SPARE_STRIPS, count_row, fill_strip
+from pondlife.automata.life.bytewise.counting.circles import circle_changes
+from pondlife.automata.life.bytewise.counting.diamonds import diamond_changes, room_for_diagonals
+from pondlife.automata.life.bytewise.counting.squares import square_changes
+from pondlife.automata.life.bytewise.team import NO_ROOM, take_steps
 from pondlife.automata.life.bytewise.tiles import (
-    ABSENT,
     ACTIVE,
     AWAKE,
     CELLS,
@@ -26,13 +21,12 @@ from pondlife.automata.life.bytewise.tiles import (
     CHANGED_ROWS,
     JOB,
     JOBS,
+    RIM_WORDS,
     SHIFT,
     SIDE,
-    STEPS,
     WOKEN,
     Tiles,
     extent,
-    finish_step,
     first_bits,
     mark,
     stretch,
@@ -40,46 +34,52 @@ from pondlife.automata.life.bytewise.tiles import (
     wake,
 )
 from pondlife.kernels.jit import inline_kernel, kernel
-from pondlife.kernels.lanes import Lanes, at_most, equal, load_lanes, running_bits, store_lanes, where, widened
-from pondlife.kernels.native import count_bits, highest_bit, lowest_bit, peek, poke
-from pondlife.kernels.vectors import LANES
+from pondlife.kernels.lanes import Lanes, at_most, equal, load_lanes, store_lanes, where, widened
+from pondlife.kernels.native import highest_bit, lowest_bit, peek, poke
+from pondlife.kernels.stack import stack_array
+from pondlife.kernels.vectors import LANES, bits_as_bytes, load, store
 from pondlife.system.arrays import Array, Ints
 
-ALONG_ROW, FROM_NORTH_WEST, FROM_NORTH_EAST = range(3)  # the tables
-MARGIN = 32  # before and after each row of a table
+SQUARE, DIAMOND, CIRCLE = range(3)
+WIDEST = 32  # the most tiles along a side of any rectangle
 
 Range = tuple[int, int, int, int]  # a row of `Sums.ranges`
+
+_NEXT = SIDE  # where a rim's second half starts
+
+_room_for_narrow_counts = stack_array(np.int16, WIDEST * SIDE)
+_room_for_wide_counts = stack_array(np.int32, WIDEST * SIDE)
+_room_for_changes = stack_array(np.int16, SIDE * SIDE)
+_room_for_starts = stack_array(np.int64, 2 * SIDE)
 
 
 class Sums(NamedTuple):
     reach: int
+    shape: int
     states: int
     span: int  # the most tiles along a side of a rectangle
     world_tiles: int  # 0 if the world is unbounded
     is_wide: bool  # whether counts need more than 16 bits
-    tables: int  # a bit for each that a tap reads
-    taps: Ints  # [tap]: table, columns from the left of the halo, rows back. Even ones are added and odd ones taken
-    outline: Ints  # instead of taps, for a circle
-    digits: int  # in the sum of that outline
+    runs: Ints
+    outline: Ints
     ranges: Ints  # [n]: the lowest count that gives birth and how many more do, then the same for survival
-    # Working space, for each part.
-    bitmap: Ints  # [word, row]: the live cells in a rectangle and its halo
-    running: Array  # int16: a row of zeros, then each table's last 2 × reach + 3 rows
-    offsets: Ints  # where each tap lies in `running`, then the tiles of the row being stepped
-    planes: Ints
-    narrow_counts: Array  # int16
-    wide_counts: Array  # int32
+    height: int  # of a bitmap
+    bitmaps: Ints  # [part]
 
 
 # The first phase
 
 
 @kernel
-def _publish(tiles: Tiles, tile: int, sums: Sums) -> bool:
+def _publish(tiles: Tiles, tile: int, sums: Sums, may_be_edited: bool) -> bool:
     """Renew a changed tile's rim, and wake every row within reach of a change. False if the pool is full."""
     state, rows, columns = tiles.state, tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS]
-    for row in range(lowest_bit(rows), highest_bit(rows) + 1):
-        poke(tiles.rim_words, tile * SIDE + row, equal(load_lanes(tiles.cells, tile * CELLS + row * SIDE), 1))
+    rim = tile * RIM_WORDS
+    for row in range(lowest_bit(rows), highest_bit(rows) + 1 if may_be_edited else 0):
+        poke(tiles.rim_words, rim + _NEXT + row, equal(load_lanes(tiles.cells, tile * CELLS + row * SIDE), 1))
+    for row in range(0, SIDE, LANES):
+        store(tiles.rim_words, rim + row, load(tiles.rim_words, rim + _NEXT + row))
+    mark(tiles, tile, rows, 0, 0)
     left, top = tiles.places[tile, 0] * SIDE, tiles.places[tile, 1] * SIDE
     y, bottom = top + lowest_bit(rows) - sums.reach, top + highest_bit(rows) + sums.reach + 1
     while y < bottom and not 0 < sums.world_tiles == state[WOKEN]:
@@ -138,53 +138,16 @@ def _find_rectangles(tiles: Tiles, sums: Sums) -> int:
     return work
 
 
+@inline_kernel
+def _prepare(tiles: Tiles, sums: Sums, is_first: bool) -> int:
+    for index in range(peek(tiles.state, ACTIVE)):
+        tile = peek(tiles.active, index)
+        if peek(tiles.marks, 4 * tile + CHANGED_ROWS) and not _publish(tiles, tile, sums, is_first):
+            return NO_ROOM
+    return _find_rectangles(tiles, sums)
+
+
 # The second phase
-
-
-@kernel
-def _fill_bitmap(tiles: Tiles, bitmap: Ints, left: int, top: int, words: int, rows: int, blank: int) -> None:
-    """Each word's rows come after some `blank` ones."""
-    bitmap[: words * (blank + rows)] = 0
-    for word in range(words):
-        filled = 0
-        while filled < SIDE:
-            x, width, column_inside = stretch(tiles.state, 0, left + word * SIDE + filled)
-            kept, row = first_bits(width), 0
-            while column_inside and row < rows:
-                y, height, inside = stretch(tiles.state, 1, top + row)
-                tile = tile_at(tiles, x >> SHIFT, y >> SHIFT) if inside else ABSENT
-                if tile != ABSENT:
-                    source, target = tile * SIDE + (y & SIDE - 1), word * (blank + rows) + blank + row
-                    for along in range(min(height, rows - row)):
-                        bits = (peek(tiles.rim_words, source + along) >> (x & SIDE - 1) & kept) << filled
-                        poke(bitmap, target + along, peek(bitmap, target + along) | bits)
-                row += height
-            filled += width
-
-
-@inline_kernel
-def _row_start(sums: Sums, stride: int, table: int, slot: int, row: int, back: int) -> int:
-    """Where a table's row lies, `back` rows before the `row` that is in `slot`. Before the first there are zeros."""
-    kept = 2 * sums.reach + 3
-    earlier = slot - back if slot >= back else slot - back + kept
-    return MARGIN + (0 if back > row else (sums.span + 2 + sums.reach // 32) * SIDE + (table * kept + earlier) * stride)
-
-
-@inline_kernel
-def _extend_tables(sums: Sums, part: int, words: int, rows: int, row: int, slot: int) -> None:
-    bitmap, running, stride = sums.bitmap[part], sums.running[part], words * SIDE + 2 * MARGIN
-    if sums.tables & 1 << ALONG_ROW:
-        at, total = _row_start(sums, stride, ALONG_ROW, slot, row, 0), 0
-        for word in range(words):
-            bits = peek(bitmap, word * rows + row)
-            store_lanes(running, at + word * SIDE, widened(running_bits(bits), running) + total)
-            total += count_bits(bits)
-    for table, step in ((FROM_NORTH_WEST, -1), (FROM_NORTH_EAST, 1)):
-        if sums.tables & 1 << table:
-            at, above = _row_start(sums, stride, table, slot, row, 0), _row_start(sums, stride, table, slot, row, 1)
-            for word in range(words):
-                before = load_lanes(running, above + word * SIDE + step)
-                store_lanes(running, at + word * SIDE, where(peek(bitmap, word * rows + row), before + 1, before))
 
 
 @inline_kernel
@@ -200,128 +163,104 @@ def _within(counts: Lanes, limits: Range) -> tuple[int, int]:
 
 
 @inline_kernel
-def _apply_rule(tiles: Tiles, tile: int, row: int, born: int, kept: int, states: int) -> None:
-    at, marks = tile * CELLS + row * SIDE, 4 * tile
-    cells = load_lanes(tiles.cells, at)
-    empty = equal(cells, 0)
-    changed = (born & empty) | ~(empty | (kept & equal(cells, 1)))
-    cells = where(changed, cells + 1, cells)
-    store_lanes(tiles.cells, at, where(equal(cells, states), 0, cells))
-    poke(tiles.marks, marks + CHANGED_ROWS, peek(tiles.marks, marks + CHANGED_ROWS) | (changed != 0) << row)
-    poke(tiles.marks, marks + CHANGED_COLUMNS, peek(tiles.marks, marks + CHANGED_COLUMNS) | changed)
-
-
-@inline_kernel
-def _step_row(
-    tiles: Tiles, sums: Sums, part: int, counts: Array, across: int, y: int, taps: int, ranges: int, last_inside: int
+def _judge(
+    tiles: Tiles, sums: Sums, tile: int, awake: int, counts: Array, at: int, changes: Array, first: int, stop: int
 ) -> None:
-    """Carry the counts down to a row of the tiles in hand, and step it where it is awake."""
-    running, offsets, row = sums.running[part], sums.offsets[part], y & SIDE - 1
-    # Read once, since the compiler must assume that any store may change them.
-    first_range, first_taps = _range(sums, 0), (peek(offsets, 0), peek(offsets, 1), peek(offsets, 2), peek(offsets, 3))
-    for column in range(across):
-        at = column * SIDE
-        if taps:
-            change = load_lanes(running, first_taps[0] + at) - load_lanes(running, first_taps[1] + at)
-            change = change + load_lanes(running, first_taps[2] + at) - load_lanes(running, first_taps[3] + at)
-        else:
-            change = outline_change(sums.planes[part], column, y & LANES - 1, sums.digits, len(sums.outline), running)
-        for tap in range(4, taps, 2):
-            change = change + load_lanes(running, peek(offsets, tap) + at)
-            change = change - load_lanes(running, peek(offsets, tap + 1) + at)
-        total = load_lanes(counts, at) + widened(change, counts)
-        store_lanes(counts, at, total)
-        tile = peek(offsets, taps + column)
-        if peek(tiles.marks, 4 * tile + AWAKE) >> row & 1:
+    """Carry 64 counts down a tile. In the `awake` rows, note as its next rim where they would give life."""
+    rim, total, first_range = tile * RIM_WORDS, load_lanes(counts, at), _range(sums, 0)
+    for row in range(first, stop):
+        total = total + widened(load_lanes(changes, row * SIDE), counts)
+        if awake >> row & 1:
             born, kept = _within(total, first_range)
-            for index in range(1, ranges):
+            for index in range(1, len(sums.ranges)):
                 more = _within(total, _range(sums, index))
                 born, kept = born | more[0], kept | more[1]
-            _apply_rule(tiles, tile, row, born & (last_inside if column == across - 1 else -1), kept, sums.states)
+            alive = peek(tiles.rim_words, rim + row)
+            poke(tiles.rim_words, rim + _NEXT + row, born & ~alive | kept & alive)
+    store_lanes(counts, at, total)
 
 
 @inline_kernel
-def _take_row(tiles: Tiles, job: int, y: int, in_hand: Ints) -> int:
-    """Note the tiles that a rectangle has at a place along y, and return a mask of their awake rows."""
-    rows = 0
-    for column in range(tiles.jobs[job, 2]):
-        tile = tile_at(tiles, tiles.jobs[job, 0] + column, y)
-        in_hand[column] = tile if tiles.marks[tile, JOB] == job + 1 else ABSENT
-        if in_hand[column] != ABSENT:
-            tiles.marks[tile, AWAKE] &= first_bits(extent(tiles, tile, 1))
-            rows |= tiles.marks[tile, AWAKE]
-    return rows
-
-
-@kernel
-def _step_band(tiles: Tiles, sums: Sums, part: int, job: int, first: int, last: int) -> None:
-    """Step a rectangle's tiles from one place along y to another."""
-    reach, across, taps, ranges = sums.reach, tiles.jobs[job, 2], len(sums.taps), len(sums.ranges)
-    offsets, narrow, wide = sums.offsets[part], sums.narrow_counts[part], sums.wide_counts[part]
-    top = first * SIDE + (lowest_bit(_take_row(tiles, job, first, offsets[taps:])) & SIDE - 1)
-    bottom = last * SIDE + (highest_bit(_take_row(tiles, job, last, offsets[taps:])) & SIDE - 1)
-    words, rows, slot = across + (2 * reach + SIDE + 1) // SIDE, bottom + 1 - top + 2 * reach, 0
-    bitmap, blank = sums.bitmap[part], 0 if taps else 2 * reach + 1 + LANES
-    _fill_bitmap(tiles, bitmap, tiles.jobs[job, 0] * SIDE - reach - 1, top - reach, words, rows, blank)
-    inside = first_bits(stretch(tiles.state, 0, (tiles.jobs[job, 0] + across - 1) * SIDE)[1])  # of the last column
-    offsets[taps:], narrow[: across * SIDE], wide[: across * SIDE] = ABSENT, 0, 0
-    for row in range(rows):
-        y = top + row - 2 * reach
-        if y == top or (y > top and not y & SIDE - 1):
-            _take_row(tiles, job, y >> SHIFT, offsets[taps:])
-        if taps:
-            _extend_tables(sums, part, words, rows, row, slot)
-        elif not row or not y & LANES - 1:
-            start = blank + row - (y & LANES - 1)
-            sum_outline(bitmap, blank + rows, start, across, sums.outline, sums.digits, sums.planes[part])
-        for tap in range(taps):
-            start = _row_start(sums, words * SIDE + 2 * MARGIN, sums.taps[tap, 0], slot, row, sums.taps[tap, 2])
-            offsets[tap] = start + sums.taps[tap, 1]
-        if sums.is_wide:
-            _step_row(tiles, sums, part, wide, across, y, taps, ranges, inside)
-        elif taps == 4 and ranges == 1:  # the usual case gets a loop of its own
-            _step_row(tiles, sums, part, narrow, across, y, 4, 1, inside)
+def _change_cells(tiles: Tiles, tile: int, awake: int, states: int) -> None:
+    rim, inside, changed_rows, changed_columns = tile * RIM_WORDS, first_bits(extent(tiles, tile, 0)), 0, 0
+    while awake:
+        row, awake = lowest_bit(awake), awake & (awake - 1)
+        at, lives = tile * CELLS + row * SIDE, peek(tiles.rim_words, rim + _NEXT + row) & inside
+        alive = peek(tiles.rim_words, rim + row)
+        if states == 2:
+            changed = lives ^ alive
+            store(tiles.cells, at, bits_as_bytes(lives))
         else:
-            _step_row(tiles, sums, part, narrow, across, y, taps, ranges, inside)
-        slot = slot + 1 if slot < 2 * reach + 2 else 0
+            cells = load_lanes(tiles.cells, at)
+            fading = ~(equal(cells, 0) | alive)
+            lives, changed = lives & ~fading, lives ^ alive | fading
+            cells = where(changed, cells + 1, cells)
+            store_lanes(tiles.cells, at, where(equal(cells, states), 0, cells))
+        poke(tiles.rim_words, rim + _NEXT + row, lives)
+        changed_rows, changed_columns = changed_rows | (changed != 0) << row, changed_columns | changed
+    poke(tiles.marks, 4 * tile + CHANGED_ROWS, changed_rows)
+    poke(tiles.marks, 4 * tile + CHANGED_COLUMNS, changed_columns)
+
+
+@inline_kernel
+def _awake_at(tiles: Tiles, job: int, x: int, y: int) -> tuple[int, int]:
+    """The tile at a place, and a mask of its awake rows if it belongs to the rectangle."""
+    tile = tile_at(tiles, x, y)
+    if peek(tiles.marks, 4 * tile + JOB) != job + 1:
+        return tile, 0
+    return tile, peek(tiles.marks, 4 * tile + AWAKE) & first_bits(extent(tiles, tile, 1))
 
 
 @kernel
-def _take_parts(tiles: Tiles, sums: Sums, team: Ints, first: int, number: int) -> None:
+def _step_band(tiles: Tiles, sums: Sums, part: int, job: int, north: int, south: int) -> None:
+    """Step a rectangle's tiles from one place along y to another."""
+    reach, west, across = sums.reach, peek(tiles.jobs, 4 * job), peek(tiles.jobs, 4 * job + 2)
+    north_rows = south_rows = 0
+    for strip in range(across):
+        north_rows |= _awake_at(tiles, job, west + strip, north)[1]
+        south_rows |= _awake_at(tiles, job, west + strip, south)[1]
+    top, bottom = lowest_bit(north_rows) & SIDE - 1, (south - north) * SIDE + (highest_bit(south_rows) & SIDE - 1) + 1
+
+    words, halo = sums.bitmaps[part], reach // SIDE + 1
+    bitmap, left, level = (words, sums.height), (SPARE_STRIPS + halo) * SIDE, SPARE_ROWS + reach  # of the first tile
+    above = top - reach - 1
+    for strip in range(-halo, across + halo):
+        at = (SPARE_STRIPS + halo + strip) * sums.height + level + above
+        fill_strip(tiles, words, at, (west + strip) * SIDE, north * SIDE + above, bottom + reach - above)
+
+    narrow, wide, changes = _room_for_narrow_counts(), _room_for_wide_counts(), _room_for_changes()
+    starts, diagonals = _room_for_starts(), room_for_diagonals()
+    count_row(narrow, wide, across, bitmap, left, level + top - 1, sums.runs)
+    for down in range(south + 1 - north):
+        y, first, stop = level + down * SIDE, 0 if down else top, min(bottom - down * SIDE, SIDE)
+        for strip in range(across):
+            x = left + strip * SIDE
+            if sums.shape == SQUARE:
+                square_changes(changes, bitmap, x, y, first, stop, reach, strip, starts)
+            elif sums.shape == DIAMOND:
+                edges = down == 0, strip == 0, strip == across - 1
+                diamond_changes(changes, bitmap, x, y, first, stop, reach, edges, diagonals)
+            else:
+                circle_changes(changes, bitmap, x, y, first, stop, sums.outline)
+            tile, awake = _awake_at(tiles, job, west + strip, north + down)
+            if sums.is_wide:
+                _judge(tiles, sums, tile, awake, wide, strip * SIDE, changes, first, stop)
+            else:
+                _judge(tiles, sums, tile, awake, narrow, strip * SIDE, changes, first, stop)
+            if awake:
+                _change_cells(tiles, tile, awake, sums.states)
+
+
+@inline_kernel
+def _step_part(tiles: Tiles, sums: Sums, part: int, parts: int) -> None:
     """A part is one band of each rectangle. Short rectangles have empty bands, which fall to the parts in turn."""
-    parts = len(team) - 1
-    for turn in range(parts):
-        part = (first + turn) % parts
-        if claim(team, part, number):
-            for job in range(tiles.state[JOBS]):
-                y, down, band = tiles.jobs[job, 1], tiles.jobs[job, 3], (part + job) % parts
-                start, stop = y + down * band // parts, y + down * (band + 1) // parts
-                if start < stop:
-                    _step_band(tiles, sums, part, job, start, stop - 1)
-            finish(team, part, number)
+    for job in range(peek(tiles.state, JOBS)):
+        y, down, band = peek(tiles.jobs, 4 * job + 1), peek(tiles.jobs, 4 * job + 3), (part + job) % parts
+        start, stop = y + down * band // parts, y + down * (band + 1) // parts
+        if start < stop:
+            _step_band(tiles, sums, part, job, start, stop - 1)
 
 
 @kernel
-def follow(tiles: Tiles, sums: Sums, team: Ints, first: int) -> None:
-    follow_rounds(_take_parts, tiles, sums, team, first)
-
-
-@kernel
-def lead(tiles: Tiles, sums: Sums, team: Ints, limit: int, budget: int) -> bool:
-    """Take up to `limit` steps, stopping once `budget` rows are stepped. False if the pool ran out of room."""
-    state, has_room = tiles.state, True
-    target = state[STEPS] + limit
-    while state[STEPS] < target and budget > 0 and has_room:
-        for index in range(state[ACTIVE]):
-            tile = tiles.active[index]
-            if tiles.marks[tile, CHANGED_ROWS]:
-                mark(tiles, tile, tiles.marks[tile, CHANGED_ROWS], 0, 0)
-                has_room &= _publish(tiles, tile, sums)
-        if has_room:
-            budget -= _find_rectangles(tiles, sums)
-            number = open_round(team)
-            _take_parts(tiles, sums, team, 0, number)
-            await_parts(team, number)
-            finish_step(tiles, target)
-    dismiss(team)
-    return has_room
+def run(tiles: Tiles, sums: Sums, team: Ints, member: int, limit: int, budget: int) -> bool:
+    return take_steps(_prepare, _step_part, tiles, sums, team, member, limit, budget)

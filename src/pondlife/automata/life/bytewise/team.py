@@ -5,15 +5,19 @@ round that is open, or DISMISSED, and each of the others is a part. The leader w
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from pondlife.automata.life.bytewise.tiles import STEPS, Tiles, finish_step
 from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import atomic_load, atomic_max, atomic_store
+from pondlife.kernels.native import atomic_load, atomic_max, atomic_store, peek
 from pondlife.kernels.waiting import await_change
 from pondlife.system.arrays import Ints
 
 DISMISSED = -1
+LEADER = 0
+NO_ROOM = -1
 
 _SLOT_WORDS = 16
 _CLAIMED, _FINISHED = 0, 1
@@ -24,38 +28,39 @@ def new_team(parts: int) -> Ints:
 
 
 @inline_kernel
-def open_round(team: Ints) -> int:
-    number: int = team[0, 0] + 1
-    atomic_store(team, 0, number)
-    return number
+def take_steps(
+    prepare: Callable[[Tiles, Any, bool], int],
+    step_part: Callable[[Tiles, Any, int, int], None],
+    tiles: Tiles,
+    plan: Any,
+    team: Ints,
+    member: int,
+    limit: int,
+    budget: int,
+) -> bool:
+    """Take up to `limit` steps, stopping once `budget` rows are stepped. False if the pool ran out of room.
 
-
-@inline_kernel
-def follow_rounds(take_parts: Callable[..., None], tiles: object, rule: object, team: Ints, first: int) -> None:
-    """Join in each round, from the part `first` on, until the team is dismissed."""
-    number = await_change(team, 0, 0)
-    while number != DISMISSED:
-        take_parts(tiles, rule, team, first, number)
-        number = await_change(team, 0, number)
-
-
-@inline_kernel
-def claim(team: Ints, part: int, number: int) -> bool:
-    at = (1 + part) * _SLOT_WORDS + _CLAIMED
-    return bool(atomic_load(team, at) < number and atomic_max(team, at, number) < number)
-
-
-@inline_kernel
-def finish(team: Ints, part: int, number: int) -> None:
-    atomic_store(team, (1 + part) * _SLOT_WORDS + _FINISHED, number)
-
-
-@inline_kernel
-def await_parts(team: Ints, number: int) -> None:
-    for part in range(1, len(team)):
-        await_change(team, part * _SLOT_WORDS + _FINISHED, number - 1)
-
-
-@inline_kernel
-def dismiss(team: Ints) -> None:
-    atomic_store(team, 0, DISMISSED)
+    The leader alone calls `prepare(tiles, plan, is_first)` for each step, which returns its rows or NO_ROOM. Then all
+    members call `step_part(tiles, plan, part, parts)`. Followers go on until the leader stops.
+    """
+    parts, number, rows, target = len(team) - 1, 0, 0, peek(tiles.state, STEPS) + limit
+    while True:
+        if member == LEADER:
+            goes_on = peek(tiles.state, STEPS) < target and budget > 0
+            rows = prepare(tiles, plan, number == 0) if goes_on else 0
+            number, budget = number + 1 if goes_on and rows != NO_ROOM else DISMISSED, budget - rows
+            atomic_store(team, 0, number)
+        else:
+            number = await_change(team, 0, number)
+        if number == DISMISSED:
+            return rows != NO_ROOM
+        for turn in range(parts):
+            part = (member + turn) % parts
+            slot = (1 + part) * _SLOT_WORDS
+            if atomic_load(team, slot + _CLAIMED) < number and atomic_max(team, slot + _CLAIMED, number) < number:
+                step_part(tiles, plan, part, parts)
+                atomic_store(team, slot + _FINISHED, number)
+        if member == LEADER:
+            for part in range(parts):
+                await_change(team, (1 + part) * _SLOT_WORDS + _FINISHED, number - 1)
+            finish_step(tiles, target)

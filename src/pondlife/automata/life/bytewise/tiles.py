@@ -14,11 +14,13 @@ import numpy as np
 
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.lanes import load_lanes, store_lanes
+from pondlife.kernels.native import peek
 from pondlife.system.arrays import Array, Bytes, Ints, aligned_zeros
 
 SIDE, SHIFT = 64, 6
 CELLS = (SIDE + 1) * SIDE  # a spare row keeps the tiles of one row from competing for the same cache lines
-RIM_BYTES = 8 * SIDE
+RIM_WORDS = 2 * SIDE
+RIM_BYTES = 8 * RIM_WORDS
 TILE_BYTES = CELLS + RIM_BYTES + 128
 ABSENT, FIRST_TILE = 0, 1  # a tile that is empty for ever stands in for those that do not exist
 
@@ -102,9 +104,9 @@ def _slot(tiles: Tiles, x: int, y: int) -> int:
     """The slot of the hash table that holds this place, or the empty one where it belongs."""
     mask = len(tiles.table) - 1
     slot = (x * 0x2545F4914F6CDD1D + y * 0x61C8864680B583EB) >> 32 & mask
-    while tiles.table[slot] != ABSENT:
-        tile = tiles.table[slot]
-        if tiles.places[tile, 0] == x and tiles.places[tile, 1] == y:
+    while peek(tiles.table, slot) != ABSENT:
+        tile = peek(tiles.table, slot)
+        if peek(tiles.places, 2 * tile) == x and peek(tiles.places, 2 * tile + 1) == y:
             break
         slot = (slot + 1) & mask
     return slot
@@ -113,7 +115,7 @@ def _slot(tiles: Tiles, x: int, y: int) -> int:
 @inline_kernel
 def tile_at(tiles: Tiles, x: int, y: int) -> int:
     """The tile at a place, or ABSENT."""
-    return int(tiles.table[_slot(tiles, x, y)])
+    return int(peek(tiles.table, _slot(tiles, x, y)))
 
 
 @inline_kernel
@@ -173,6 +175,7 @@ def move_tiles(old: Tiles, new: Tiles, order: Ints) -> None:
     for source in order:
         tile, marks = tile_for(new, old.places[source, 0], old.places[source, 1]), old.marks[source]
         mark(new, tile, marks[AWAKE], marks[CHANGED_ROWS], marks[CHANGED_COLUMNS])
+        for at in range(0, RIM_BYTES, SIDE):
+            store_lanes(new.rims, tile * RIM_BYTES + at, load_lanes(old.rims, source * RIM_BYTES + at))
         for row in range(SIDE):
-            new.rim_words[tile, row] = old.rim_words[source, row]
             store_lanes(new.cells, tile * CELLS + row * SIDE, load_lanes(old.cells, source * CELLS + row * SIDE))
