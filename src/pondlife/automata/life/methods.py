@@ -2,8 +2,8 @@
 
 Tiles have a steady cost for each step, so they tell what the rest of a job would take. Hashing starts slowly and may
 then become any number of times faster, so it has to be tried. Its steps count too, so a trial *loses* only the time
-by which tiles would have been quicker. Losses are held to a small share of the job, and to less the worse hashing has
-done. No result depends on any of this.
+by which tiles would have been quicker. It may lose a small share of the time spent so far, and stake a share of the
+time to come unless the world is noise or a soup that is settling. No result depends on any of this.
 """
 
 import math
@@ -11,7 +11,10 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol, TypeGuard
 
+import numpy as np
+
 from pondlife.automata.life.backend import Backend
+from pondlife.system.arrays import Words
 from pondlife.system.errors import PondlifeError
 from pondlife.system.pacing import CALL_SECONDS
 
@@ -23,8 +26,11 @@ MOST_TILED_STEPS = 1 << 60
 #: With fewer steps to go than this, hashing has nothing to skip.
 SHORTEST_JUMP = 16
 
-_LOSS_SHARE = 0.05  # of a job, for all trials
-_STAKE_SHARE = 0.15  # of the rest of a job, for a trial that is doing well
+_LOSS_SHARE, _STAKE_SHARE = 0.04, 0.15
+_LONG_ODDS = 1e-3
+_LEAST_SOUP = 20_000  # cells; the population of a smaller world falls by chance
+_PATIENCE = 0.25  # seconds that a trial may lose however slow it is
+_CLEAR_LEAD = 8  # a ratio of speeds that no change in the world is likely to reverse
 _SECONDS_PER_BLOCK = 12e-6  # to move a world both ways and take a first jump
 _SECONDS_PER_BLOCK_STEP = 15e-9
 _SECONDS_WORTH_COMPILING = 20  # of tiles' work; a shorter job goes on in tiles meanwhile
@@ -51,6 +57,14 @@ def is_hashed(backend: Backend) -> TypeGuard[Hashed]:
     return hasattr(backend, "tree")
 
 
+def _is_noise(blocks: Words) -> bool:
+    """Whether its 8 × 8 patches are many and hardly any recur."""
+    sample = blocks[:: 1 + len(blocks) // 256]
+    planes = sample.view(np.uint8).reshape(len(sample), blocks.shape[1] // 64, 8, 8, 8).swapaxes(3, 4)
+    patches = np.ascontiguousarray(planes).view(np.uint64).sum(axis=1)
+    return bool(len(np.unique(patches)) > 0.8 * (np.count_nonzero(patches) + 500))
+
+
 class Holder(Protocol):
     backend: Backend
 
@@ -63,9 +77,10 @@ class Chooser:
         self._clock = clock
         self._step_costs = (0.0, 0.0)  # of tiles in their last two calls, since either may have had to compile
         self._elapsed = self._lost = 0.0
-        self._next_trial = 0.0  # as time elapsed
+        self._next_trial = self._next_timing = 0.0  # as time elapsed
         self._price = CALL_SECONDS  # of a trial, when the world was last weighed
-        self._hope = 1.0  # falls as hashing falls behind
+        self._is_hopeful = True  # likewise
+        self._population = 0  # likewise
         self._spent, self._hashed_steps = 0.0, 0  # since hashing was last ahead
 
     @property
@@ -79,6 +94,7 @@ class Chooser:
             return holder.backend.advance(limit)
         if not is_hashed(holder.backend) and self._is_worth_a_trial(holder.backend, limit):
             if limit % SHORTEST_JUMP:
+                self._next_trial = 0
                 return holder.backend.advance(limit % SHORTEST_JUMP)
             self._begin_trial(holder, limit)
         if is_hashed(holder.backend):
@@ -91,12 +107,28 @@ class Chooser:
         self._step_costs = self._step_costs[1], (self._clock() - start) / (backend.steps - first)
         self._elapsed += self._step_cost * (backend.steps - first)
 
-    def _is_worth_a_trial(self, backend: Backend, limit: int) -> bool:
-        purse = _LOSS_SHARE * (self._elapsed + self._hope * self._step_cost * limit) - self._lost
-        if self._elapsed < self._next_trial or purse < self._price:
+    def _purse(self, left: int, pace: float = 1) -> float:
+        """How many seconds a trial may lose, while it goes at this `pace` beside tiles."""
+        stake = _STAKE_SHARE * self._step_cost * left * (1 if self._is_hopeful else _LONG_ODDS)
+        purse = _LOSS_SHARE * self._elapsed - self._lost + stake
+        return min(purse, _PATIENCE + self._price + stake * pace**2)
+
+    def _weigh(self, tiled: Backend) -> None:
+        blocks, population = tiled.blocks()[1], tiled.population
+        is_settling = _LEAST_SOUP < population < 0.99 * self._population  # so the rest will take less than it seems
+        self._price, self._population = CALL_SECONDS + _SECONDS_PER_BLOCK * len(blocks), population
+        self._is_hopeful = not is_settling and not _is_noise(blocks)
+
+    def _is_worth_a_trial(self, tiled: Backend, limit: int) -> bool:
+        if self._elapsed < self._next_trial:
             return False
-        self._price = CALL_SECONDS + _SECONDS_PER_BLOCK * len(backend.blocks()[0])
-        return purse >= self._price
+        if self._step_costs[1] and not self._population:
+            self._population = tiled.population
+        self._is_hopeful = True
+        if self._purse(limit) >= self._price:
+            self._weigh(tiled)
+            self._next_trial = 1.25 * self._elapsed + self._price / 4
+        return self._purse(limit) >= self._price
 
     def _begin_trial(self, holder: Holder, limit: int) -> None:
         self._spent, self._hashed_steps = 0.0, 0
@@ -107,7 +139,7 @@ class Chooser:
             return
         assert is_hashed(backend)
         if self._step_cost * limit > _SECONDS_WORTH_COMPILING or backend.prepare():
-            holder.backend = backend
+            holder.backend, self._next_timing = backend, self._elapsed
         else:
             self._next_trial = self._elapsed + 20 * self._price
 
@@ -118,38 +150,51 @@ class Chooser:
         except PondlifeError:  # for want of memory, which tiles may not share
             holder.backend, self._next_trial = holder.moved(False), math.inf
             return holder.backend.advance(first + limit - backend.steps)
-        taken, left = self._clock() - start, first + limit - backend.steps
+        taken = self._clock() - start
         if limit > 1:
             taken = min(taken, 3 * CALL_SECONDS)  # any more went on compiling or collecting
         self._elapsed, self._spent = self._elapsed + taken, self._spent + taken
         self._hashed_steps += backend.steps - first
-        if self._spent < self._step_cost * self._hashed_steps:
-            self._spent, self._hashed_steps = 0.0, 0
-        elif self._has_lost(backend, left):
+        return self._review(holder, backend, first + limit - backend.steps)
+
+    def _review(self, holder: Holder, backend: Hashed, left: int) -> None:
+        """Go back to tiles if hashing has lost too much. The world changes, so they are timed again first."""
+        if self._is_in_doubt(backend, left):
             self._price = CALL_SECONDS + _SECONDS_PER_BLOCK * (blocks := backend.weight)
             if not self._step_cost:  # it has never been in tiles
                 self._step_costs = (_SECONDS_PER_BLOCK_STEP * blocks,) * 2
-            if self._has_lost(backend, left):
-                self._try_tiles(holder, backend, left)
-        return None
+            tiled = self._timed_tiles(holder, left) if self._is_in_doubt(backend, left) else None
+            if tiled and self._has_lost(backend, left):
+                holder.backend = tiled if tiled.steps <= backend.steps + left else holder.moved(False)
+                self._lost += (loss := self._spent - self._step_cost * self._hashed_steps + self._price / 2)
+                self._next_trial = self._elapsed + max(2 * loss, self._elapsed / 4)
+        if self._spent < self._step_cost * self._hashed_steps:
+            self._spent, self._hashed_steps = 0.0, 0
+
+    def _saved(self, backend: Hashed) -> float:
+        """What tiles would have spent. A jump in hand counts as done."""
+        return self._step_cost * (self._hashed_steps + backend.steps_in_hand)
 
     def _has_lost(self, backend: Hashed, left: int) -> bool:
-        saved = self._step_cost * (self._hashed_steps + backend.steps_in_hand)
-        self._hope = min(1.0, 2 * saved / self._spent) ** 2
-        return self._spent - saved > self._price / 2 + _STAKE_SHARE * self._hope * self._step_cost * left
+        saved = self._saved(backend)
+        return self._spent - saved > max(self._purse(left, saved / self._spent) - self._price / 2, self._price / 4)
 
-    def _try_tiles(self, holder: Holder, backend: Hashed, left: int) -> None:
-        """The world may have changed since tiles were timed. Time them on a copy, which spoils no jump."""
+    def _is_in_doubt(self, backend: Hashed, left: int) -> bool:
+        if self._saved(backend) > _CLEAR_LEAD * self._spent or self._elapsed < self._next_timing:
+            return False
+        may_pay = self._step_cost * left < _CLEAR_LEAD**2 * self._elapsed
+        return self._has_lost(backend, left) or (may_pay and self._elapsed > self._next_timing + 2 * self._price)
+
+    def _timed_tiles(self, holder: Holder, left: int) -> Backend | None:
+        """A copy, which spoils no jump. Its first steps do not count, since they wake every tile."""
+        start = self._elapsed
         try:
-            tiled, target = holder.moved(False), backend.steps + max(left, 2)
-            for _ in self._step_costs:
-                self._advance_tiled(tiled, max(1, (target - tiled.steps) // 2))
+            tiled = holder.moved(False)
+            for limit in (1, 1, *[max(1, left // 4)] * len(self._step_costs)):
+                self._advance_tiled(tiled, limit)
         except PondlifeError:
-            self._spent = -self._elapsed
-            return
-        if self._has_lost(backend, left):
-            holder.backend = tiled if tiled.steps <= backend.steps + left else holder.moved(False)
-            self._lost += (loss := self._spent - self._step_cost * self._hashed_steps + self._price / 2)
-            self._next_trial = self._elapsed + max(2 * loss, self._elapsed / 4)
-        else:
-            self._spent = self._step_cost * self._hashed_steps - self._price
+            self._next_timing = 2 * self._elapsed
+            return None
+        self._weigh(tiled)
+        self._next_timing = self._elapsed + max(self._price, start / 4)
+        return tiled
