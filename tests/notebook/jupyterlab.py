@@ -63,7 +63,8 @@ class Notebook:
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("request", lambda request: self._requests.append(request.url))
-        page.route("**/lab/api/build*", lambda route: route.fulfill(json={"status": "stable"}))  # it would start Node
+        built = {"status": "stable", "message": ""}  # to find that out, the server would start Node
+        page.route("**/lab/api/build*", lambda route: route.fulfill(json=built))
         page.goto(f"{address}/doc/tree/{path.name}?token={token}")
         self.wait_for_kernel()
 

@@ -15,7 +15,7 @@ from pondlife.core.runs.edits import Edit, Paint
 from pondlife.core.runs.run import Run
 from pondlife.system.errors import PondlifeError
 from pondlife.viewer import commands
-from pondlife.viewer.chart import Chart, next_sample
+from pondlife.viewer.chart import Chart, next_sample, next_stop
 from pondlife.viewer.pacing import Pacer
 from pondlife.viewer.presenter import Presenter
 from pondlife.viewer.strokes import paint
@@ -147,9 +147,9 @@ class View:
                 self._chart.add(sampled := before, counts + run.engine.event_counts())
             if not run.steps_left:
                 raise PondlifeError("This world has taken all the steps that it can.")
-            run.advance(min(due, next_sample(sampled) - before, run.steps_left))
-            if steps := run.engine.steps - before:  # a long leap may take several calls
-                self._pacer.took(steps, perf_counter() - now)
+            run.advance(min(due, next_stop(before, before) - before, run.steps_left))
+            self._pacer.took(run.engine.steps - before, perf_counter() - now, run.engine.is_hashed)
+            if run.engine.steps > before:  # a hashed world's jump may take several calls
                 self._presenter.changed(run)
                 self._stale = True
 
