@@ -270,7 +270,8 @@ def test_a_soup_search_of_another_automaton_finds_a_traveller_that_opens_with_it
 def test_the_solvers_find_flies_with_one_click_and_its_proof_is_a_sentence(visit):
     tab = visit(path="/search")
     tab.press("Solver", "Start")
-    tab.page.get_by_role("button", name="Fly: Glider of period 4").click()
+    expect(fly := tab.page.get_by_role("button", name="Fly: Glider of period 4")).to_be_in_viewport()
+    fly.click()
     tab.says(".heading", "3D Life.*Step 0")
     assert pondlife.identify(pondlife.load(pondlife.pattern(tab.run.cells(), rule="B5/S4,5"))).speed == "c/4 diagonal"
 

@@ -1,6 +1,5 @@
 """Worlds that are far ahead or huge, over the socket. A glider gun gains five cells in 30 steps, so each count is known."""
 
-
 import numpy as np
 import pytest
 

@@ -1,6 +1,7 @@
 """A proof is only as good as the clauses, so these list every model and compare that with trying every pattern."""
 
 import hashlib
+import json
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from pysat.solvers import Cadical195
 
+import pondlife
 from pondlife import PondlifeError
 from pondlife.discovery.strategies.solving.encoding.encoding import VERSION, Encoding, memory_needed
 from pondlife.discovery.strategies.solving.question import Question
@@ -212,6 +214,33 @@ def test_the_models_are_the_predecessors_that_brute_force_finds(dimensions, kind
     assert sum(check_predecessors(random, dimensions, kind) for _ in range(6))
 
 
+def is_kept(glider, spare):
+    """Whether some way for it to lie in its own box, with `spare` sites more, is a model."""
+    phases = [frozenset(map(tuple, phase.tolist())) for phase in glider.phases()]
+    box = (np.ptp(np.concatenate(glider.phases()), axis=0) + 1 + spare).tolist()
+    question = Question.read({"rule": glider.rule, "box": box, "period": glider.period, "move": glider.displacement})
+    encoding = Encoding(question)
+    literals = encoding.sites.literals.reshape(encoding.sites.shape)[0]
+    with Cadical195(split_clauses(encoding.formula.clauses)) as solver:
+        for variant in set(variants(phases, question)):
+            cells = np.array([cell for phase in variant for cell in phase])
+            for corner in np.ndindex(*np.maximum(box - np.ptp(cells, axis=0), 0)):
+                signs = np.full(box, -1)
+                signs[tuple((list(variant[0]) - cells.min(axis=0) + corner).T)] = 1
+                if solver.solve((signs * literals).ravel().tolist()):
+                    return True
+    return False
+
+
+def test_published_gliders_are_models_in_their_own_boxes_and_in_roomier_ones(shared):
+    random, items = Random(0), json.loads((shared / "life3d" / "known-objects.json").read_text())
+    small = [item for item in items if item["kind"] == "glider" and item["population"] * item["period"] <= 40]
+    assert len(small) > 10
+    for item in small:
+        glider = pondlife.identify(pondlife.pattern(item["cells"], automaton="life3d", rule=item["rule"]))
+        assert is_kept(glider, random.choices([0, 0, 1, 2], k=3)), item["name"]
+
+
 def variables(**options):
     return len(Encoding(Question.read(options)).sites.variables)
 
@@ -227,7 +256,7 @@ def test_only_one_fundamental_region_within_the_light_cone_has_variables():
 def test_the_memory_estimate_covers_the_clauses():
     for options in ({"box": "6x6x6"}, {"box": "6x6x6", "birth": "5-9"}, {"box": "20x20", "max_population": 40}):
         question = Question.read(options | {"period": 2})
-        assert 0.2 < 160 * Encoding(question).formula.clauses.count(0) / memory_needed(question, False) < 1
+        assert 0.2 < 190 * Encoding(question).formula.clauses.count(0) / memory_needed(question, False) < 1
 
 
 def test_the_version_rises_with_any_change_to_what_stored_cases_mean():

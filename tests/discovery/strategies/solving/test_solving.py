@@ -13,7 +13,9 @@ from pondlife import PondlifeError
 from pondlife.discovery.runner.search import Search
 from pondlife.discovery.strategies import declaration
 from pondlife.discovery.strategies.solving import solvers, tasks
+from pondlife.discovery.strategies.solving.encoding.sites import Sites
 from pondlife.discovery.strategies.solving.question import Question
+from pondlife.discovery.strategies.solving.solutions import confirm
 from pondlife.rules import read_rule
 from tests.discovery.runner.loopback import wait_until
 from tests.reference import solving as brute
@@ -97,6 +99,8 @@ def test_the_lightest_solutions_are_proved_so(tiny_budget):
     answer = pondlife.solve(box="5x5", lightest=True, solutions=3, workers=2)
     assert sorted(each.identity.name for each in answer.solutions) == ["block", "boat", "tub"]
     assert answer.sentence.endswith("It is proved that no other is lighter.")
+    assert [row["population"] for row in answer.rows()] == [4, 4, 5]
+    assert answer._repr_html_().count("<img") == 3
     assert pondlife.solve(box="5x5", max_population=3).answer == "none"
 
 
@@ -104,6 +108,15 @@ def test_a_divisor_of_the_period_does_not_count():
     assert pondlife.solve(box="4x4", period=2).identity.period == 2
     assert pondlife.solve(box="4x4", period=4).answer == "none"
     assert pondlife.solve(box="5x5", period=8, move=(2, 2), max_population=5, symmetry="glide").answer == "none"
+
+
+def test_oscillators_of_periods_2_and_3_side_by_side_are_not_one_of_period_6():
+    sites = Sites(Question.read({"box": "24x17", "period": 6}))
+    pulsar = pondlife.pattern("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401")
+    cells = (pulsar.moved(np.subtract(2, pulsar.bounds.start)).cells(), [(20, 5), (20, 6), (20, 7)])
+    assert confirm(sites, read_rule("B3/S23", 2), np.concatenate(cells)) is None
+    with pytest.raises(PondlifeError, match="Simulation does not confirm"):
+        confirm(sites, read_rule("B3/S23", 2), cells[0])
 
 
 def test_objects_that_have_the_symmetry_only_together_are_given_together():

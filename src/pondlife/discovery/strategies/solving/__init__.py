@@ -9,7 +9,13 @@ def _symmetries() -> tuple[str, ...]:
     return NAMES
 
 
-_DRAWING = "o is alive, . dead and ? open; / ends a row and // a layer"
+_RULES = "To solve in: one, several, or a range such as 'B5/S4 to B5,9/S4,5,9'."
+_SYMMETRY = "Of a solution: mirror, diagonal, half-turn, square, glide and more. Join several with +."
+_FIXED = (
+    "A drawing of generation 0 from the box's corner, or a file with one: o is alive, . dead and ? open, and / ends a "
+    "row and // a layer. Or any pattern, whose cells are alive in the middle of the box."
+)
+_PREDECESSOR = "Find what becomes this drawing or pattern in --period generations."
 
 SOLVING = Strategy(
     name="solve",
@@ -17,32 +23,18 @@ SOLVING = Strategy(
     summary="Finds an object of a given period and move within a box, or proves that there is none.",
     plan="pondlife.discovery.strategies.solving.plan:SolvingPlan",
     options=(
-        Option(
-            "rule",
-            "Rule or range",
-            "RULES",
-            "The solver takes one, several, or a range such as 'B5/S4 to B5,9/S4,5,9'.",
-            "B5/S4,5",
-            repeatable=True,
-            prefilled=True,
-        ),
-        Option("birth", "Or births among", "COUNTS", "The solver chooses a rule with births among these."),
-        Option("survival", "And survivals among", "COUNTS", "The solver chooses one with survivals among these."),
-        Option("box", "Box", "SIZE", "That holds every generation, such as 5x5x5 or 7x16.", "4x3x3", prefilled=True),
-        Option("period", "Period", "N", "Of the object, exactly. Default: 1, a still life.", "4", prefilled=True),
-        Option("move", "Move in a period", "X,Y[,Z]", "How far it goes in a period.", "0,1,1", prefilled=True),
-        Option(
-            "symmetry",
-            "Symmetry of the object",
-            "NAME",
-            "The solver's are such as mirror, diagonal, half-turn, square or glide; join several with +.",
-            choices=_symmetries,
-        ),
-        Option("max_population", "Most cells", "N", "The solver allows so many in the lightest phase."),
-        Option("lightest", "The lightest", "", "Go on until nothing lighter can exist.", choices=("no", "yes")),
+        Option("rule", "Rule or range", "RULES", _RULES, "B5/S4,5", repeatable=True, prefilled=True),
+        Option("birth", "Or births among", "COUNTS", "Let the solver choose the rule, with births among these.", "5-9"),
+        Option("survival", "And survivals", "COUNTS", "And let it choose survivals among these.", "4-10"),
+        Option("box", "Box", "SIZE", "Where every generation lies, such as 5x5x5 or 7x16.", "4x3x3", prefilled=True),
+        Option("period", "Period", "N", "The object's exact period. Default: 1, a still life.", "4", prefilled=True),
+        Option("move", "Move", "X,Y[,Z]", "How far it goes in a period. Default: nowhere.", "0,1,1", prefilled=True),
+        Option("symmetry", "Its symmetry", "NAME", _SYMMETRY, choices=_symmetries),
+        Option("max_population", "Most cells", "N", "Of a solution, in its lightest phase."),
+        Option("lightest", "The lightest", "", "Go on until no lighter solution can exist.", choices=("no", "yes")),
         Option("solutions", "Solutions", "N", "Find up to so many distinct ones. Default: 1.", "1"),
-        Option("fixed", "Fixed cells", "DRAWING", f"Of generation 0, from the box's corner: {_DRAWING}."),
-        Option("predecessor", "Or a predecessor of", "DRAWING", "Find what becomes this in --period generations."),
+        Option("fixed", "Fixed cells", "CELLS", _FIXED, "such as .o?/?oo"),
+        Option("predecessor", "Predecessor of", "CELLS", _PREDECESSOR, "such as .o/..o/ooo"),
     ),
     verdicts=(),
     minutes=10,

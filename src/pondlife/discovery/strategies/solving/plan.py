@@ -12,6 +12,8 @@ from pondlife.discovery.strategies.solving.encoding.encoding import memory_neede
 from pondlife.discovery.strategies.solving.question import Question
 from pondlife.discovery.strategies.solving.solutions import Solution
 from pondlife.discovery.strategies.solving.tasks import Cases, Implied
+from pondlife.discovery.tabular.listing import Listing
+from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.system.errors import PondlifeError, quote
 from pondlife.system.memory import reserving
 from pondlife.system.numbers import whole_number
@@ -26,7 +28,7 @@ _SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0
 
 
 @dataclass(frozen=True, repr=False)
-class Answer(Conclusion):
+class Answer(Conclusion, Tabular):
     """`cells`, `rule`, `code`, `population`, `share` and `identity` are those of the first solution, or None."""
 
     question: Question
@@ -57,6 +59,9 @@ class Answer(Conclusion):
     @property
     def identity(self) -> "Identity | None":
         return self.solutions[0].identity if self.solutions else None
+
+    def listing(self, limit: int | None) -> Listing:
+        return Table(self.solutions).listing(limit)._replace(caption=self.sentence)
 
     def __repr__(self) -> str:
         return f"<{self.answer}: {self.sentence}>"

@@ -12,6 +12,7 @@ from pondlife.core.objects.orbits import Orbit, TangledError
 from pondlife.core.space import Point
 from pondlife.discovery.objects.identity import MOST_CELLS, Identity, describe, no_object, separate
 from pondlife.discovery.strategies.solving.encoding.sites import Sites
+from pondlife.discovery.tabular.listing import Line, Sketch
 from pondlife.formats.replays.share import encode
 from pondlife.rules import read_rule
 from pondlife.rules.rule import TwoStateRule
@@ -47,6 +48,11 @@ class Solution:
     def key(self) -> object:
         """Equal for the same objects, however they lie. An apgcode may stand for different ones in different rules."""
         return (self.codes, self.rule_min) if self.codes else self.cells
+
+    def line(self) -> Line:
+        row = {"population": self.population, "rule": self.rule, "summary": self.summary, "code": self.code}
+        sketch = Sketch(CellList.alive(np.array(self.cells)))
+        return Line(row | {"share": self.share}, lambda: [sketch], ("code", "share"))
 
     @property
     def identity(self) -> Identity | None:

@@ -22,6 +22,7 @@ from pondlife.discovery.strategies.solving.question import Question
 from pondlife.discovery.strategies.solving.solutions import Confirmed, Solution, confirm
 from pondlife.discovery.strategies.solving.solvers import Reply, Solver, borrowed_solver
 from pondlife.system.memory import memory_allowance
+from pondlife.system.threads import delays_fork
 
 _BRANCHES = ["".join(bits) for bits in product("10", repeat=2)]
 # The budget grows with the cases that are open: splitting early fills the cores, and splitting late keeps cases few.
@@ -40,7 +41,7 @@ class _Shared:
 
 
 _jobs: "WeakValueDictionary[str, _Shared]" = WeakValueDictionary()
-_jobs_lock = threading.Lock()
+_jobs_lock = delays_fork(threading.Lock())
 
 
 @dataclass

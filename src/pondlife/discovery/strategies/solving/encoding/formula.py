@@ -6,6 +6,8 @@ A literal is a variable's number, or its negative. `TRUE` and `FALSE` are litera
 from array import array
 from collections.abc import Iterable, Sequence
 
+from pondlife.discovery.strategies.cancelling import check_cancelled
+
 TRUE, FALSE = 1, -1
 
 
@@ -90,6 +92,7 @@ class Sum:
     def _define(self, count: int) -> int:
         if self._parts is None:
             return self.terms[0]
+        check_cancelled()
         left, right = self._parts
         if left is right:  # as across a mirror
             return left.at_least((count + 1) // 2)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pondlife.core.objects.open_space import open_space
 from pondlife.core.space import Point
+from pondlife.discovery.strategies.cancelling import check_cancelled
 from pondlife.discovery.strategies.solving.encoding.formula import FALSE, TRUE
 from pondlife.discovery.strategies.solving.question import Question
 from pondlife.discovery.strategies.solving.symmetries import Motion, turn_in_box
@@ -100,6 +101,7 @@ class Sites:
         rules = [self.rule_at(generation) for generation in range(question.period)]
         fewest = {rule: _fewest_neighbours(rule) for rule in set(rules)}
         while True:
+            check_cancelled()
             before = possible.sum()
             possible &= ~np.isin(self._orbits, self._orbits[~possible])
             grid = possible.reshape(self.shape)

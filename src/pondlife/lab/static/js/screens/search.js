@@ -56,6 +56,7 @@ export function searchScreen(model) {
     [asking, polls] = [true, polls + 1]; // an answer that is on its way is out of date
     try {
       status = await (running() ? json("search/pause", "") : json("search", JSON.stringify(form.read())));
+      doing.scrollIntoView({ block: "center" }); // a long form may have pushed it off the screen
     } finally {
       asking = false;
       show();
