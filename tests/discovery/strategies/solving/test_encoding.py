@@ -175,7 +175,7 @@ def check_objects(dimensions, kind, seed):
 SEEDS = {
     (2, "one"): (91, 112),
     (3, "one"): (14,),
-    (2, "B0"): (14, 85),
+    (2, "B0"): (14, 15, 70, 85),
     (2, "lookup"): (3, 11, 55),
     (2, "range"): (18,),
     (3, "range"): (11, 27, 31),
