@@ -16,7 +16,7 @@ class Still(BaseModel):
     state: int  # an index of the recording's states
     picture: Picture  # the box that is recorded, and the form in which the stage takes it
     window: Region  # the part of it that is worth framing
-    counts: list[int]
+    counts: list[str]  # which may pass 2⁵³
     events: list[int]
     figures: dict[str, int]
     caption: str = ""

@@ -64,7 +64,7 @@ class Recorder:
             window=Region(
                 start=tuple(map(add, region(box).start, map(sub, window.start, box.start))), size=window.size
             ),
-            counts=counts,
+            counts=list(map(str, counts)),
             events=run.engine.event_counts(),
             figures=run.engine.extra_stats(),
             caption=caption,

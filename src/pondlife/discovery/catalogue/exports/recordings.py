@@ -27,13 +27,14 @@ def recording_of(entry: Entry, loop: Loop) -> Recording:
     for number, cells in enumerate(frames):
         box, steps = cells.bounds or whole, number * entry.period // len(loop.frames)
         whole = whole if moves else union(whole, box)
+        counts = tallied(legend, np.bincount(cells.states, minlength=len(legend))[1:].tolist())
         still = Still(
             steps=steps,
             generation=str(steps),
             state=0,
             picture=picture_of(box, 1, len(legend), few=True),
             window=region(box),
-            counts=tallied(legend, np.bincount(cells.states, minlength=len(legend))[1:].tolist()),
+            counts=list(map(str, counts)),
             events=[],
             figures={},
         )

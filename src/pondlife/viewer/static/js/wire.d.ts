@@ -286,7 +286,7 @@ export interface Still {
   state: number;
   picture: Picture;
   window: Region;
-  counts: number[];
+  counts: string[];
   events: number[];
   figures: Record<string, number>;
   caption: string;

@@ -124,7 +124,7 @@ export class Playback {
   /** The chart takes its colours from the state. @param {State} state */
   #tell(state) {
     const { stills } = this.#frames;
-    const [counts, events] = [stills.map((it) => it.counts), stills.map((it) => it.events)];
+    const [counts, events] = [stills.map((it) => it.counts.map(Number)), stills.map((it) => it.events)];
     this.#hear(state);
     this.#hear({ type: "trend", steps: stills.map((it) => it.steps), counts, events, gaps: [] });
   }
@@ -162,9 +162,9 @@ export class Playback {
       end,
       goal: null,
       rate: now - since > MEASURE_MS / 2 ? (1000 * stride * (this.#played - played)) / (now - since) : 0,
-      counts: still.counts,
+      counts: still.counts.map(Number),
       figures: still.figures,
-      exact: null,
+      exact: { last_generation: stills[this.#last].generation, counts: still.counts },
     });
   }
 
