@@ -117,9 +117,12 @@ def atomic_store(code: Code, array: Operand, index: Operand, value: Operand) -> 
 
 @native(types.void)
 def prefetch(code: Code, array: Operand, index: Operand) -> None:
-    """Start to fetch the element at a flat index, which will soon be written."""
-    address = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
-    code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in every cache, as data
+    """Start to fetch the element at a flat index, which will soon be written. A record may straddle two cache lines."""
+    start = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
+    kind = array[0].dtype
+    for offset in (0, kind.size - 1) if isinstance(kind, types.Record) else (0,):
+        address = code.builder.gep(start, [I64(offset)])
+        code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in each cache, as data
 
 
 @native(types.int64)
