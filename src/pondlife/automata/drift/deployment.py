@@ -17,7 +17,7 @@ from pondlife.automata.nesting.evidence import (
     end_wave,
     note,
 )
-from pondlife.automata.nesting.forest import anticipate, show
+from pondlife.automata.nesting.forest import anticipate, outgrows_caches, show, upcoming
 from pondlife.automata.nesting.sites import (
     around,
     beside,
@@ -29,7 +29,7 @@ from pondlife.automata.nesting.sites import (
     turned,
 )
 from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import peek, poke
+from pondlife.kernels.native import peek, poke, prefetch
 from pondlife.system.arrays import Array
 
 # `guides` holds, by site, a host's guiding compass plus this for each child that it has released.
@@ -88,6 +88,9 @@ def _round(board: Board, rules: Any, count: int, following: Array, followers: in
         contest(board.claims, targets, claims)
         for place in range(claims):
             anticipate(board, claimants, place, claims)
+            if outgrows_caches(board):
+                host = board.cells[board.handles[upcoming(claimants, place, claims)]]
+                prefetch(board.cells, host.last if rules.newest_first else host.first)
             site, target = peek(claimants, place), peek(targets, place)
             if target == NOWHERE:
                 note(board, CONTESTED, site, beside(board, site, turned(peek(guides, site), attempt) & HEADING), 0)

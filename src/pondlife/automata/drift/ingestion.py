@@ -14,10 +14,10 @@ from pondlife.automata.nesting.evidence import (
     end_wave,
     note,
 )
-from pondlife.automata.nesting.forest import anticipate, hide, offer, offer_leaves
+from pondlife.automata.nesting.forest import anticipate, anticipate_offer, hide, offer, offer_leaves, outgrows_caches, upcoming
 from pondlife.automata.nesting.sites import around, beside, compass_at, first_direction, list_having, list_leaves
 from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import lowest_bit, peek, poke
+from pondlife.kernels.native import lowest_bit, peek, poke, prefetch
 from pondlife.system.arrays import Array, Bytes
 
 # Bits of `board.marks`, which keep a site from being listed twice.
@@ -83,6 +83,10 @@ def _accept(board: Board, rules: Any, stage: int, hosts: Array, count: int, stir
     takes = candidates = 0
     for place in range(count):
         anticipate(board, hosts, place, count)
+        if outgrows_caches(board):
+            soon = upcoming(hosts, place, count)
+            anticipate_offer(board, soon)
+            prefetch(cells, cells[board.handles[soon]].last)
         site = peek(hosts, place)
         offers, host, compass = peek(board.claims, site), board.handles[site], compass_at(flags, site, state.turns)
         poke(board.claims, site, 0)
@@ -108,6 +112,9 @@ def _accept(board: Board, rules: Any, stage: int, hosts: Array, count: int, stir
             elif spare:
                 candidates = _enlist(marks, _LISTED, source, leaves, candidates)
     for place in range(takes):
+        if outgrows_caches(board):
+            anticipate(board, taken, place, takes)
+            prefetch(cells, cells[board.handles[upcoming(taken, place, takes)]].host)
         site = peek(taken, place)
         stirs = _enlist(marks, _STIRRED * (peek(flags, site) & CARRYING != 0), site, stirred, stirs)
         _settle(cells, hide(board, site))

@@ -17,12 +17,31 @@ from pondlife.system.arrays import Array, Bytes, Ints
 WORK_PER_CALL = 1_000_000
 
 _LOOKAHEAD = 24
+_SITES_IN_CACHE = 1 << 16
 
 
 @inline_kernel
 def anticipate(board: Board, sites: Array, place: int, count: int) -> None:
     """Start to fetch the record of a cell a little further down a list. A large world's records outgrow the caches."""
     prefetch(board.cells, peek(board.handles, peek(sites, min(place + _LOOKAHEAD, count - 1))))
+
+
+@inline_kernel
+def outgrows_caches(board: Board) -> bool:
+    """Whether it pays to fetch, besides, the records that a listed cell will lead to."""
+    return len(board.flags) > _SITES_IN_CACHE
+
+
+@inline_kernel
+def upcoming(sites: Array, place: int, count: int) -> Any:
+    """A site whose record `anticipate` has fetched by now, and whose turn is some way off still."""
+    return peek(sites, min(place + _LOOKAHEAD // 2, count - 1))
+
+
+@inline_kernel
+def anticipate_offer(board: Board, host: int) -> None:
+    """Start to fetch the record of a cell that is offered to the site `host`. Most have only one."""
+    prefetch(board.cells, peek(board.handles, beside(board, host, lowest_bit(peek(board.claims, host)) & HEADING)))
 
 
 @inline_kernel
@@ -117,7 +136,6 @@ def offer_leaves(board: Board, sites: Array, count: int, host_minimum: int, host
             host = beside(board, site, lowest_bit(neighbours))
             company = count_bits(around(board, host, OCCUPIED))
             if company >= host_minimum:
-                prefetch(board.cells, peek(board.handles, site))
                 listed = offer(board.claims, host, lowest_bit(neighbours), hosts, listed)
             else:
                 note(board, SPURNED, site, host, company)

@@ -31,12 +31,15 @@ from pondlife.automata.nesting.evidence import (
 from pondlife.automata.nesting.forest import (
     WORK_PER_CALL,
     anticipate,
+    anticipate_offer,
     create,
     free_contents,
     hide,
     offer_leaves,
+    outgrows_caches,
     remove,
     show,
+    upcoming,
 )
 from pondlife.automata.nesting.sites import (
     around,
@@ -177,6 +180,10 @@ def _ingest(board: Board) -> None:
     count = offer_leaves(board, leaves, list_leaves(board, leaves), _HOST_MINIMUM, hosts)
     for place in range(count):
         anticipate(board, hosts, place, count)
+        if outgrows_caches(board):
+            soon = upcoming(hosts, place, count)
+            anticipate_offer(board, soon)
+            prefetch(cells, cells[board.handles[soon]].first)
         site = peek(hosts, place)
         offers, flags, host = peek(board.claims, site), peek(board.flags, site), cells[board.handles[site]]
         poke(board.claims, site, 0)
@@ -208,7 +215,6 @@ def _deploy(board: Board, rules: Any) -> None:
         host, target = cells[board.handles[site]], beside(board, site, peek(flags, site) >> COMPASS_SHIFT)
         older: Any = np.int64(host.slots ^ host.fresh)
         host.fresh = 0
-        prefetch(cells, host.first)
         note(board, CLAIMED, site, target, older)
         poke(hosts, claims, site)
         poke(targets, claims, target)
@@ -218,6 +224,7 @@ def _deploy(board: Board, rules: Any) -> None:
     expiry, arrival = state.steps + rules.neutral_turns, ARRIVED | VIOLET * (rules.neutral_turns > 0)
     for place in range(claims):
         anticipate(board, hosts, place, claims)
+        prefetch(cells, cells[board.handles[upcoming(hosts, place, claims)]].first)
         site, target, slot = peek(hosts, place), peek(targets, place), lowest_bit(peek(reserves, place))
         if target != NOWHERE:
             host = cells[board.handles[site]]
