@@ -56,6 +56,12 @@ def _offer_to_stronger(board: Board, capacity: int, sites: Array, count: int, ho
     listed = 0
     for place in range(count):
         anticipate(board, sites, place, count)
+        if outgrows_caches(board):
+            soon = upcoming(sites, place, count)
+            carriers = around(board, soon, CARRYING)
+            while carriers:
+                prefetch(board.cells, peek(board.handles, beside(board, soon, lowest_bit(carriers))))
+                carriers &= carriers - 1
         site = peek(sites, place)
         own = board.cells[board.handles[site]].contents if peek(board.flags, site) & CARRYING else 0
         carriers, most, strongest = around(board, site, CARRYING), own, 0

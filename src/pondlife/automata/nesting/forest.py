@@ -23,6 +23,8 @@ _SITES_IN_CACHE = 1 << 16
 @inline_kernel
 def anticipate(board: Board, sites: Array, place: int, count: int) -> None:
     """Start to fetch the record of a cell a little further down a list. A large world's records outgrow the caches."""
+    if outgrows_caches(board):
+        prefetch(board.handles, peek(sites, min(place + 2 * _LOOKAHEAD, count - 1)))
     prefetch(board.cells, peek(board.handles, peek(sites, min(place + _LOOKAHEAD, count - 1))))
 
 
