@@ -99,6 +99,13 @@ def highest_bit(code: Code, word: Operand) -> Any:
     return code.builder.sub(I64(63), code.call("llvm.ctlz.i64", I64, code.word(word), ir.IntType(1)(0)))
 
 
+@native(types.boolean)
+def seldom(code: Code, condition: Operand) -> Any:
+    """The truth of `condition`. What depends on it is kept out of the way, and kernels there are not inlined."""
+    truth = code.context.cast(code.builder, condition[1], condition[0], types.boolean)
+    return code.call("llvm.expect.i1", truth.type, truth, truth.type(0))
+
+
 @native(types.int64)
 def atomic_max(code: Code, array: Operand, index: Operand, value: Operand) -> Any:
     """Raise an element of an int64 array to at least `value`, and return what it held."""
@@ -117,12 +124,12 @@ def atomic_store(code: Code, array: Operand, index: Operand, value: Operand) -> 
 
 @native(types.void)
 def prefetch(code: Code, array: Operand, index: Operand) -> None:
-    """Start to fetch the element at a flat index, which will soon be written. A record may straddle two cache lines."""
+    """Start to fetch the element at a flat index, which will soon be written. A record may span two lines."""
     start = code.builder.bitcast(code.address(array, index), ir.IntType(8).as_pointer())
     kind = array[0].dtype
     for offset in (0, kind.size - 1) if isinstance(kind, types.Record) else (0,):
         address = code.builder.gep(start, [I64(offset)])
-        code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, in each cache, as data
+        code.call("llvm.prefetch.p0", ir.VoidType(), address, I32(1), I32(3), I32(1))  # to write, each cache, data
 
 
 @native(types.int64)

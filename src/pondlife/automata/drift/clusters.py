@@ -120,10 +120,16 @@ def nearest_direction(north: int, north_east: int, east: int, south_east: int) -
 
 
 @inline_kernel
+def _net(votes: Array, at: int) -> Any:
+    """A tally may be negative, though its list is unsigned."""
+    return np.int64(np.int32(peek(votes, at)))
+
+
+@inline_kernel
 def vote(board: Board, members: Array, clusters: Array, count: int, found: int, directions: Array) -> None:
     """Give each cluster its direction."""
     turns = board.state[0].turns
-    votes: Any = board.lists[2].view(np.int32)  # four for each cluster, and no two clusters share a 2 × 2 block
+    votes = board.lists[2]  # four for each cluster, and no two clusters share a 2 × 2 block
     for place in range(4 * found):
         poke(votes, place, 0)
     for place in range(count):
@@ -132,5 +138,5 @@ def vote(board: Board, members: Array, clusters: Array, count: int, found: int, 
         poke(votes, tally, peek(votes, tally) + 1 - (heading >> 1 & 2))
     for cluster in range(found):
         at = 4 * cluster
-        direction = nearest_direction(peek(votes, at), peek(votes, at + 1), peek(votes, at + 2), peek(votes, at + 3))
+        direction = nearest_direction(_net(votes, at), _net(votes, at + 1), _net(votes, at + 2), _net(votes, at + 3))
         poke(directions, cluster, direction)

@@ -21,7 +21,7 @@ from pondlife.automata.nesting.evidence import (
 )
 from pondlife.automata.nesting.sites import beside, compass_at, contest
 from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import peek, poke
+from pondlife.kernels.native import peek, poke, seldom
 from pondlife.system.arrays import Array
 
 _NO_CLUSTER = -1
@@ -53,7 +53,7 @@ def _stop_blocked(board: Board, fronts: int, watched: int) -> int:
         target = beside(board, site, direction & HEADING)
         if peek(board.flags, target):
             poke(directions, cluster, direction | STAYS)
-            if cluster == watched:
+            if seldom(cluster == watched):
                 record(board, BLOCKED, site, target, 0)
         poke(targets, place, target)
     claims = 0
@@ -68,7 +68,7 @@ def _stop_blocked(board: Board, fronts: int, watched: int) -> int:
         if peek(targets, place) == NOWHERE:
             site, cluster = peek(sites, place), peek(clusters, place)
             poke(directions, cluster, peek(directions, cluster) | STAYS)
-            if cluster == watched:
+            if seldom(cluster == watched):
                 record(board, BLOCKED, site, beside(board, site, peek(directions, cluster) & HEADING), 0)
     fronts, pictured = 0, state.waves < state.pictured_waves
     for place in range(claims):
@@ -101,7 +101,7 @@ def _shift(board: Board, count: int) -> int:
         site = peek(members, place)
         poke(flags, site, peek(lifted_flags, place))
         poke(handles, site, peek(lifted_handles, place))
-    if board.state[0].recording == WATCHING:
+    if seldom(board.state[0].recording == WATCHING):
         for place in range(moving):
             note(board, TRAVELLED, peek(members, place), NOWHERE, peek(directions, peek(clusters, place)))
     return moving
@@ -117,7 +117,7 @@ def move(board: Board, rules: Any) -> int:
         count, found = find_clusters(board, members, clusters)
         vote(board, members, clusters, count, found, directions)
         watched = _NO_CLUSTER
-        if board.state[0].recording == WATCHING:
+        if seldom(board.state[0].recording == WATCHING):
             watched = _watch(board, members, clusters, count, directions)
         fronts = 0
         for place in range(count):  # nothing has moved yet, so any cell ahead belongs to the same cluster

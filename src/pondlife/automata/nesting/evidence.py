@@ -1,8 +1,8 @@
 """How a step reports what it does. Explanations come from the kernel that really steps, run on a copy of the world."""
 
 from pondlife.automata.nesting.board import LANE, NOWHERE, OCCUPIED, Board
-from pondlife.kernels.jit import inline_kernel
-from pondlife.kernels.native import peek
+from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.native import peek, seldom
 from pondlife.kernels.vectors import load, store
 
 # What is being recorded, if anything.
@@ -40,7 +40,7 @@ def id_at(board: Board, site: int) -> int:
     return board.cells[peek(board.handles, site)].id if peek(board.flags, site) & OCCUPIED else 0
 
 
-@inline_kernel
+@kernel
 def record(board: Board, kind: int, site: int, other_site: int, value: int) -> None:
     """Log an event with whoever is at its two sites just now. The count runs on when the log is full."""
     state = board.state[0]
@@ -55,18 +55,23 @@ def record(board: Board, kind: int, site: int, other_site: int, value: int) -> N
 @inline_kernel
 def note(board: Board, kind: int, site: int, other_site: int, value: int) -> None:
     """Log an event if it is wanted."""
+    if seldom(board.state[0].recording):
+        _record_if_wanted(board, kind, site, other_site, value)
+
+
+@kernel
+def _record_if_wanted(board: Board, kind: int, site: int, other_site: int, value: int) -> None:
     state = board.state[0]
-    if state.recording:
-        if state.recording == WALKING:
-            wanted = kind < JUDGED
-        else:
-            wanted = (site == state.watched_site) | (id_at(board, site) == state.watched_id)
-            wanted |= (other_site == state.watched_site) | (id_at(board, other_site) == state.watched_id)
-        if wanted:
-            record(board, kind, site, other_site, value)
+    if state.recording == WALKING:
+        wanted = kind < JUDGED
+    else:
+        wanted = (site == state.watched_site) | (id_at(board, site) == state.watched_id)
+        wanted |= (other_site == state.watched_site) | (id_at(board, other_site) == state.watched_id)
+    if wanted:
+        record(board, kind, site, other_site, value)
 
 
-@inline_kernel
+@kernel
 def _take_picture(board: Board, stage: int) -> None:
     state = board.state[0]
     record(board, PICTURE, NOWHERE, NOWHERE, stage)
@@ -79,7 +84,7 @@ def _take_picture(board: Board, stage: int) -> None:
 def end_wave(board: Board, stage: int) -> None:
     state = board.state[0]
     state.waves += 1
-    if state.waves < state.pictured_waves:
+    if seldom(state.waves < state.pictured_waves):
         _take_picture(board, stage)
 
 
@@ -87,6 +92,6 @@ def end_wave(board: Board, stage: int) -> None:
 def end_phase(board: Board, stage: int) -> None:
     """A phase without waves gets one picture, and so do all the waves beyond `pictured_waves` together."""
     state = board.state[0]
-    if state.recording == WALKING and not 0 < state.waves < state.pictured_waves:
+    if seldom(state.recording == WALKING) and not 0 < state.waves < state.pictured_waves:
         _take_picture(board, stage)
     state.waves = 0

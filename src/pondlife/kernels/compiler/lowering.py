@@ -4,6 +4,7 @@ Numba passes a tuple of arrays to a function field by field, a hundred arguments
 in memory so as to count their references. Here a helper takes its arguments whole, and nothing is counted.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,9 @@ from typing import Any
 from llvmlite import ir as llvm
 from numba.core import callconv, cgutils, errors, imputils, ir, lowering
 from numba.core.analysis import compute_cfg_from_blocks
+
+from pondlife.kernels.compiler import shortcuts
+from pondlife.kernels.native import Code
 
 _Lower: Any = lowering.Lower
 _Convention: Any = callconv.CPUCallConv
@@ -42,6 +46,18 @@ class KernelLowering(_Lower):  # type: ignore[misc]
     def pre_block(self, block: Any) -> None:
         if self.func_ir.func_id.code.co_exceptiontable:
             super().pre_block(block)
+
+    def lower_binop(self, result: Any, expression: Any, function: Any) -> Any:
+        if function not in (operator.pow, operator.ipow):  # nothing else gains by Numba's search for a constant form
+            expression.static_lhs = expression.static_rhs = ir.UNDEFINED
+        return super().lower_binop(result, expression, function)
+
+    def lower_getitem(self, result: Any, expression: Any, array: Any, index: Any, signature: Any) -> Any:
+        if not shortcuts.takes_index(self.typeof(array.name), self.typeof(index.name)):
+            return super().lower_getitem(result, expression, array, index, signature)
+        operands = ((self.typeof(each.name), self.loadvar(each.name)) for each in (array, index))
+        found = shortcuts.item(Code(self.context, self.builder), signature.return_type, *operands)
+        return self.context.cast(self.builder, found, signature.return_type, result)
 
     def _lower_call_RecursiveCall(self, callee: Any, call: Any, signature: Any) -> Any:  # noqa: N802
         if self.fndesc.inline or callee.get_overloads(signature.args).uid != self.fndesc.uid:
