@@ -22,7 +22,7 @@ def cases(plan: Plan) -> Iterator[Case]:
         command, title = [*PONDLIFE, "run", name, "--steps", str(STEPS)], f"`pondlife run {name} --steps {STEPS}`"
         yield Case(title, running("Warm cache", command), limit=1, check=partial(_matches_library, name, command))
         cold = running("Empty cache", command, empty_cache, warm_up=False, most_repeats=1)
-        yield Case(f"{title}, first compile", cold, limit=15)
+        yield Case(f"{title}, first compile", cold, limit=3.6)
 
 
 def _matches_library(name: str, command: list[str]) -> bool:

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 import pytest
 
-from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.jit import inline_kernel, kernel, separate_kernel
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -44,6 +44,11 @@ def closures(pair, limit):
     return scaled(first) + scaled(second)
 
 
+def indexing(table, at):
+    row = table[at]
+    return row[at], row[-1], len(row), row.sum(), row[1:][0], table[np.uint8(1)][np.uint64(0)], table.T[at][0]
+
+
 def through_helper(function):
     helper = inline_kernel(function)
     return kernel(lambda a, b: helper(a, b))
@@ -54,6 +59,7 @@ def through_helper(function):
     [
         (extremes, [(-5, 9), (9, -5), (np.uint8(200), np.int8(-3)), (np.uint64(1 << 63), -1), (2.5, True)]),
         (flow, [(Pair(np.array([1, 3, 4, 9]), flag), limit) for flag in (False, True) for limit in (0, 3, 20)]),
+        (indexing, [(np.arange(12).reshape(3, 4).astype(kind), at) for kind in ("i2", "?") for at in (-3, -1, 2)]),
         (closures, [(Pair(np.array([2, 5]), True), 3)]),
     ],
 )
@@ -70,7 +76,7 @@ def halved(number):
     return None if number % 2 else number // 2
 
 
-@inline_kernel
+@separate_kernel
 def halved_or_kept(number):
     half = halved(number)
     return number if half is None else half + 0

@@ -14,7 +14,7 @@ from pondlife.kernels import compiling
 from pondlife.kernels.cache import KernelCache, cache_for
 from pondlife.kernels.compiler.interpreter import unhindered
 from pondlife.kernels.compiler.linking import Executable
-from pondlife.kernels.compiler.pipeline import Pipeline
+from pondlife.kernels.compiler.pipeline import Pipeline, SeparatePipeline
 from pondlife.system.threads import delays_fork
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +30,11 @@ def kernel(function: Function) -> Function:
     return function if _config.DISABLE_JIT else cast(Function, Kernel(function))
 
 
+def separate_kernel(function: Function) -> Function:
+    """Compile a long phase of other kernels, which LLVM never inlines: it takes far longer over one huge function."""
+    return function if _config.DISABLE_JIT else cast(Function, _Callee(function, False, SeparatePipeline))
+
+
 def inline_kernel(function: Function) -> Function:
     """Compile a small helper of other kernels, which LLVM always inlines and Python never calls."""
     return function if _config.DISABLE_JIT else cast(Function, _Callee(function, inlined=True))
@@ -38,8 +43,8 @@ def inline_kernel(function: Function) -> Function:
 class _Callee(_Dispatcher):  # type: ignore[misc]
     """A function as compiled code calls it, which has IR but no machine code."""
 
-    def __init__(self, function: Callable[..., Any], inlined: bool) -> None:
-        super().__init__(function, {}, _OPTIONS | {"forceinline": inlined, "no_cpython_wrapper": True}, Pipeline)
+    def __init__(self, function: Callable[..., Any], inlined: bool, pipeline: type[Pipeline] = Pipeline) -> None:
+        super().__init__(function, {}, _OPTIONS | {"forceinline": inlined, "no_cpython_wrapper": True}, pipeline)
 
     def get_call_template(self, operands: Any, keywords: Any) -> Any:
         """Keeps Numba from compiling it again for each constant passed to it."""

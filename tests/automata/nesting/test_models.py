@@ -157,3 +157,15 @@ def check_drift_facts(facts, rows, at, position):
         assert at[tuple(child["to"])] == child["id"]
     if facts["birth"]:
         assert rows[at[tuple(facts["birth"])]]["age"] == 0
+
+
+@each_automaton
+def test_a_world_that_outgrows_the_caches_matches_the_model(name):
+    """Its steps look ahead in their lists."""
+    cells = np.zeros((260, 260), bool)
+    cells[-40:, -40:] = np.random.default_rng(1).random((40, 40)) < 0.3
+    rules = {"topology": "bounded", "seed": 1}
+    run, model = world(name, cells=cells, **rules), MODELS[name](cells.tolist(), **rules)
+    step_both(run, model, 2)
+    assert_same(run, model)
+    assert run.engine.counter("ingestions")

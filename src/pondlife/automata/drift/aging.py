@@ -10,7 +10,7 @@ from pondlife.automata.nesting.compass import HEADING
 from pondlife.automata.nesting.evidence import BORN, CLAIMED, EXPIRED, note
 from pondlife.automata.nesting.forest import free_contents
 from pondlife.automata.nesting.sites import beside, compass_at, contest, list_having
-from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.jit import inline_kernel, separate_kernel
 from pondlife.kernels.native import peek, poke
 from pondlife.system.arrays import Array
 
@@ -38,7 +38,7 @@ def _prune(board: Board, root: int, deadline: int) -> None:
         child = cells[child].next
 
 
-@inline_kernel
+@separate_kernel
 def expire(board: Board, rules: Any) -> int:
     """Remove the cells that have been trapped for too long. Returns the most cells that it may have visited."""
     state, carriers = board.state[0], board.lists[0]
@@ -57,7 +57,7 @@ def expire(board: Board, rules: Any) -> int:
     return visited
 
 
-@inline_kernel
+@separate_kernel
 def list_births(board: Board, rules: Any, born: Array) -> int:
     """List, in row-major order, the sites that exactly one cell of age claims."""
     state, flags, parents, targets = board.state[0], board.flags, board.lists[1], board.lists[2]

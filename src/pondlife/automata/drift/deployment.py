@@ -28,7 +28,7 @@ from pondlife.automata.nesting.sites import (
     sense_of,
     turned,
 )
-from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.jit import inline_kernel, separate_kernel
 from pondlife.kernels.native import peek, poke, prefetch
 from pondlife.system.arrays import Array
 
@@ -106,7 +106,7 @@ def _round(board: Board, rules: Any, count: int, following: Array, followers: in
     return count, followers
 
 
-@inline_kernel
+@separate_kernel
 def deploy(board: Board, rules: Any) -> None:
     state = board.state[0]
     hosts, following, guides = board.lists[0], board.lists[1], board.lists[2]

@@ -14,9 +14,17 @@ from pondlife.automata.nesting.evidence import (
     end_wave,
     note,
 )
-from pondlife.automata.nesting.forest import anticipate, anticipate_offer, hide, offer, offer_leaves, outgrows_caches, upcoming
+from pondlife.automata.nesting.forest import (
+    anticipate,
+    anticipate_offer,
+    hide,
+    offer,
+    offer_leaves,
+    outgrows_caches,
+    upcoming,
+)
 from pondlife.automata.nesting.sites import around, beside, compass_at, first_direction, list_having, list_leaves
-from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.jit import inline_kernel, separate_kernel
 from pondlife.kernels.native import lowest_bit, peek, poke, prefetch
 from pondlife.system.arrays import Array, Bytes
 
@@ -140,7 +148,7 @@ def _settle(cells: Array, cell: int) -> None:
         cells[cell].unsettled -= 1
 
 
-@inline_kernel
+@separate_kernel
 def ingest(board: Board, rules: Any) -> int:
     """Run waves until nobody is accepted or the limit is reached. Returns how many cells were swallowed."""
     state, marks = board.state[0], board.marks

@@ -20,7 +20,7 @@ from pondlife.automata.nesting.evidence import (
     record,
 )
 from pondlife.automata.nesting.sites import beside, compass_at, contest
-from pondlife.kernels.jit import inline_kernel
+from pondlife.kernels.jit import inline_kernel, separate_kernel
 from pondlife.kernels.native import peek, poke, seldom
 from pondlife.system.arrays import Array
 
@@ -107,7 +107,7 @@ def _shift(board: Board, count: int) -> int:
     return moving
 
 
-@inline_kernel
+@separate_kernel
 def move(board: Board, rules: Any) -> int:
     """Move every cluster as far as it can go. Returns the number of cells moved, times how far."""
     members, clusters, directions = board.lists[0], board.lists[1], board.lists[6]

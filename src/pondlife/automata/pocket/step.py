@@ -55,7 +55,7 @@ from pondlife.automata.nesting.sites import (
     set_margin,
     span,
 )
-from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.jit import inline_kernel, kernel, separate_kernel
 from pondlife.kernels.native import count_bits, lowest_bit, peek, poke, prefetch
 from pondlife.kernels.vectors import load, nonzero_bytes
 from pondlife.system.arrays import Array
@@ -105,7 +105,7 @@ def _deployed_by(board: Board, site: int) -> int:
     return found
 
 
-@inline_kernel
+@separate_kernel
 def _judge(board: Board, rules: Any) -> tuple[int, int, int]:
     """List the sites of births, of deaths without contents, and of deaths with them. Changes nothing."""
     state, flags = board.state[0], board.flags
@@ -173,7 +173,7 @@ def _link_before(cells: Array, host: Any, slot: int) -> Any:
     return before
 
 
-@inline_kernel
+@separate_kernel
 def _ingest(board: Board) -> None:
     """A host has two neighbours or more, so no host is swallowed, and one pass can commit every intake."""
     cells, leaves, hosts = board.cells, board.lists[0], board.lists[1]
@@ -204,7 +204,7 @@ def _ingest(board: Board) -> None:
                 host.fresh |= 1 << slot
 
 
-@inline_kernel
+@separate_kernel
 def _deploy(board: Board, rules: Any) -> None:
     state, cells, flags = board.state[0], board.cells, board.flags
     hosts, targets, reserves = board.lists[0], board.lists[1], board.lists[2]

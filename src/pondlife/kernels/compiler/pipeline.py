@@ -28,6 +28,8 @@ class _Lower(_machinery.LoweringPass):  # type: ignore[misc]
         description = _describe(state.func_ir, *types, context.mangler, inline=inlined, noalias=False, abi_tags=())
         library = IrLibrary(context.codegen(), description.qualname)
         lowering = (HelperLowering if inlined else KernelLowering)(context, library, description, state.func_ir, {})
+        if isinstance(state.pipeline, SeparatePipeline):
+            context.declare_function(lowering.module, description).attributes.add("noinline")
         with context.push_code_library(library):
             lowering.lower()
         description.typemap = description.calltypes = None  # which are large, and may not pickle
@@ -56,3 +58,7 @@ class Pipeline(_compiler.CompilerBase):  # type: ignore[misc]
             manager.add_pass(step, step.name())
         manager.finalize()
         return [manager]
+
+
+class SeparatePipeline(Pipeline):
+    """The same, for a function that is never inlined."""
