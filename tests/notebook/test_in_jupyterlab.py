@@ -60,7 +60,7 @@ def test_it_plays_steps_paints_and_inspects_the_world_that_cells_read(notebook, 
     assert notebook.value("len(world.edits)") == 2
 
 
-def test_playing_waits_for_a_running_cell_and_a_change_pauses_it(notebook):
+def test_playing_waits_for_a_cell_or_a_stroke_and_a_change_pauses_it(notebook):
     view = notebook.widget(BLINKER)
     view.press("Play")
     wait_until(lambda: view.generation > 0)
@@ -68,7 +68,12 @@ def test_playing_waits_for_a_running_cell_and_a_change_pauses_it(notebook):
     view.element.scroll_into_view_if_needed()
     reached = view.generation
     wait_until(lambda: view.generation > reached + 1)
-    generation = notebook.value("world.step(1000).generation")
+    view.press("Draw tool")
+    view.drag(*((x, -40) for x in range(-60, 61, 12)))
+    reached = view.generation
+    wait_until(lambda: view.generation > reached + 1)
+    generation, edits = notebook.value("[world.step(1000).generation, len(world.edits)]")
+    assert edits == 2
     view.status(f"Paused.*Step {generation:,}$")
 
 

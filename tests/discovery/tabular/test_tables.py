@@ -134,6 +134,7 @@ def test_a_long_table_costs_only_what_is_shown(monkeypatch):
     assert "The first 20 of 20,000 rows" in Shown(table).text
     assert len(made) == 20
     assert pretty(table).count("Identity(") == 20
+    assert len(pretty(replace(pondlife.Catalogue.atlas().report(), objects=table))) < 100
     assert len(Shown(table[5:8]).rows) == 3
     read, fields_in = [], queries.fields_in
     monkeypatch.setattr(queries, "fields_in", lambda *given: read.append(given) or fields_in(*given))

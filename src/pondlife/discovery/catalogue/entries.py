@@ -111,6 +111,10 @@ class Report(Tabular):
         caption = f"{counted(len(self.objects), 'object')} from {trials}, commonest first."
         return Table(self.objects).listing(limit)._replace(caption=caption)
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython stores this text beside the table, and would otherwise spell out every object."""
+        printer.text(f"<Report: {self.listing(0).caption}>")
+
     def _results(self) -> dict[str, Any]:
         brief = ("code", "kind", "period", "displacement", "speed", "population", "sightings")
         objects = [{name: getattr(entry, name) for name in brief} for entry in self.objects]
