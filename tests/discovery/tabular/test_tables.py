@@ -112,6 +112,16 @@ def test_a_survey_shows_how_each_soup_ended_and_stays_a_list_of_dicts():
     assert json.loads(json.dumps(survey)) == survey
 
 
+def test_an_answer_shows_its_sentence_and_its_solutions():
+    found = pondlife.solve("B3/S23", "3x3", solutions=2)
+    shown = Shown(found)
+    assert [row["summary"] for row in shown.rows] == [each.summary for each in found.solutions] != []
+    assert (shown.text, len(shown.pictures)) == (found.sentence, 2)
+    assert pd.DataFrame(found.rows())["share"][0] == found.share
+    none = pondlife.solve("B3/S23", "2x1")
+    assert (Shown(none).text, none.rows()) == (none.sentence, [])
+
+
 def test_text_stays_text():
     text = '<img src=x onerror="alert(1)"> & $x$'
     long = f'{"x" * 40}"onclick="alert(1)'
