@@ -1,5 +1,6 @@
 """The lab's server, in a process of its own, with a client that takes frames as fast as they come."""
 
+import gc
 import os
 import re
 import subprocess
@@ -112,6 +113,7 @@ def _slowest_answer(plan: Plan, world: World) -> Sample:
         while http.get("/api/search").json()["trials"] <= before:
             _watch(client, 0.2)
         times = []
+        gc.freeze()  # or a pass over this client's own objects would be timed as the lab's
         for _ in range(plan.pick(40, 2)):
             _play(client, None)
             _watch(client, 0.05)
@@ -119,6 +121,7 @@ def _slowest_answer(plan: Plan, world: World) -> Sample:
                 start = perf_counter()
                 ask()
                 times.append(perf_counter() - start)
+        gc.unfreeze()
     return Sample(max(times))
 
 

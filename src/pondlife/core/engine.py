@@ -27,6 +27,9 @@ DigestPart = str | Array
 class Engine(ABC):
     """Arguments arrive checked, except a snapshot. A method that refuses leaves the state as it was."""
 
+    #: While this is set, it tries no other way of stepping, since moving its cells would keep someone waiting.
+    steady = False
+
     def __init__(self, recipe: Recipe) -> None:
         """Lay out the recipe's opening."""
         self.automaton = recipe.automaton

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pondlife.viewer.updates import Trend
 
 CHART_SAMPLES = 240
-_SAMPLES_PER_RUN = 48  # at least, however fast it plays
+SAMPLES_PER_RUN = 48  # at least, however fast it plays
 _WIDEST_JOIN = 1 / 40  # of the run
 
 Samples = Mapping[int, list[int]]  # counts by tally and then by event, for each of some steps
@@ -13,12 +13,12 @@ Samples = Mapping[int, list[int]]  # counts by tally and then by event, for each
 
 def next_sample(steps: int) -> int:
     """The step from which another sample is wanted."""
-    return steps + 1 + steps // _SAMPLES_PER_RUN
+    return steps + 1 + steps // SAMPLES_PER_RUN
 
 
 def next_stop(steps: int, horizon: int) -> int:
     """Where to break off for a sample on the way to `horizon`. Hashing jumps best between multiples of a power of 2."""
-    spacing = 1 << max(0, (horizon // _SAMPLES_PER_RUN).bit_length() - 1)
+    spacing = 1 << max(0, (horizon // SAMPLES_PER_RUN).bit_length() - 1)
     return steps + spacing - steps % spacing
 
 

@@ -7,6 +7,7 @@ DEFAULT_RATE = 12.5
 _SLICE_SECONDS = 0.006  # commands wait for at most one slice, or for one step if that takes longer
 _LEAP_SECONDS = 0.1  # a hashed world gains from being asked for more, and breaks off to let commands in
 _LONGEST_SLICE = 1 << 20
+_ROUND_FROM = 64
 _CATCH_UP_SECONDS = 0.1
 _MEASURE_SECONDS = 1.0
 
@@ -53,7 +54,7 @@ class Pacer:
         seconds, self._fruitless = max(seconds + self._fruitless, 1e-7), 0.0
         fitting = int((_LEAP_SECONDS if hashed else _SLICE_SECONDS) * steps / seconds)
         self.slice = max(1, min(4 * self.slice, _LONGEST_SLICE, fitting))
-        if hashed:  # a power of two is a single jump, and one of the same length as the last finds most remembered
+        if hashed or self.slice > _ROUND_FROM:  # a power of two is one jump, and the same one again is remembered
             self.slice = 1 << self.slice.bit_length() - 1
         self._leap_left = max(0, self._leap_left - steps)
         if self.rate is not None and self.stride == 1:

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import pondlife
+from pondlife.automata.life.methods import Chooser
 from pondlife.lab.world.history.timeline import Timeline
 from pondlife.lab.world.history.versions import SavedWorld
+from pondlife.lab.world.player import Player
 from tests.lab.world.helpers import digest, draw, export, facts, leave, listed, restart, upload
 
 FAR = 3 * 10**30
@@ -150,3 +152,14 @@ def test_a_huge_macrocell_opens_and_a_3d_window_shows_its_cells(lab, join):
     population = lab.run(client.world).population
     assert not upload(lab, client, export(lab, client, "mc").content)
     assert lab.run(client.world).population == population
+
+
+def test_playing_flat_out_never_stalls_a_finite_world_to_try_hashing_but_a_leap_may(monkeypatch):
+    asked = []
+    monkeypatch.setattr(Chooser, "advance", lambda self, engine, limit: (asked.append(limit), engine.backend.advance(1)))
+    player = Player(SavedWorld.of(pondlife.create("life", size=32).step(10**4).to_record()), None, None)
+    asked.clear()
+    player.playing, player.pacer.rate, player.pacer.slice = True, None, 1024
+    assert player.advance(0) and not asked
+    player.pacer.stride = 2**40
+    assert player.advance(0) and asked[0] > 2**32

@@ -129,7 +129,7 @@ class LifeEngine(Engine):
         return len({self._rule_at(steps, self.settings, self.space) for steps in (0, 1)})
 
     def advance(self, limit: int) -> None:
-        if self._chooses and (limit >= SHORTEST_JUMP or is_hashed(self.backend)):
+        if self._chooses and ((limit >= SHORTEST_JUMP and not self.steady) or is_hashed(self.backend)):
             self._chooser.advance(self, limit)
         else:
             self.backend.advance(limit)

@@ -16,6 +16,7 @@ from pondlife.core.runs.edits import Record
 from pondlife.lab.limits import MESSAGE_BYTES, check_size
 from pondlife.lab.server.access import launch_page, owner_token
 from pondlife.lab.server.app import make_app
+from pondlife.lab.server.garbage import collecting_in_small_passes
 from pondlife.lab.server.guard import is_loopback
 from pondlife.system.errors import PondlifeError
 
@@ -83,4 +84,5 @@ def serve(*, first: Record | None, host: str, port: int, catalogue: Path | None,
             threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         # Worlds, a search and the event loop take turns at the GIL; the default turn would show as lag.
         sys.setswitchinterval(0.001)
+        cleanup.enter_context(collecting_in_small_passes(app.state.worlds))
         server.run([listener])

@@ -25,12 +25,14 @@ from pondlife.lab.world.selection.selector import Selector
 from pondlife.lab.world.updates import OpeningInfo, Selection, WorldState
 from pondlife.system.errors import PondlifeError
 from pondlife.viewer import commands as viewing
+from pondlife.viewer.chart import SAMPLES_PER_RUN
 from pondlife.viewer.pacing import DEFAULT_RATE, Pacer
 from pondlife.viewer.presenter import Presenter
 from pondlife.viewer.strokes import paint
 from pondlife.viewer.updates import Inspection, Markings, Reply, Trend
 
 _ARRIVAL_SECONDS = 0.5
+_SLICE_OF_SMALL_WORLD = 64
 
 
 def default_record() -> Record:
@@ -88,11 +90,23 @@ class Player:
             limit = goal - self.timeline.steps if self.can_leap else self.pacer.slice
         elif not self.playing or not (limit := self.pacer.due(now, self.timeline.steps)):
             return False
-        taken = self.timeline.advance(limit, self.timeline.steps + limit if self.in_mid_leap else 0)
+        engine, far = self.run.engine, self.seeking or self.in_mid_leap
+        # Trying hashing stalls a large world, and seldom pays in a finite one. Only a far goal is worth that.
+        engine.steady = not far and (engine.space.finite or self.pacer.slice < _SLICE_OF_SMALL_WORLD)
+        try:
+            taken = self.timeline.advance(limit, self._horizon(limit))
+        finally:
+            engine.steady = False
         self.pacer.took(taken, time.perf_counter() - now, self.run.engine.is_hashed)
         if taken:
             self._changed()
         return taken > 0
+
+    def _horizon(self, limit: int) -> int:
+        """A hashed leap is cut up for the chart. Cuts would mislead an engine that is still finding its pace."""
+        if self.run.engine.is_hashed:
+            return self.timeline.steps + limit * (1 if self.in_mid_leap else SAMPLES_PER_RUN)
+        return self.timeline.steps + limit * SAMPLES_PER_RUN if self.in_mid_leap else 0
 
     def arrive(self) -> None:
         """Finish a short seek, so that what follows happens where it was meant to. A long one stays under way."""

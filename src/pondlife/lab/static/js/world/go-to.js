@@ -2,7 +2,7 @@
 
 /** @import { Model } from "../model.js" */
 /** @import { Stage } from "./stage.js" */
-import { h } from "../../../../viewer/static/js/ui/dom.js";
+import { fill, h } from "../../../../viewer/static/js/ui/dom.js";
 import { button, complaint, dialog, field, textBox } from "../../../../viewer/static/js/ui/widgets.js";
 import { count } from "../../../../viewer/static/js/ui/words.js";
 
@@ -34,13 +34,29 @@ function readSite(text, model, stage) {
   return site;
 }
 
+/** The step and the counts with all their digits, kept up to date while it is on the page. @param {Model} model */
+function inFull(model) {
+  const list = h("dl", { class: "in-full" });
+  let shown = "";
+  const show = () => {
+    const { frame, state } = model;
+    const values = frame ? [frame.generation, ...(frame.exact ?? frame).counts] : [];
+    const labels = ["Step", ...state.tallies.map(({ label }) => label)];
+    if (shown !== String(values))
+      fill(list, ...values.flatMap((value, index) => [h("dt", {}, labels[index]), h("dd", {}, count(value))]));
+    shown = String(values);
+    requestAnimationFrame(() => list.isConnected && show());
+  };
+  show();
+  return list;
+}
+
 /**
  * @param {Model} model
  * @param {Stage} stage
  */
 export function goToDialog(model, stage) {
-  const { frame, state } = model;
-  if (!frame) return;
+  if (!model.frame) return;
   /** @type {(label: string, first: string, help: string, go: (text: string) => Promise<unknown>) => HTMLElement} */
   const form = (label, first, help, go) => {
     const [refusal, entry] = [complaint(), /** @type {HTMLInputElement} */ (textBox(() => {}).element)];
@@ -51,10 +67,6 @@ export function goToDialog(model, stage) {
     entry.after(button("Go", attempt, { name: `Go to that ${label.toLowerCase()}` }));
     return element;
   };
-  const rows = [
-    ["Step", frame.generation],
-    ...state.tallies.map(({ label }, index) => [label, String((frame.exact ?? frame).counts[index] ?? 0)]),
-  ];
   const box = dialog(
     "Go to",
     form("Step", "", "Such as 5000, 1e12 or 2^40. With + or −, that many from here. Pause gives up.", (generation) =>
@@ -66,7 +78,7 @@ export function goToDialog(model, stage) {
       "The camera closes in on it. This one is where the world began.",
       async (text) => closeIn(model, stage, readSite(text, model, stage)),
     ),
-    h("dl", { class: "in-full" }, ...rows.flatMap(([label, value]) => [h("dt", {}, label), h("dd", {}, count(value))])),
+    inFull(model),
   );
   box.classList.add("go-to");
   box.querySelector("input")?.focus();
