@@ -105,7 +105,7 @@ def test_every_glider_preset_is_one():
     for preset in pondlife.create("life3d").automaton.presets:
         if "cells" in preset.keywords:
             identity = pondlife.identify(f"life3d/{preset.name}")
-            assert identity.kind == "glider"
+            assert identity.kind == ("gun" if preset.name.endswith("-gun") else "glider")
             assert all(is_confirmed(identity, rule) for rule in (identity.rule, identity.rule_min, identity.rule_max))
 
 

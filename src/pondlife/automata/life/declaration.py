@@ -6,6 +6,7 @@ from typing import Any
 from pondlife.automata.life.presets_2d import PRESETS_2D
 from pondlife.automata.life.presets_3d import PRESETS_3D
 from pondlife.automata.life.presets_families import FAMILY_PRESETS_2D, FAMILY_PRESETS_3D
+from pondlife.automata.life.presets_far import FAR_PRESETS_2D, FAR_PRESETS_3D
 from pondlife.automata.life.presets_tables import PRESETS_TABLES
 from pondlife.core.automaton import METHODS, Automaton, Keywords, Soups
 from pondlife.core.parameters import Settings
@@ -85,7 +86,7 @@ LIFE = _declare(
     title="Life",
     summary="Conway's Game of Life, and the other families of rules on the square grid.",
     credit="John Conway, 1970",
-    presets=PRESETS_2D + FAMILY_PRESETS_2D + PRESETS_TABLES,
+    presets=PRESETS_2D + FAMILY_PRESETS_2D + PRESETS_TABLES + FAR_PRESETS_2D,
     soups=Soups(generations=24_000),
     offered_sides=(128, 256, 512, 1024, 2048),
 )
@@ -101,7 +102,7 @@ LIFE3D = _declare(
     title="3D Life",
     summary="Birth and survival among 26 neighbours, where gliders are rare and worth hunting.",
     credit="Carter Bays, 1987",
-    presets=PRESETS_3D + FAMILY_PRESETS_3D,
+    presets=PRESETS_3D + FAMILY_PRESETS_3D + FAR_PRESETS_3D,
     soups=Soups(density=0.2, generations=1200),
     showcase="soup",
     offered_sides=(32, 64, 128, 200),
