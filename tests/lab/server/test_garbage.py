@@ -19,7 +19,8 @@ def test_a_flood_of_objects_waits_for_a_whole_pass_while_a_trickle_is_collected(
 
         many = [weakref.ref(Circle()) for _ in range(30_000)]
         tidy(thorough=False)
-        assert gc.get_count()[0] < 10_000 and len(gc.get_objects(0)) < 10_000
+        assert gc.get_count()[0] < 10_000
+        assert len(gc.get_objects(0)) < 10_000
         tidy(thorough=False)
         assert many[0]() is not None
         tidy(thorough=True)

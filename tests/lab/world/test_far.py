@@ -1,4 +1,4 @@
-"""Worlds that are far ahead or huge, over the socket. A glider gun gains five cells in 30 steps, so each count is known."""
+"""Worlds far ahead, over the socket. A glider gun gains five cells in 30 steps, so each count is known."""
 
 import numpy as np
 import pytest
@@ -40,7 +40,8 @@ def test_figures_beyond_the_pages_numbers_travel_in_full_and_the_chart_has_no_ga
     assert frame["generation"] == str(FAR)
     assert frame["exact"] == {"last_generation": str(FAR), "counts": [str(GUN_CELLS + FAR // 6)]}
     trend = gun.until("trend", lambda trend: trend["steps"][-1] == FAR)
-    assert not trend["gaps"] and len(trend["steps"]) >= 48
+    assert not trend["gaps"]
+    assert len(trend["steps"]) >= 48
     assert all(abs(count - steps // 6) < 100 for steps, (count,) in zip(trend["steps"], trend["counts"], strict=True))
 
 
@@ -130,7 +131,8 @@ def test_a_goal_that_is_never_reached_is_not_kept_in_the_history():
     timeline = Timeline(SavedWorld.of(pondlife.create("amoeba").to_record()))
     timeline.seek(10**15)
     timeline.advance(3)
-    assert timeline.venturing and timeline.history().present.end == timeline.steps
+    assert timeline.venturing
+    assert timeline.history().present.end == timeline.steps
     steps = timeline.steps
     timeline.perform(lambda run: run.clear())
     timeline.undo()
@@ -144,7 +146,8 @@ def test_a_huge_macrocell_opens_and_a_3d_window_shows_its_cells(lab, join):
     assert not upload(lab, client, slab.share().encode())
     client.until("state", lambda state: state["automaton"] == "life3d")
     frame = go(client, 12 * 10**14)
-    assert frame["picture"]["form"] == "bits" and frame["picture"]["shrink"] > 2**40
+    assert frame["picture"]["form"] == "bits"
+    assert frame["picture"]["shrink"] > 2**40
     frame = look(client, [-16] * 3, 32)
     points = frame["data"].view("<i4").reshape(-1, 3) - 16
     assert np.array_equal(points, slab.step(240).cells(((-16,) * 3, (16,) * 3)))
@@ -156,10 +159,14 @@ def test_a_huge_macrocell_opens_and_a_3d_window_shows_its_cells(lab, join):
 
 def test_playing_flat_out_never_stalls_a_finite_world_to_try_hashing_but_a_leap_may(monkeypatch):
     asked = []
-    monkeypatch.setattr(Chooser, "advance", lambda self, engine, limit: (asked.append(limit), engine.backend.advance(1)))
+    monkeypatch.setattr(
+        Chooser, "advance", lambda self, engine, limit: (asked.append(limit), engine.backend.advance(1))
+    )
     player = Player(SavedWorld.of(pondlife.create("life", size=32).step(10**4).to_record()), None, None)
     asked.clear()
     player.playing, player.pacer.rate, player.pacer.slice = True, None, 1024
-    assert player.advance(0) and not asked
+    assert player.advance(0)
+    assert not asked
     player.pacer.stride = 2**40
-    assert player.advance(0) and asked[0] > 2**32
+    assert player.advance(0)
+    assert asked[0] > 2**32

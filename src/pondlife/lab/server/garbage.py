@@ -1,7 +1,7 @@
 """Keeps Python's collector of cycles from stopping every world for a tenth of a second.
 
-That is what one pass takes over the objects of Numba, the server and the kernels, and it would come whenever their count
-happened to cross the collector's threshold.
+That is what one pass takes over the objects of Numba, the server and the kernels, and it would come whenever their
+count happened to cross the collector's threshold.
 """
 
 import gc

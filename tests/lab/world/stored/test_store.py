@@ -1,6 +1,6 @@
 """What is kept on disk, for how long, and what the Collection does with it.
 
-The worlds in v1/ and v2/ must open in every later release. For a new version of the file, add a folder; never replace one.
+The worlds in v1/ and v2/ must open in every later release. For a new version, add a folder; never replace one.
 """
 
 import io

@@ -38,8 +38,8 @@ export function worldScreen(model) {
     h("div", { class: "stage" }, ...over),
     transport(
       model,
+      dice(model),
       iconButton("jump", "Go to", () => goToDialog(model, stage)),
-      ...dice(model),
     ),
     panel(model, stage),
   );

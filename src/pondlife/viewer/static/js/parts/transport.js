@@ -18,9 +18,10 @@ export function playOrPause(model) {
 
 /**
  * @param {Model} model
- * @param {...HTMLElement} extras more buttons
+ * @param {HTMLElement[]} extras more buttons
+ * @param {HTMLElement} [onward] a button at the timeline's end
  */
-export function transport(model, ...extras) {
+export function transport(model, extras = [], onward = undefined) {
   const play = iconButton("play", "Play", () => playOrPause(model));
   play.classList.add("play");
   const back = iconButton("back", "Step back", () => model.run({ type: "step", by: -1 }));
@@ -49,15 +50,18 @@ export function transport(model, ...extras) {
     "section",
     { class: "transport", "aria-label": "Transport", inert: true },
     buttons,
-    timeline(model),
+    timeline(model, onward),
     speedControl(model),
   );
   model.on(["automaton"], () => (element.inert = false));
   return element;
 }
 
-/** @param {Model} model */
-function timeline(model) {
+/**
+ * @param {Model} model
+ * @param {HTMLElement} [onward]
+ */
+function timeline(model, onward) {
   /** Steps to a notch. A power of two is exact at any size, and is where hashing gets soonest. */
   let unit = 1;
   const scrubber = slider("Timeline", { slide: (notch) => model.link.send({ type: "seek", steps: notch * unit }) });
@@ -90,5 +94,6 @@ function timeline(model) {
     { class: "timeline" },
     h("div", { class: "plot" }, chart(model), model.offers.has("seek") && scrubber.element),
     ends,
+    onward,
   );
 }
