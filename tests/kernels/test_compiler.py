@@ -49,6 +49,19 @@ def indexing(table, at):
     return row[at], row[-1], len(row), row.sum(), row[1:][0], table[np.uint8(1)][np.uint64(0)], table.T[at][0]
 
 
+@inline_kernel
+def raised(number, power=2):
+    return number**power + number**3
+
+
+def defaults(a, b):
+    try:
+        half = halved_or_kept(b)
+    except Exception:
+        half = -1
+    return raised(a) + raised(a, power=b & 3) + half
+
+
 def through_helper(function):
     helper = inline_kernel(function)
     return kernel(lambda a, b: helper(a, b))
@@ -60,6 +73,7 @@ def through_helper(function):
         (extremes, [(-5, 9), (9, -5), (np.uint8(200), np.int8(-3)), (np.uint64(1 << 63), -1), (2.5, True)]),
         (flow, [(Pair(np.array([1, 3, 4, 9]), flag), limit) for flag in (False, True) for limit in (0, 3, 20)]),
         (indexing, [(np.arange(12).reshape(3, 4).astype(kind), at) for kind in ("i2", "?") for at in (-3, -1, 2)]),
+        (defaults, [(3, 4), (2, -1)]),
         (closures, [(Pair(np.array([2, 5]), True), 3)]),
     ],
 )
@@ -111,6 +125,11 @@ def count_down(number):
 def test_a_kernel_may_call_itself_and_a_helper_may_print(capsys):
     assert count_down(3) == 6
     assert capsys.readouterr().out.split() == ["3", "2", "1"]
+
+
+def test_a_generator_is_refused():
+    with pytest.raises(numba.UnsupportedError, match="cannot yield"):
+        kernel(lambda number: (yield number))(1)
 
 
 def test_a_failed_compilation_leaves_the_collector_running():

@@ -23,8 +23,15 @@ _cgutils: Any = cgutils
 _imputils: Any = imputils
 _control_flow: Any = compute_cfg_from_blocks
 
+_EMPTY = llvm.LiteralStructType([])
+
 
 class KernelLowering(_Lower):  # type: ignore[misc]
+    def lower(self) -> None:
+        if self.generator_info:
+            raise _Unsupported("A kernel cannot yield.", self.func_ir.loc)
+        super().lower()
+
     def _find_singly_assigned_variable(self) -> None:
         """Such a variable needs no memory if its assignment comes before each use, when written and when run."""
         dominators = _control_flow(self.blocks).dominators()
@@ -87,9 +94,13 @@ class _Whole:
         self.argument_types = [context.get_value_type(kind) for kind in kinds]
 
     def as_arguments(self, builder: Any, values: Any) -> Any:
-        return values
+        """An argument that was left out has an empty type, whatever value Numba gives it."""
+        return [
+            value if kind != _EMPTY else _EMPTY(None) for kind, value in zip(self.argument_types, values, strict=True)
+        ]
 
-    from_arguments = as_arguments
+    def from_arguments(self, builder: Any, values: Any) -> Any:
+        return values
 
 
 class _WholeArguments(_Convention):  # type: ignore[misc]
@@ -127,7 +138,8 @@ class HelperLowering(KernelLowering):
                     context.call_conv.return_status_propagate(builder, status)
                 return _imputils.fix_returning_optional(context, builder, signature, status, value)
             place = _cgutils.alloca_once(builder, callee.args[0].type.pointee)
-            builder.call(callee, [place, callee.args[1].type(None), *values])
+            operands = _Whole(context, description.argtypes).as_arguments(builder, values)
+            builder.call(callee, [place, callee.args[1].type(None), *operands])
             return context.get_returned_value(builder, result, builder.load(place))
 
         call.libs = (self.library,)  # type: ignore[attr-defined]
