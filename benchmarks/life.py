@@ -45,7 +45,6 @@ def cases(plan: Plan) -> Iterator[Case]:
         ("Gosper's breeder", "Breeders/breeder.lif", plan.pick(10_000, 50), 2),
         ("The acorn, a methuselah", "Methuselahs/acorn.lif", plan.pick(10_000, 50), 2),
         ("Lidka, a methuselah", "Methuselahs/lidka-predecessor.rle", plan.pick(10_000, 50), 2),
-        ("A long, regular run: a period-52 gun", "Guns/period-52-glider-gun.rle", plan.pick(65_536, 64), None),
     ):
         heading = f"{title}, {generations:,} generations"
         if not (GOLLY_PATTERNS / path).is_file():
@@ -55,11 +54,7 @@ def cases(plan: Plan) -> Iterator[Case]:
         yield Case(
             heading,
             stepping(file, generations, sides.cells_of, out=out),
-            [
-                Peer(sides.bgolly(file, generations), target),
-                Peer(sides.bgolly(file, generations, "HashLife")),
-                Peer(sides.lifelib_hashlife(plan, file, generations)),
-            ],
+            [Peer(sides.bgolly(file, generations), target)],
         )
 
     soup(side, "unbounded").save(file)

@@ -52,6 +52,7 @@ class Peer:
     side: Side
     target: float | None = None  # how many times as fast as this side ours should be
     same_job: bool = True  # whether the two results must be equal
+    mean_target: tuple[str, float] | None = None  # a name that several cases share, and a target for their mean ratio
 
 
 @dataclass(frozen=True)

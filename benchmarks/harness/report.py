@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 
 import psutil
 from llvmlite import binding
@@ -49,7 +49,21 @@ def summary(outcomes: list[Outcome], plan: Plan) -> str:
     missed = [f"- Missed a target: {outcome.case.title}" for outcome in outcomes if _MISSED in rows(outcome, plan)]
     skipped = sum(bool(side.skipped) for outcome in outcomes for side in (outcome.ours, *outcome.peers))
     counts = f"Cases: {len(outcomes)}. Faults: {len(faults)}. Sides skipped: {skipped}."
-    return "\n".join(["", "## Summary", "", counts, "", *faults, *missed]).rstrip()
+    return "\n".join(["", "## Summary", "", counts, "", *faults, *missed, *_means(outcomes, plan)]).rstrip()
+
+
+def _means(outcomes: list[Outcome], plan: Plan) -> Iterator[str]:
+    ratios: dict[tuple[str, float], list[float]] = {}
+    for outcome in outcomes:
+        for peer, measured in zip(outcome.case.peers, outcome.peers, strict=True):
+            if peer.mean_target and outcome.ours.samples and measured.samples:
+                ratios.setdefault(peer.mean_target, []).append(outcome.ratio(measured))
+    for (name, target), some in ratios.items():
+        verdict = "" if plan.smoke else ", met" if geometric_mean(some) >= target else f", {_MISSED}"
+        yield (
+            f"- Against {name}, the geometric mean of {len(some)} is {_times(geometric_mean(some))}, "
+            f"from {_times(min(some))} to {_times(max(some))}. Target ≥ {_times(target)}{verdict}"
+        )
 
 
 def _rows(outcome: Outcome, plan: Plan) -> Iterator[str]:

@@ -11,6 +11,9 @@ from typing import Any
 import pondlife
 from benchmarks.harness import Plan, Sample, Side, UnavailableError, run_process
 from benchmarks.peers import fingerprints, worker
+from pondlife.system.memory import memory_allowance
+
+GOLLY_RULES = "/usr/share/golly/Rules/"
 
 
 def grid_of(world: Any) -> str:
@@ -57,8 +60,8 @@ def cax_life(plan: Plan, file: Path, steps: int, rule: str) -> Side:
 
 
 def lifelib_hashlife(plan: Plan, file: Path, steps: int) -> Side:
-    """Its very first run compiles C++, hence the warm-up."""
-    job = {"file": file, "steps": steps}
+    """Its very first run compiles C++, hence the warm-up. Its result is the population."""
+    job = {"file": file, "steps": steps, "megabytes": memory_allowance() >> 20}
     return in_worker("python-lifelib", worker.lifelib_hashlife, job, plan.peer_python, warm_up=True)
 
 
@@ -77,6 +80,22 @@ def bgolly(file: Path, steps: int, algorithm: str = "QuickLife", *options: str |
     def sample() -> Sample:
         stamps, *process = _run_bgolly("-a", algorithm, "-m", str(steps), "-i", str(steps), "-o", out, *options, file)
         return Sample(stamps[-1] - stamps[0], cells_of(pondlife.load(out)), *process)
+
+    return Side(f"bgolly, {algorithm}", sample, warm_up=False)
+
+
+def hashing_options(algorithm: str, steps: int) -> list[str]:
+    """One stride, with as much memory as we allow ourselves."""
+    return ["-a", algorithm, "-s", GOLLY_RULES, "-M", str(memory_allowance() >> 20), "-m", str(steps), "-i", str(steps)]
+
+
+def bgolly_hashing(file: Path, steps: int, algorithm: str) -> Side:
+    """Its result is the population of the macrocell that it writes."""
+    out = file.with_name("bgolly.mc")
+
+    def sample() -> Sample:
+        stamps, *process = _run_bgolly(*hashing_options(algorithm, steps), "-o", out, file)
+        return Sample(stamps[-1] - stamps[0], pondlife.load(out).population, *process)
 
     return Side(f"bgolly, {algorithm}", sample, warm_up=False)
 

@@ -64,16 +64,16 @@ def _run_jitted(run, grid):
     yield fingerprints.of_grid(grid)
 
 
-def lifelib_hashlife(file, steps):
+def lifelib_hashlife(file, steps, megabytes):
     import lifelib
 
     if not shutil.which("g++"):
         raise ModuleNotFoundError(name="g++, with which it compiles its rules,")
-    pattern = lifelib.load_rules("b3s23").lifetree(n_layers=1).load(file)
+    pattern = lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=megabytes).load(file)
     yield
     pattern = pattern[steps]
     yield
-    yield fingerprints.of_points(pattern.coords())
+    yield pattern.population
 
 
 def plain_model(file, steps, model, settings):

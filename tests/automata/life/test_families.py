@@ -134,7 +134,7 @@ def test_a_team_of_threads_gives_the_same_cells(rule):
 
 
 @pytest.mark.parametrize(("dimensions", "kind"), KINDS)
-def test_a_shrunk_view_shows_a_cell_of_each_cube_and_prefers_live_ones(dimensions, kind):
+def test_a_shrunk_view_shows_the_lowest_state_of_each_cube(dimensions, kind):
     random = np.random.default_rng(dimensions)
     case = random_case(random, dimensions, kind)
     grid = (random.integers(1, case.states, (72,) * dimensions) * (random.random((72,) * dimensions) < 0.05)).astype(
@@ -143,10 +143,8 @@ def test_a_shrunk_view_shows_a_cell_of_each_cube_and_prefers_live_ones(dimension
     world = pondlife.create(NAMES[dimensions], rule=case.spelling, cells=grid)
     view = world.engine.view(Box.at((3,) * dimensions, (69,) * dimensions), 3)
     cubes = np.lib.stride_tricks.sliding_window_view(grid, (3,) * dimensions)[(slice(3, None, 3),) * dimensions]
-    cubes, live = cubes.reshape(*view.shape, -1), world.automaton.live_states
-    assert (cubes == view[..., None]).any(axis=-1).all()
-    assert np.array_equal(view > 0, cubes.any(axis=-1))
-    assert np.array_equal(np.isin(view, live), np.isin(cubes, live).any(axis=-1))
+    lowest = np.ma.masked_equal(cubes.reshape(*view.shape, -1), 0).min(axis=-1)
+    assert np.array_equal(view, lowest.filled(0))
 
 
 @pytest.mark.parametrize("full", [0, 1])

@@ -70,7 +70,7 @@ class Backend(Protocol):
         """How many cells have each state from 1 up."""
 
     def grid(self, box: Box, shrink: int = 1) -> Bytes:
-        """The states in `box` as a new array. With `shrink`, an element has that of a cell in a cube of that side."""
+        """The states in `box` as a new array. With `shrink`, an element has the lowest in a cube of that side."""
 
     @property
     def population(self) -> int: ...

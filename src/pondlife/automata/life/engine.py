@@ -45,7 +45,8 @@ class LifeEngine(Engine):
         self._first_generation, self._device, self._method = opening.generation, recipe.device, recipe.method
         self._chooser = Chooser()
         self._take_settings()
-        if opening.pattern and opening.pattern.is_tree:
+        self._opened_as_tree = bool(opening.pattern and opening.pattern.is_tree)
+        if self._opened_as_tree:
             self.backend = self._holding(cast("CellTree", opening.pattern), self.settings, self.space, 0)
             return
         self.backend = self._empty(self.settings, self.space, 0)
@@ -166,12 +167,14 @@ class LifeEngine(Engine):
         return twin
 
     def snapshot(self) -> Snapshot:
-        if tree := self._large_tree:
-            from pondlife.core.cells.trees.stored import tree_arrays
+        tree = self._large_tree
+        if not tree and not (self._opened_as_tree and self.population > _MOST_CELLS_TO_LIST):
+            places, words = self.backend.blocks()
+            return {"places": places, "words": words}
+        from pondlife.core.cells.trees import CellTree
+        from pondlife.core.cells.trees.stored import tree_arrays
 
-            return tree_arrays(tree, planes_for(self.automaton.states))
-        places, words = self.backend.blocks()
-        return {"places": places, "words": words}
+        return tree_arrays(tree or CellTree.from_blocks(*self.backend.blocks(), 3), planes_for(self.automaton.states))
 
     def digest_parts(self) -> Iterator[DigestPart]:
         if tree := self._large_tree:

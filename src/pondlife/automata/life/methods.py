@@ -30,6 +30,7 @@ _LOSS_SHARE, _STAKE_SHARE = 0.04, 0.15
 _LONG_ODDS = 1e-3
 _LEAST_SOUP = 20_000  # cells; the population of a smaller world falls by chance
 _PATIENCE = 0.25  # seconds that a trial may lose however slow it is
+_SPACING = 1.25  # of trials and timings, as a factor on the time elapsed
 _CLEAR_LEAD = 8  # a ratio of speeds that no change in the world is likely to reverse
 _SECONDS_PER_BLOCK = 12e-6  # to move a world both ways and take a first jump
 _SECONDS_PER_BLOCK_STEP = 15e-9
@@ -77,7 +78,7 @@ class Chooser:
         self._clock = clock
         self._step_costs = (0.0, 0.0)  # of tiles in their last two calls, since either may have had to compile
         self._elapsed = self._lost = 0.0
-        self._next_trial = self._next_timing = 0.0  # as time elapsed
+        self._next_trial = self._next_timing = self._no_room_until = 0.0  # as time elapsed
         self._price = CALL_SECONDS  # of a trial, when the world was last weighed
         self._is_hopeful = True  # likewise
         self._population = 0  # likewise
@@ -93,10 +94,10 @@ class Chooser:
                 holder.backend = holder.moved(True)
             return holder.backend.advance(limit)
         if not is_hashed(holder.backend) and self._is_worth_a_trial(holder.backend, limit):
-            if limit % SHORTEST_JUMP:
-                self._next_trial = 0
-                return holder.backend.advance(limit % SHORTEST_JUMP)
-            self._begin_trial(holder, limit)
+            target = holder.backend.steps + limit
+            while odd := (target - holder.backend.steps) % SHORTEST_JUMP:
+                holder.backend.advance(odd)
+            return self._begin_trial(holder, limit)
         if is_hashed(holder.backend):
             return self._advance_hashed(holder, holder.backend, limit)
         return self._advance_tiled(holder.backend, limit)
@@ -115,7 +116,7 @@ class Chooser:
 
     def _weigh(self, tiled: Backend) -> None:
         blocks, population = tiled.blocks()[1], tiled.population
-        is_settling = _LEAST_SOUP < population < 0.99 * self._population  # so the rest will take less than it seems
+        is_settling = _LEAST_SOUP < population < 0.995 * self._population  # so the rest will be quicker
         self._price, self._population = CALL_SECONDS + _SECONDS_PER_BLOCK * len(blocks), population
         self._is_hopeful = not is_settling and not _is_noise(blocks)
 
@@ -127,7 +128,7 @@ class Chooser:
         self._is_hopeful = True
         if self._purse(limit) >= self._price:
             self._weigh(tiled)
-            self._next_trial = 1.25 * self._elapsed + self._price / 4
+            self._next_trial = _SPACING * self._elapsed + self._price / 4
         return self._purse(limit) >= self._price
 
     def _begin_trial(self, holder: Holder, limit: int) -> None:
@@ -139,7 +140,7 @@ class Chooser:
             return
         assert is_hashed(backend)
         if self._step_cost * limit > _SECONDS_WORTH_COMPILING or backend.prepare():
-            holder.backend, self._next_timing = backend, self._elapsed
+            holder.backend, self._next_timing = backend, _SPACING * self._elapsed
         else:
             self._next_trial = self._elapsed + 20 * self._price
 
@@ -167,7 +168,7 @@ class Chooser:
             if tiled and self._has_lost(backend, left):
                 holder.backend = tiled if tiled.steps <= backend.steps + left else holder.moved(False)
                 self._lost += (loss := self._spent - self._step_cost * self._hashed_steps + self._price / 2)
-                self._next_trial = self._elapsed + max(2 * loss, self._elapsed / 4)
+                self._next_trial = _SPACING * self._elapsed + loss
         if self._spent < self._step_cost * self._hashed_steps:
             self._spent, self._hashed_steps = 0.0, 0
 
@@ -180,21 +181,20 @@ class Chooser:
         return self._spent - saved > max(self._purse(left, saved / self._spent) - self._price / 2, self._price / 4)
 
     def _is_in_doubt(self, backend: Hashed, left: int) -> bool:
-        if self._saved(backend) > _CLEAR_LEAD * self._spent or self._elapsed < self._next_timing:
+        if self._saved(backend) > _CLEAR_LEAD * self._spent or self._elapsed < self._no_room_until:
             return False
         may_pay = self._step_cost * left < _CLEAR_LEAD**2 * self._elapsed
         return self._has_lost(backend, left) or (may_pay and self._elapsed > self._next_timing + 2 * self._price)
 
     def _timed_tiles(self, holder: Holder, left: int) -> Backend | None:
         """A copy, which spoils no jump. Its first steps do not count, since they wake every tile."""
-        start = self._elapsed
         try:
             tiled = holder.moved(False)
             for limit in (1, 1, *[max(1, left // 4)] * len(self._step_costs)):
                 self._advance_tiled(tiled, limit)
         except PondlifeError:
-            self._next_timing = 2 * self._elapsed
+            self._no_room_until = 2 * self._elapsed
             return None
         self._weigh(tiled)
-        self._next_timing = self._elapsed + max(self._price, start / 4)
+        self._next_timing = _SPACING * self._elapsed
         return tiled

@@ -1,5 +1,8 @@
 """The hashed backend against the plain models and the tiled backend."""
 
+import itertools
+import sys
+
 import numpy as np
 import pytest
 
@@ -166,3 +169,37 @@ def test_no_node_or_leaf_is_held_twice_as_the_pools_grow(source):
     nodes[:, 4:] &= np.array([0, 0, 0, HEIGHT_MASK], np.uint32)
     assert len(np.unique(nodes, axis=0)) == len(nodes) > 5000
     assert len(np.unique(leaves, axis=0)) == len(leaves)
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "345/2/9", "WireWorld"])
+def test_zoomed_out_views_agree_with_tiles(rule):
+    random, box = np.random.default_rng(1), Box((-7, -5), (90, 93))
+    worlds = [pondlife.create("life", rule=rule, size=90, density=0, method=it) for it in ("tiled", "hashed")]
+    points, states = random.integers(0, 90, (900, 2)), random.integers(0, worlds[0].automaton.states, 900)
+    for shrink in (2, 5, 8):
+        tiled, hashed = (world.paint(points, states).to_numpy(box, shrink=shrink) for world in worlds)
+        assert np.array_equal(tiled, hashed)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_ctrl_c_at_any_line_leaves_a_valid_world(collections, seed):
+    def interrupt(frame, event, argument):
+        if "hashed" in frame.f_code.co_filename and frame.f_code.co_name != "<module>":
+            if event == "line" and next(lines) == 0:
+                raise KeyboardInterrupt
+            return interrupt
+        return None
+
+    tiled, hashed = (
+        pondlife.create("life", size=200, topology="unbounded", method=method).step(1) for method in ("tiled", "hashed")
+    )
+    for count in np.random.default_rng(seed).integers(1, 1500, 8).tolist():
+        lines, tracer = itertools.count(-count), sys.gettrace()
+        sys.settrace(interrupt)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                hashed.step(10**6)
+        finally:
+            sys.settrace(tracer)
+    assert collections
+    assert hashed.step(100).digest() == tiled.step(hashed.generation - 1).digest()

@@ -60,7 +60,7 @@ def get_codes(tiles: Tiles, layers: Words, depth: int, numbers: Ints, points: In
 def get_states(
     tiles: Tiles, layers: Words, depth: int, states: Bytes, grid: Bytes, origin: Triple, size: Triple, shrink: int
 ) -> None:
-    """Give each element of `grid`, [z, y, x], the state of a cell in its cube of side `shrink`: live if any is."""
+    """Give each element of `grid`, [z, y, x], the lowest state of any cell in its cube of side `shrink`."""
     y_shift, z_shift = tiles.state[SHIFTS + 1], tiles.state[SHIFTS + 2]
     for tile in range(FIRST_TILE, tiles.state[COUNT]):
         first_x, first_y, first_z = corner(tiles, tile)
@@ -85,9 +85,10 @@ def get_states(
                     end = (cube + 1) * shrink - first_x
                     rest = left & -1 << end if end < 64 else 0
                     cells = left ^ rest
-                    if cells & alive or (cells and not line[cube]):
+                    while cells and not 0 < line[cube] <= (1 if cells & alive else 2):  # state 1 is live
                         bit = lowest_bit(cells & alive if cells & alive else cells)
-                        line[cube] = states[_code_at(tiles, layers, depth, tile, row, bit)]
+                        state, cells = states[_code_at(tiles, layers, depth, tile, row, bit)], cells ^ 1 << bit
+                        line[cube] = min(state, line[cube]) if line[cube] else state
                     left, cube = rest, cube + 1
 
 
