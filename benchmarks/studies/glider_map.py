@@ -1,11 +1,11 @@
 """Which of the article's rules have a glider of period 2, 3 or 4 within a box, and which provably have none.
 
-`python -m benchmarks.studies.glider_map FOLDER [--minutes M] [--box PERIOD=SIZE ...] [--soups CATALOGUE] [--picture F]`
+`python -m benchmarks.studies.glider_map FOLDER [--minutes M] [--map PERIOD,BOX,SYMMETRY] [--soups FILE] [--picture F]`
 
-The gliders have square symmetry about their line of flight, which runs along z through cells or between them, at any
-speed. The solver chooses the rule. Each find settles every rule that it flies in, and the solver is asked again about
-the rest. It runs on one core, for up to M minutes of processor time a period. FOLDER keeps each period's result, so
-that only missing ones are worked out. CATALOGUE is that of a hunt to compare with.
+The symmetry is none, for gliders of any shape and velocity; or square, about a line of flight along z. The solver
+chooses the rule. Each find settles every rule that it flies in, and the solver is asked again about the rest. It runs
+on one core, for up to M minutes of processor time a map. FOLDER keeps each map's result, so that only missing ones are
+worked out. FILE is the catalogue of a hunt to compare with.
 """
 
 import argparse
@@ -21,15 +21,17 @@ from pysat.solvers import Cadical195
 
 import pondlife
 from pondlife.core.cells.forms import CellList
+from pondlife.core.cells.symmetry import grid_symmetries, turn_point
 from pondlife.discovery.strategies.rule_space import RuleSpace
 from pondlife.discovery.strategies.solving.encoding.encoding import Encoding
 from pondlife.discovery.strategies.solving.question import Question, read_box
 from pondlife.discovery.strategies.solving.solutions import confirm
 from pondlife.discovery.strategies.solving.solver_main import split_clauses
+from pondlife.discovery.strategies.solving.symmetries import keeps_box
 from pondlife.rules import Rule, parse_rule
 from tests.reference.objects import is_confirmed
 
-BOXES = {2: "7x7x5", 3: "6x6x5", 4: "5x5x4"}
+MAPS = ("2,4x4x3,none", "2,7x7x5,square", "3,6x6x5,square", "4,5x5x4,square")
 SPACE = RuleSpace()
 MASKS = np.array([(rule.birth, rule.survival) for rule in SPACE])
 CONFLICTS = 10_000
@@ -47,11 +49,17 @@ def span_of(glider):
     return parse_rule(glider["rule_min"], 3), parse_rule(glider["rule_max"], 3)
 
 
-def questions(box, period):
-    """The axis of a box of even sides lies between cells, so one that is a cell narrower is asked about too."""
-    for narrower, step in product((1, 0), range(1, period + 1)):
-        size, move = (box[0] - narrower, box[1] - narrower, box[2]), (0, 0, step)
-        yield Question.read({"birth": "5-9", "box": size, "period": period, "move": move, "symmetry": "square"})
+def questions(box, period, symmetry):
+    """For every move up to the speed of light, but those that are another one in the box turned."""
+    if symmetry == "square":  # about cells, or between them
+        sizes = [(box[0] - narrower, box[1] - narrower, box[2]) for narrower in (1, 0)]
+        moves = [(0, 0, step) for step in range(1, period + 1)]
+    else:
+        turns, steps = [turn for turn in grid_symmetries(3) if keeps_box(turn, box)], range(period + 1)
+        distinct = {max(turn_point(move, turn) for turn in turns) for move in product(steps, repeat=3)}
+        sizes, moves = [box], sorted(distinct, key=lambda move: (sum(move), move))[1:]
+    for size, move in product(sizes, moves):
+        yield Question.read({"birth": "5-9", "box": size, "period": period, "move": move, "symmetry": symmetry})
 
 
 class Asker:
@@ -88,11 +96,11 @@ def halves(low, high):
     return list(dict.fromkeys([(with_it, high), (low, Rule(3, high.birth & ~birth, high.survival & ~survival))]))
 
 
-def survey(box, period, seconds):
+def survey(box, period, symmetry, seconds):
     """Breadth first, so that what is easy to find spares the hard proofs of other moves."""
     began, gliders, covered = time.process_time(), [], np.zeros(len(SPACE), bool)
     whole = Rule(3, 0, 0), Rule(3, SPACE.birth, SPACE.survival)
-    waiting = deque((Asker(question), *whole) for question in questions(box, period))
+    waiting = deque((Asker(question), *whole) for question in questions(box, period, symmetry))
     while waiting and time.process_time() - began < seconds:
         asker, low, high = case = waiting.popleft()
         if covered[between(low, high)].all():
@@ -114,23 +122,25 @@ def flown(gliders):
     return np.any([np.zeros(len(SPACE), bool), *(between(*span_of(glider)) for glider in gliders)], axis=0)
 
 
-def report(period, result, soups):
-    """Prints one period's figures, and returns what each rule has come to."""
+def report(period, symmetry, result, soups):
+    """Prints one map's figures, and returns what each rule has come to."""
     gliders, found = result["gliders"], flown(result["gliders"])
     verdicts = np.where(found, "both", "none").astype(object)
     verdicts[result["unknown"]] = "unknown"
-    counts = Counter(verdicts)
-    print(f"Period {period} within {result['box']}, in {result['seconds']} s of processor time:")
+    counts, distinct = Counter(verdicts), {glider["code"]: glider for glider in gliders}.values()
+    print(f"Period {period} within {result['box']}, symmetry {symmetry}, in {result['seconds']} s:")
     print(f"    {counts['both']:,} rules have a glider, {counts['none']:,} have none, {counts['unknown']:,} unknown")
-    print(f"    {len(gliders):,} gliders show it:", dict(Counter(glider["speed"] for glider in gliders).most_common()))
+    print(
+        f"    {len(distinct):,} gliders show it:", dict(Counter(glider["speed"] for glider in distinct).most_common())
+    )
     if soups:
         hunted = soups.gliders(period=period)
         by_soups = flown([vars(entry) for entry in hunted])
-        missed = [glider for glider in gliders if glider["code"] not in soups]
+        missed = [glider for glider in distinct if glider["code"] not in soups]
         verdicts[found & ~by_soups] = "solver"
         print(f"    Soups missed {len(missed):,} of those gliders, and {(found & ~by_soups).sum():,} of those rules")
-        print(f"    They have a larger glider of this period in {(by_soups & (verdicts == 'none')).sum():,} rules")
-        fitting = flown([vars(entry) for entry in hunted if fits(entry, result["box"])])
+        print(f"    They have other gliders of this period in {(by_soups & (verdicts == 'none')).sum():,} with none")
+        fitting = flown([vars(entry) for entry in hunted if fits(entry, result["box"], symmetry)])
         assert not (fitting & (verdicts == "none")).any(), "a glider from a soup contradicts a proof"
         print(f"    No proof is contradicted by their gliders that fit the box, which fly in {fitting.sum():,} rules")
         for glider in sorted(missed, key=lambda each: each["population"])[:3]:
@@ -138,22 +148,22 @@ def report(period, result, soups):
     return verdicts
 
 
-def fits(glider, box):
+def fits(glider, box, symmetry):
     """Whether it is among those asked about."""
-    if np.count_nonzero(glider.displacement) > 1:
-        return False
     axes = np.argsort(np.abs(glider.displacement))
     phases = [phase[:, axes] for phase in glider.phases()]
     phases += [phase + np.array(glider.displacement)[axes] for phase in phases]
+    spans = [np.ptp(np.concatenate(phases[start : start + glider.period]), axis=0) for start in range(glider.period)]
+    if symmetry != "square":
+        return any((np.sort(span) < sorted(box)).all() for span in spans)
     middle = (phases[0].min(axis=0) + phases[0].max(axis=0)) * (1, 1, 0)
     cells = {(x, y, z) for x, y, z in (2 * phases[0] - middle).tolist()}
     square = cells == {(-x, y, z) for x, y, z in cells} == {(y, x, z) for x, y, z in cells}
-    windows = (np.concatenate(phases[start : start + glider.period]) for start in range(glider.period))
-    return square and any((np.ptp(window, axis=0) < box).all() for window in windows)
+    return square and any((span < box).all() for span in spans)
 
 
 def draw(maps, path):
-    """A panel for each period, laid out as the lab's map: birth sets down, survival sets across."""
+    """A panel for each map, laid out as the lab's map: birth sets down, survival sets across."""
     (rows, columns), scale, gap = SPACE.shape, 6, 28
     picture = Image.new("RGB", (columns * scale + 2 * gap, len(maps) * (rows * scale + gap) + 2 * gap), (14, 18, 26))
     pen = ImageDraw.Draw(picture)
@@ -177,17 +187,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--minutes", type=float, default=15)
-    parser.add_argument("--box", action="append", default=[], metavar="PERIOD=SIZE", help=f"default: {BOXES}")
+    parser.add_argument("--map", action="append", help=f"may be repeated; default: {' '.join(MAPS)}")
     parser.add_argument("--soups", type=pondlife.Catalogue)
     parser.add_argument("--picture", type=Path)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     maps = {}
-    for period, size in (dict(each.split("=") for each in options.box) or BOXES).items():
-        if not (path := options.folder / f"period-{period}-{size}.json").exists():
-            path.write_text(json.dumps(survey(read_box(size), int(period), 60 * options.minutes)))
-        title = f"Period {period}, within {size}"
-        maps[title] = report(int(period), json.loads(path.read_text()), options.soups)
+    for period, size, symmetry in (each.split(",") for each in options.map or MAPS):
+        if not (path := options.folder / f"{period}-{size}-{symmetry}.json").exists():
+            path.write_text(json.dumps(survey(read_box(size), int(period), symmetry, 60 * options.minutes)))
+        title = f"Period {period}, within {size}, {'square symmetry' if symmetry == 'square' else 'any shape'}"
+        maps[title] = report(int(period), symmetry, json.loads(path.read_text()), options.soups)
     verdicts = np.array(list(maps.values()))
     found = np.isin(verdicts, ("both", "solver")).any(axis=0)
     print(f"In all, {found.sum():,} rules have one of these, and {(verdicts == 'none').all(axis=0).sum():,} have none.")
