@@ -103,9 +103,11 @@ def test_a_3d_code_is_the_same_in_every_phase_place_and_orientation(turn, steps,
 
 def test_every_glider_preset_is_one():
     for preset in pondlife.create("life3d").automaton.presets:
-        if "cells" in preset.keywords:
+        if preset.name.endswith("-gun"):
+            assert pondlife.identify(f"life3d/{preset.name}").kind == "gun"
+        elif "cells" in preset.keywords:
             identity = pondlife.identify(f"life3d/{preset.name}")
-            assert identity.kind == ("gun" if preset.name.endswith("-gun") else "glider")
+            assert identity.kind == "glider"
             assert all(is_confirmed(identity, rule) for rule in (identity.rule, identity.rule_min, identity.rule_max))
 
 

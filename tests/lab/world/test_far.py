@@ -151,6 +151,10 @@ def test_a_huge_macrocell_opens_and_a_3d_window_shows_its_cells(lab, join):
     frame = look(client, [-16] * 3, 32)
     points = frame["data"].view("<i4").reshape(-1, 3) - 16
     assert np.array_equal(points, slab.step(240).cells(((-16,) * 3, (16,) * 3)))
+    everything = {"eye": [0, 0, 0], "normals": []}
+    assert "edits up to" in client.ask("enclose", **everything)["error"]
+    client.do("enclose", **everything, within={"start": [-16] * 3, "size": [32] * 3})
+    assert client.latest["selection"]["population"] == len(points)
 
     population = lab.run(client.world).population
     assert not upload(lab, client, export(lab, client, "mc").content)

@@ -60,6 +60,7 @@ class Enclose(Request):
     type: Literal["enclose"]
     eye: Vector
     normals: Annotated[list[Vector], Field(max_length=4)]  # pointing inward
+    within: Sites | None = None  # the part of a huge world that is on show
 
 
 class UseSelection(Request):

@@ -36,5 +36,5 @@ class Patience:
 
     @staticmethod
     def _may_wait(player: Player) -> bool:
-        """Later commands count on a seek's steps, and an edit that is replayed must not be broken off."""
-        return player.playing and not player.seeking and not player.run.future
+        """Later commands count on a near goal's steps, and an edit that is replayed must not be broken off."""
+        return (player.timeline.venturing if player.seeking else player.playing) and not player.run.future

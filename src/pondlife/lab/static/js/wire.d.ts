@@ -22,6 +22,7 @@ export interface Enclose {
   type: "enclose";
   eye: number[];
   normals: number[][];
+  within?: Sites | null;
 }
 
 export interface Fill {

@@ -15,6 +15,7 @@ from pondlife.lab.limits import SELECTED_CELLS, WORLD_CELLS
 from pondlife.lab.world.commands import PasteMode, Vector
 from pondlife.system.arrays import Array, Ints
 from pondlife.system.errors import PondlifeError
+from pondlife.viewer.commands import check_reach
 
 _SMALL_BOX = 1 << 20
 _SITES_PER_CELL = 32  # a box with more sites than this for each cell of the world is quicker to find in a list
@@ -148,9 +149,12 @@ def fill(box: Box, density: float, run: Run) -> None:
     put(run, soup.moved(np.subtract(box.start, recipe.soup_box.start)), box, "copy")
 
 
-def seen_between(run: Run, eye: Vector, normals: list[Vector]) -> Box | None:
+def seen_between(run: Run, eye: Vector, normals: list[Vector], within: Box | None = None) -> Box | None:
     """The box around the cells whose middles lie on the inner side of planes through `eye`."""
-    points = _listed(run).points
+    if within:
+        check_reach(*within)
+        check_population((cells := visible_in(run, within)).population)
+    points = (cells.listed() if within else _listed(run)).points
     for normal in normals:
         points = points[points @ np.array(normal) >= np.dot(np.subtract(eye, 0.5), normal)]
     return bounding_box(points)

@@ -125,7 +125,8 @@ class Selector:
                 self._choose(Box.at(self._checked(region.start), self._checked(region.size)) if region else None)
             case commands.Enclose():
                 self._checked((0, 0, 0))
-                self._choose(boxes.seen_between(self._run, command.eye, command.normals))
+                within = (part := command.within) and Box.at(self._checked(part.start), self._checked(part.size))
+                self._choose(boxes.seen_between(self._run, command.eye, command.normals, within))
             case commands.Fill():
                 self._host.perform(partial(boxes.fill, self._selected, fraction("The density", command.density)))
             case commands.Reorient():

@@ -186,7 +186,7 @@ function gathering(editor, view, origin) {
     // A rectangle of no width has no planes to bound it.
     drag: (pixel) => editor.sketchMarquee([origin, pixel.map((at, axis) => (at === origin[axis] ? at + 1 : at))]),
     finish() {
-      if (editor.marquee) editor.run({ type: "enclose", ...pyramid(view, editor.marquee) });
+      if (editor.marquee) editor.run({ type: "enclose", ...pyramid(view, editor.marquee), within: view.part });
       abandon();
     },
     abandon,

@@ -76,6 +76,14 @@ export class SolidView {
     return this.#model.sliced ? site.with(this.#model.choices.normal, this.#model.choices.level) : site;
   }
 
+  /** The box that is on show, unless the whole world is. */
+  get part() {
+    const frame = this.#cells?.frame;
+    return frame?.whole === false
+      ? { start: frame.picture.start, size: add([0, 0, 0], frame.picture.shape, frame.picture.shrink) }
+      : null;
+  }
+
   /** The layers that the slicing plane's slider covers. */
   get levels() {
     const { state, choices } = this.#model;
