@@ -23,14 +23,18 @@ GLIDER = "bo$2bo$3o!"
 @pytest.fixture
 def collections(monkeypatch):
     """Allows a hashed world only the memory that it cannot do without, and lists its collections."""
-    made, allowances, collect = [], [], Store._collect
+    made, make_room, collect = [], Store.make_room, Store._collect
 
-    def collect_and_allow(store, roots):
-        made.append(collect(store, roots))
-        allowances[:] = [1 << 30] * 2
+    def make_room_with_nothing(*arguments):
+        monkeypatch.setattr(hashed_store, "memory_allowance", lambda: 0)
+        make_room(*arguments)
 
+    def collect_and_allow(*arguments):
+        made.append(collect(*arguments))
+        monkeypatch.setattr(hashed_store, "memory_allowance", lambda: 1 << 30)
+
+    monkeypatch.setattr(Store, "make_room", make_room_with_nothing)
     monkeypatch.setattr(Store, "_collect", collect_and_allow)
-    monkeypatch.setattr(hashed_store, "memory_allowance", lambda: allowances.pop() if allowances else 0)
     return made
 
 

@@ -66,11 +66,11 @@ class HashedBackend:
             self._planes, self._leaf_shift = planes_for(even.states), leaf_shift_for(even)
             nothing = CellList.alive(np.empty((0, self.space.dimensions), np.int64))
             self._now = _Present(self._first_step, self._as_tree(nothing), None)
-        self.release()
+        self._release()
         self._set_out(self.steps)
         self._rules, self._stepper = (even, odd), stepper
 
-    def release(self) -> None:
+    def _release(self) -> None:
         """Give up the store, with all that it remembers."""
         if self._now.root:
             self._now = _Present(self.steps, self.tree.compact(), None)
@@ -78,7 +78,7 @@ class HashedBackend:
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.release()
+        twin._release()
         assert self._rules
         twin._stepper = stepper_for(*self._rules)
         return twin
@@ -152,26 +152,22 @@ class HashedBackend:
         """
         assert self._rules
         universe, root = self._rooted()
-        universe.drop_jump()
         parity = self.steps & (self._rules[0] != self._rules[1])
         most = 1 if parity else min(limit & -limit, max(self.steps - self._first_step, self._stride or limit))
-        bounds = self.bounds if self.space.topology != UNBOUNDED else None
-        exponent, kept = (min(most, edges.longest_jump(self.space, bounds)) if bounds else most).bit_length() - 1, None
+        bounds, kept = self.bounds if self.space.topology != UNBOUNDED else None, None
+        exponent = (min(most, edges.longest_jump(self.space, bounds)) if bounds else most).bit_length() - 1
         if bounds and edges.clearance(self.space, bounds) < 1 << exponent:
             copies = edges.beyond(self.space, self.tree, bounds, 1 << exponent)
-            root, kept = (
-                universe.painted(root, copies.points, copies.states),
-                edges.inside(self.space, bounds, 1 << exponent),
-            )
+            root = universe.painted(root, copies.points, copies.states)
+            kept = edges.inside(self.space, bounds, 1 << exponent)
         universe.begin_jump(root, exponent, parity)
         return _Jump(self._now, 1 << exponent, kept)
 
     def _land(self, jump: _Jump, root: Root, target: int) -> None:
         assert self._universe
         if jump.kept:
-            root = self._universe.loaded(
-                self._universe.tree(root).cropped(jump.kept).centred_on((0,) * self.space.dimensions)
-            )
+            inside = self._universe.tree(root).cropped(jump.kept)
+            root = self._universe.loaded(inside.centred_on((0,) * self.space.dimensions))
         steps, landmark = self.steps + jump.steps, self._landmark
         # Edges keep jumps short, but a world with edges soon repeats itself. This is Brent's way of noticing.
         period = steps - landmark.steps if landmark else 0
@@ -205,7 +201,6 @@ class HashedBackend:
         self._landmark = self._jump = None
         self._set_out(self.steps)
         universe, root = self._rooted()
-        universe.drop_jump()
         self._become(self.steps, universe.painted(root, points, states))
 
     # Taking cells out

@@ -26,12 +26,8 @@ def clearance(space: Space, bounds: Box) -> int:
 
 
 def longest_jump(space: Space, bounds: Box) -> int:
-    deepest = max(
-        1,
-        min(
-            _DEEPEST_COPY, *(side // 2 for side, edge in zip(space.size, space.edges, strict=True) if edge != UNBOUNDED)
-        ),
-    )
+    sides = [side for side, edge in zip(space.size, space.edges, strict=True) if edge == TORUS]
+    deepest = max(1, min([_DEEPEST_COPY, *(side // 2 for side in sides)]))
     return min(max(gap, deepest if edge == TORUS else 1) for edge, gap in _gaps(space, bounds))
 
 

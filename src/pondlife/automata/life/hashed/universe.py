@@ -26,7 +26,10 @@ class Root(NamedTuple):
 
 
 class Universe:
-    """Roots are values. Any method here may collect all but its own arguments and the roots in `held`."""
+    """Roots are values. Any method here may collect all but its own arguments and the roots in `held`.
+
+    There is one jump at a time, and loading or painting drops it.
+    """
 
     def __init__(self, dimensions: int, leaf_shift: int, planes: int) -> None:
         self.store, self.leaf_shift = Store(dimensions, leaf_shift, planes), leaf_shift
@@ -41,7 +44,7 @@ class Universe:
         if not self.store.has_room(nodes, leaves):
             indexes = [root.node for root in (*self.held, *roots)]
             indexes += jumps.nodes_at_work(self.store.machine) if self._jumping else []
-            self.store.make_room(nodes, leaves, indexes, "This world's tree of cells")
+            self.store.make_room(nodes, leaves, indexes)
 
     def _refitted(self, root: Root, wanted: int) -> Root:
         """The same cells about the same middle, under a root of a height as near to `wanted` as holds them."""
@@ -56,6 +59,7 @@ class Universe:
 
     def loaded(self, tree: CellTree) -> Root:
         """The tree has this store's leaves."""
+        self._jumping = None
         leaves, children = tree.levels()
         self._make_room(sum(map(len, children)), len(leaves))
         indexes = self.store.leaves_for(leaves)
@@ -65,6 +69,7 @@ class Universe:
 
     def painted(self, root: Root, points: Ints, states: Bytes) -> Root:
         """With cells set, in order."""
+        self._jumping = None
         if not len(points):
             return root
         middle = [low + (1 << self.leaf_shift + root.height - 1) for low in root.origin]
@@ -107,9 +112,6 @@ class Universe:
         root = self._refitted(root, roomy)
         jumps.begin(self.store.machine, root.node, root.height, exponent, parity)
         self._jumping = root
-
-    def drop_jump(self) -> None:
-        self._jumping = None
 
     @property
     def steps_covered(self) -> int:
