@@ -10,8 +10,8 @@ import pondlife
 from pondlife.kernels.vectors import LANES, load, store
 
 #: Two-input operations and lane moves for one vector of cells in B4/S4,5: 43 to count a plane, which is done for ten
-#: planes to step eight; 32 to add three planes; 21 for the rule; and 3 to notice changes.
-OPERATIONS = 43 * 10 / 8 + 32 + 21 + 3
+#: planes to step eight; 28 to add three planes; 14 for the rule; and 4 to mask the cells and notice changes.
+OPERATIONS = 43 * 10 / 8 + 28 + 14 + 4
 SIDE, GENERATIONS, ROUNDS = 256, 50, 50_000_000
 
 
