@@ -162,7 +162,7 @@ def check_drift_facts(facts, rows, at, position):
 @each_automaton
 def test_a_world_that_outgrows_the_caches_matches_the_model(name):
     """Its steps look ahead in their lists."""
-    cells = np.zeros((260, 260), bool)
+    cells = np.zeros((365, 365), bool)
     cells[-40:, -40:] = np.random.default_rng(1).random((40, 40)) < 0.3
     rules = {"topology": "bounded", "seed": 1}
     run, model = world(name, cells=cells, **rules), MODELS[name](cells.tolist(), **rules)

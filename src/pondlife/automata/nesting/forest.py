@@ -17,7 +17,7 @@ from pondlife.system.arrays import Array, Bytes, Ints
 WORK_PER_CALL = 1_000_000
 
 _LOOKAHEAD = 24
-_SITES_IN_CACHE = 1 << 16
+_SITES_IN_CACHE = 1 << 17
 
 
 @inline_kernel
