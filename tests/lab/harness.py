@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import ssl
 import struct
 import threading
 import time
@@ -16,6 +17,7 @@ from pondlife.lab.server.app import make_app
 from pondlife.lab.server.serve import listen, make_server
 
 PATIENCE = 180  # seconds; a first run compiles
+_NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # plain HTTP needs none, and they are slow to load
 
 
 def wait_until(condition):
@@ -29,12 +31,12 @@ def wait_until(condition):
 def http_client(url, token=None):
     """Makes requests as the page does. It keeps no connection open, so it outlasts a restart and needs no closing."""
     headers = {"Authorization": f"Bearer {token or owner_token()}", "Connection": "close"}
-    return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False)
+    return httpx.Client(base_url=url, headers=headers, timeout=PATIENCE, trust_env=False, verify=_NO_CERTIFICATES)
 
 
 class Lab:
-    def __init__(self, port=0, **options):
-        self._options = options
+    def __init__(self, port=0, wrap=lambda app: app, **options):
+        self._wrap, self._options = wrap, options
         self.start(port)
         self.http = http_client(self.url)
 
@@ -44,7 +46,7 @@ class Lab:
         self.url = f"http://127.0.0.1:{self.port}"
         self.token = owner_token()
         self.app = make_app(token=self.token, **self._options)
-        self._server = make_server(self.app)
+        self._server = make_server(self._wrap(self.app))
         self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
         self._thread.start()
         wait_until(lambda: self._server.started)

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import ExitStack
 
 import numpy as np
 from PIL import Image
@@ -17,15 +18,19 @@ PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 667, "height": 375}}
 class Tab:
     """Motion is reduced unless asked for, so worlds open paused at step 0."""
 
-    def __init__(self, browser, lab, path="/", invited=True, **options):
+    def __init__(self, windows, lab, path="/", invited=True, **options):
         self.lab, self.errors, self.addresses = lab, [], []
-        self.context = browser.new_context(**DESKTOP | {"reduced_motion": "reduce"} | options)
-        self.page = page = self.context.new_page()
+        listeners = {
+            "console": lambda message: message.type == "error" and self.errors.append(message.text),
+            "pageerror": lambda error: self.errors.append(str(error)),
+            "request": lambda request: self.addresses.append(request.url),
+            "websocket": lambda socket: self.addresses.append(socket.url),
+        }
+        options = DESKTOP | {"reduced_motion": "reduce"} | options
+        self._loan = ExitStack()
+        self.page = page = self._loan.enter_context(windows.lend(listeners, f"{lab.url}/static/icon.svg", **options))
+        self.context = page.context
         page.set_default_timeout(1000 * PATIENCE)
-        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("request", lambda request: self.addresses.append(request.url))
-        page.on("websocket", lambda socket: self.addresses.append(socket.url))
         page.goto(lab.link(path) if invited else lab.url + path)
 
     @property
@@ -112,7 +117,7 @@ class Tab:
         self.errors[:] = [error for error in self.errors if not any(words in error for words in expected)]
 
     def close(self):
-        self.context.close()
+        self._loan.close()
         assert self.errors == []
         own = re.compile(rf"(blob:)?(http|ws)://127\.0\.0\.1:{self.lab.port}/")
         assert [address for address in self.addresses if not own.match(address)] == []

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from pondlife.automata import all_automata
-from tests.lab.browser.conftest import browser  # noqa: F401
 from tests.lab.harness import wait_until
 from tests.notebook.jupyterlab import Notebook, running_jupyterlab
 
@@ -14,7 +13,7 @@ BLINKER = "world = pondlife.create('life', size=16, density=0).paint([7, 8, 9], 
 
 
 @pytest.fixture(scope="module")
-def lasting_notebook(browser, tmp_path_factory):  # noqa: F811
+def lasting_notebook(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("jupyterlab")
     with running_jupyterlab(folder) as (address, token):
         notebook = Notebook(browser, address, token, folder / "test.ipynb")

@@ -1,6 +1,7 @@
 """Birth/survival automata, plainly."""
 
 from collections import Counter
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -18,6 +19,7 @@ _NEIGHBOURS = {
 }
 
 
+@cache
 def offsets(dimensions, letter=""):
     return [at for at in product((-1, 0, 1), repeat=dimensions) if any(at) and _NEIGHBOURS[dimensions, letter](*at)]
 
@@ -37,6 +39,8 @@ def step_grid(grid, birth, survival, wraps, letter=""):
 
 def step_cells(cells, birth, survival, letter=""):
     """One generation of a set of coordinates in unbounded space."""
-    around = offsets(len(next(iter(cells))), letter) if cells else []
-    counts = Counter(tuple(map(sum, zip(cell, offset, strict=True))) for cell in cells for offset in around)
+    moved = [{step: [at + step for at in axis] for step in (-1, 0, 1)} for axis in zip(*cells, strict=True)]
+    counts = Counter()
+    for offset in offsets(len(moved), letter) if cells else []:
+        counts.update(zip(*(axis[step] for axis, step in zip(moved, offset, strict=True)), strict=True))
     return {cell for cell in cells | set(counts) if counts[cell] in (survival if cell in cells else birth)}

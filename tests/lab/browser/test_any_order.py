@@ -76,8 +76,10 @@ def check(tab):
 def test_the_page_shows_the_servers_world_after_any_actions(visit, seed, name):
     chance = random.Random(seed)
     tab = visit(pondlife.create(name, size=24), viewport={"width": 900, "height": 500}, **CLIPBOARD)
-    tab.page.add_locator_handler(tab.page.locator("dialog").last, lambda: tab.keys("Escape"), no_wait_after=True)
+    dialog = tab.page.locator("dialog").last
+    tab.page.add_locator_handler(dialog, lambda: tab.keys("Escape"), no_wait_after=True)
     for _ in range(3):
         for _ in range(20):
             act(tab, chance)
         check(tab)
+    tab.page.remove_locator_handler(dialog)

@@ -19,6 +19,12 @@ def firefox(tmp_path_factory):
         yield firefox
 
 
+@pytest.fixture(scope="module")
+def usual_port():
+    """Any, since Firefox would remember the last lab's token."""
+    return 0
+
+
 @pytest.fixture
 def tab(lab, firefox):
     with firefox.tab() as tab:
