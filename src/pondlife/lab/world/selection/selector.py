@@ -24,7 +24,7 @@ from pondlife.lab.world.selection.clips import Clip, Turn
 from pondlife.lab.world.updates import Floating, FloatingInfo, Selection
 from pondlife.system.errors import PondlifeError
 from pondlife.system.words import counted
-from pondlife.viewer.commands import check_reach
+from pondlife.viewer.commands import Sites, check_reach
 from pondlife.viewer.limits import SITE_REACH
 from pondlife.viewer.updates import Region, Reply
 
@@ -121,12 +121,11 @@ class Selector:
     def handle(self, command: commands.OnSelection) -> Reply:
         self._host.arrive()
         match command:
-            case commands.Outline(region=region):
-                self._choose(Box.at(self._checked(region.start), self._checked(region.size)) if region else None)
+            case commands.Outline():
+                self._choose(self._box_of(command.region))
             case commands.Enclose():
                 self._checked((0, 0, 0))
-                within = (part := command.within) and Box.at(self._checked(part.start), self._checked(part.size))
-                self._choose(boxes.seen_between(self._run, command.eye, command.normals, within))
+                self._choose(boxes.seen_between(self._run, command.eye, command.normals, self._box_of(command.within)))
             case commands.Fill():
                 self._host.perform(partial(boxes.fill, self._selected, fraction("The density", command.density)))
             case commands.Reorient():
@@ -191,6 +190,9 @@ class Selector:
         if len(values) != self._run.space.dimensions:
             raise PondlifeError(f"A site of this world has {self._run.space.dimensions} coordinates.")
         return values
+
+    def _box_of(self, sites: Sites | None) -> Box | None:
+        return Box.at(self._checked(sites.start), self._checked(sites.size)) if sites else None
 
     def _cells(self) -> Pattern:
         if not (cells := boxes.cells_in(self._run, self._selected)):
