@@ -1,5 +1,6 @@
 """The one exception and the one warning that users meet."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -19,7 +20,16 @@ def quote(value: object, limit: int = 60) -> str:
 
 
 def missing_extra(feature: str, extra: str) -> PondlifeError:
-    return PondlifeError(f'{feature} needs the {extra} extra. In your clone of Pondlife, run: pip install ".[{extra}]"')
+    """Whoever installed a wheel or a git URL has no clone, and is given the extra's own requirements."""
+    from importlib.metadata import distributions
+
+    listed = (line.partition(";") for it in distributions(name="pondlife") for line in it.requires or ())
+    needed = dict.fromkeys(
+        f'"{name.strip()}"' for name, _, marker in listed if re.search(f"extra == .{extra}.", marker)
+    )
+    ways = f'In your clone of Pondlife, run: pip install ".[{extra}]"'
+    ways += f"\nWithout a clone, run: pip install {' '.join(needed)}" * bool(needed)
+    return PondlifeError(f"{feature} needs the {extra} extra. {ways}")
 
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> PondlifeError:
