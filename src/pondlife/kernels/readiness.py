@@ -9,6 +9,9 @@ from typing import Any
 from pondlife.kernels.jit import Kernel
 from pondlife.system.background import Background
 
+#: Exiting waits for a kernel that was not yet needed, or else every short job would begin it and none would get it.
+_GRACE_SECONDS = 10
+
 _begun: dict[tuple[Any, Any], Background] = {}
 
 
@@ -37,7 +40,8 @@ def compiler_of(kernel: Any, signature: tuple[Any, ...], awaited: bool = False) 
     """The one process that is asked to compile a kernel for these types."""
     if (kernel, signature) not in _begun:
         name = f"{kernel.__module__}:{kernel.__qualname__}"
-        _begun[kernel, signature] = Background(_compile, name, signature, awaited=awaited)
+        grace = 0 if awaited else _GRACE_SECONDS
+        _begun[kernel, signature] = Background(_compile, name, signature, awaited=awaited, grace=grace)
     return _begun[kernel, signature]
 
 
