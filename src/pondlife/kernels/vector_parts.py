@@ -8,12 +8,13 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 
-from pondlife.kernels.native import I32, I64, Code, Operand, native
-from pondlife.kernels.vectors import IR_VECTOR, LANES, VECTOR, shuffle
+from pondlife.kernels.native import I32, I64, Code, Operand, native, processor
+from pondlife.kernels.vectors import IR_VECTOR, LANES, VECTOR, as_vector, shuffle
 
 HALF = LANES // 2
 
 _IR_HALF = ir.VectorType(I64, HALF)
+_THREE_INPUTS, _SECOND_CHOOSES = "llvm.x86.avx512.pternlog.q.512", I32(0xB8)
 
 
 def _half_address(code: Code, array: Operand, index: Operand) -> Any:
@@ -22,6 +23,15 @@ def _half_address(code: Code, array: Operand, index: Operand) -> Any:
 
 def _narrowed(code: Code, vector: Operand) -> Any:
     return code.builder.shuffle_vector(vector[1], vector[1], ir.VectorType(I32, HALF)(list(range(HALF))))
+
+
+@native(VECTOR)
+def alternating(code: Code, even: Operand, odd: Operand) -> Any:
+    """Two integers in turn. Both halves are alike, so a machine that splits vectors works on only one."""
+    evens, odds = as_vector(code, even), as_vector(code, odd)
+    if "+avx512f" in processor().features:  # logic takes one word straight from memory, which a shuffle cannot
+        return code.call(_THREE_INPUTS, IR_VECTOR, evens, IR_VECTOR([0, -1] * HALF), odds, _SECOND_CHOOSES)
+    return shuffle(code, evens, odds, [lane + LANES * (lane % 2) for lane in range(LANES)])
 
 
 @native(VECTOR)

@@ -276,9 +276,9 @@ def _step_tile(tiles: Tiles, tile: int, lookup: Lookup, scratch: Bytes, entries:
     while rows:
         row, rows = lowest_bit(rows), rows & (rows - 1)
         at = tile * CELLS + row * SIDE
-        old, new = load_lanes(tiles.cells, at), load_lanes(scratch, NODES + row * SIDE)
-        changed = ~equal(old, new) & inside
-        store_lanes(tiles.cells, at, where(changed, new, old))
+        new = where(~inside, 0, load_lanes(scratch, NODES + row * SIDE))
+        changed = ~equal(load_lanes(tiles.cells, at), new)
+        store_lanes(tiles.cells, at, new)
         changed_rows, changed_columns = changed_rows | (changed != 0) << row, changed_columns | changed
     tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS] = changed_rows, changed_columns
 

@@ -19,7 +19,7 @@ from pondlife.automata.life.tiled.tiles import EXTENTS, LINKS, TILE_WORDS, Tiles
 from pondlife.kernels.bitwise import add_bits, choose
 from pondlife.kernels.jit import inline_kernel
 from pondlife.kernels.native import peek
-from pondlife.kernels.vector_parts import first_lane
+from pondlife.kernels.vector_parts import alternating, first_lane
 from pondlife.kernels.vectors import (
     LANES,
     Word,
@@ -28,7 +28,6 @@ from pondlife.kernels.vectors import (
     next_lanes,
     nonzero_lanes,
     previous_lanes,
-    splat,
     store,
 )
 from pondlife.system.arrays import Words
@@ -52,9 +51,6 @@ Changes = tuple[int, Word]
 
 # Eight words from index 8 - n have ones in their first n lanes.
 _FIRST_LANES = np.repeat(np.array([-1, 0]), LANES).astype(np.uint64)
-
-# The halo's two rows take turns, so that a machine which splits vectors finds both halves alike and works on one.
-_ODD_LANES = np.tile(np.array([0, -1]), LANES // 2).astype(np.uint64)
 
 
 @inline_kernel
@@ -93,10 +89,9 @@ def rows_of(words: Words, line: Line, row: int, cut: Cut) -> Planes:
 
 @inline_kernel
 def halo_of(words: Words, north: Line, north_row: int, south: Line, south_row: int, cut: Cut) -> Planes:
-    odd = load(_ODD_LANES, 0)
-    west = choose(odd, splat(load_word(words, south[0] + south_row)), load_word(words, north[0] + north_row))
-    own = choose(odd, splat(load_word(words, south[1] + south_row)), load_word(words, north[1] + north_row))
-    east = choose(odd, splat(load_word(words, south[2] + south_row)), load_word(words, north[2] + north_row))
+    west = alternating(load_word(words, south[0] + south_row), load_word(words, north[0] + north_row))
+    own = alternating(load_word(words, south[1] + south_row), load_word(words, north[1] + north_row))
+    east = alternating(load_word(words, south[2] + south_row), load_word(words, north[2] + north_row))
     return sites_of(west, own, east, cut)
 
 

@@ -43,7 +43,8 @@ from pondlife.kernels.native import (
     poke,
 )
 from pondlife.kernels.rows import nonzero_rows
-from pondlife.kernels.vectors import LANES, load, nonzero_bytes, nonzero_lanes, splat, store
+from pondlife.kernels.stack import stack_array
+from pondlife.kernels.vectors import LANES, Word, load, nonzero_bytes, nonzero_lanes, splat, store
 from pondlife.kernels.waiting import await_change
 from pondlife.system.arrays import Ints, Words
 
@@ -55,6 +56,8 @@ _CLAIMED, _FINISHED, _STEPPED, _START, _STOP = range(5)  # the first two hold a 
 TILES_PER_THREAD = 192  # fewer are quicker to step than to hand over
 _ROUNDS_PER_SHARING = 16
 _PAST_STAND_INS = ~0x100000001  # the bits that tell two links from ABSENT and BEYOND_EDGE
+
+_room_for_changes = stack_array(np.int64, 2 * 64)
 
 
 def new_team(parts: int) -> Ints:
@@ -90,24 +93,28 @@ def _wake_all(tiles: Tiles, flags: int, tile: int, busy: int) -> None:
 
 
 @inline_kernel
-def _wake(tiles: Tiles, flags: int, tile: int, changes: Changes, at_least: int, busy: int) -> int:
+def _changed_lanes(tiles: Tiles, tile: int, columns: Word) -> int:
+    """Three bytes, with a bit for each lane that changed at its west end, anywhere, and at its east end."""
+    east = nonzero_lanes(columns >> (peek(tiles.extents, EXTENTS * tile) - 1))
+    return int(nonzero_lanes(columns & 1) | nonzero_lanes(columns) << 8 | east << 16)
+
+
+@inline_kernel
+def _wake(tiles: Tiles, flags: int, tile: int, rows: int, lanes: int, at_least: int, busy: int) -> int:
     """Wake every plane that a changed cell touches. Threads pass ALL_PLANES, so that their ORs cannot conflict.
 
     In the thick of things, waking every neighbour is quicker than finding out which. Returns the last tile to do so.
     """
-    rows, columns = changes
-    west = nonzero_lanes(columns & 1)
-    east = nonzero_lanes(columns >> (peek(tiles.extents, EXTENTS * tile) - 1))
-    links = (west != 0) << 3 | 1 << 4 | (east != 0) << 5
+    links = (lanes & 0xFF != 0) << 3 | 1 << 4 | (lanes >> 16 != 0) << 5
     rows_per_layer = 1 << peek(tiles.state, SHIFTS + 1)
     low, high = lowest_bit(rows) - rows_per_layer, highest_bit(rows) + rows_per_layer
     reaches_above = high >= peek(tiles.extents, EXTENTS * tile + 2) * rows_per_layer
     if rows_per_layer > 1:
-        level, last_lane = nonzero_lanes(columns), peek(tiles.extents, EXTENTS * tile + 1) - 1
-        if low < 0 and reaches_above and west | east and level & level >> last_lane & 1 and _has_all_links(tiles, tile):
+        last_lane = peek(tiles.extents, EXTENTS * tile + 1) - 1
+        is_thick = low < 0 and reaches_above and links != 1 << 4 and lanes & lanes >> last_lane & 1 << 8
+        if is_thick and _has_all_links(tiles, tile):
             _wake_all(tiles, flags, tile, busy)
             return tile
-        lanes = west | level << 8 | east << 16
         # Multiplying gathers bits 0, 8 and 16 into bits 16 to 18.
         links |= (lanes & 0x10101) * 0x10204 >> 16 & 7 | ((lanes >> last_lane & 0x10101) * 0x10204 >> 16 & 7) << 6
     planes = (2 << (min(high, ROWS - 1) >> 3)) - (1 << (max(low, 0) >> 3)) | at_least
@@ -142,17 +149,23 @@ def _awake_in(tiles: Tiles, flags: int, block: int, start: int, stop: int) -> in
 def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> int:
     """Step the awake tiles from `start` up to `stop`, and count them."""
     steps, count, busy = tiles.state[STEPS], 0, ABSENT
-    flags, next_flags = flags_at(tiles, steps), flags_at(tiles, steps + 1)
+    flags, next_flags, changes = flags_at(tiles, steps), flags_at(tiles, steps + 1), _room_for_changes()
     for block in range(start & -64, stop, 64):
         awake = _awake_in(tiles, flags, block, start, stop)
-        count += count_bits(awake)
+        count, changed = count + count_bits(awake), 0
         while awake:
-            tile = block + lowest_bit(awake)
-            awake &= awake - 1
-            changes = _sweep(tiles, tiles.layers, tile, steps & 1, peek(tiles.awake, flags + tile))
+            index, awake = lowest_bit(awake), awake & (awake - 1)
+            tile = block + index
+            rows, columns = _sweep(tiles, tiles.layers, tile, steps & 1, peek(tiles.awake, flags + tile))
             poke(tiles.awake, flags + tile, 0)
-            if changes[0]:
-                busy = _wake(tiles, next_flags, tile, changes, at_least, busy)
+            poke(changes, 2 * index, rows)
+            poke(changes, 2 * index + 1, _changed_lanes(tiles, tile, columns))
+            changed |= (rows != 0) << index
+        # Waking comes after all of a block's sweeps, which can then overlap: no branch waits for their results.
+        while changed:
+            index, changed = lowest_bit(changed), changed & (changed - 1)
+            rows, lanes = peek(changes, 2 * index), peek(changes, 2 * index + 1)
+            busy = _wake(tiles, next_flags, block + index, rows, lanes, at_least, busy)
     return count
 
 
@@ -169,7 +182,15 @@ def _prepare(tiles: Tiles) -> bool:
                 store(tiles.words, (at + row) ^ ROWS, splat(0))
                 rows, columns = rows | nonzero_lanes(cells) << row, columns | cells
             if rows:
-                _wake(tiles, flags_at(tiles, state[STEPS]), tile, (rows, columns), ALL_PLANES, ABSENT)
+                _wake(
+                    tiles,
+                    flags_at(tiles, state[STEPS]),
+                    tile,
+                    rows,
+                    _changed_lanes(tiles, tile, columns),
+                    ALL_PLANES,
+                    ABSENT,
+                )
     if state[EDITED]:
         tiles.awake[state[STEPS] & 1, FIRST_TILE : state[COUNT]] = ALL_PLANES
     for block in range(0, state[COUNT] if state[WANTING] else 0, LANES):

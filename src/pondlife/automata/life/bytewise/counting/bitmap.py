@@ -72,14 +72,16 @@ def count_along(counts: Word, bitmap: Bitmap, x: int, y: int, length: int, inver
 
 
 @inline_kernel
+def _minus_ones(words: Ints, at: int) -> Lanes:
+    """A byte for each bit of a word. Any processor makes -1 more cheaply than 1."""
+    return where(peek(words, at), -1, load_lanes(_ZERO_BYTES, 0))
+
+
+@inline_kernel
 def corner_sum(corners: Ints, row: int) -> Lanes:
     """A row of the first two of four sets of 64 rows, less the same row of the other two, as bytes."""
-    total = load_lanes(_ZERO_BYTES, 0)
-    total = where(peek(corners, row), total - 1, total)
-    total = where(peek(corners, SIDE + row), total - 1, total)
-    others = load_lanes(_ZERO_BYTES, 0)
-    others = where(peek(corners, 2 * SIDE + row), others - 1, others)
-    return where(peek(corners, 3 * SIDE + row), others - 1, others) - total
+    taken = _minus_ones(corners, 2 * SIDE + row) + _minus_ones(corners, 3 * SIDE + row)
+    return taken - _minus_ones(corners, row) - _minus_ones(corners, SIDE + row)
 
 
 @kernel
@@ -92,7 +94,7 @@ def add_line(sums: Array, at: int, sign: int, bitmap: Bitmap, x: int, y: int, sl
         store(rows, 0, sheared_at(bitmap, x, y, shifts) & load(_FIRST_LANES, max(LANES - length, 0)))
         eight = load_lanes(_ZERO_BYTES, 0)
         for row in range(LANES):
-            eight = where(peek(rows, row), eight - 1, eight)
+            eight = eight + _minus_ones(rows, row)
         total = total - widened(eight, sums) * sign
         x, y, length = x + LANES * slope, y + LANES, length - LANES
     store_lanes(sums, at, total)
