@@ -36,17 +36,37 @@ def test_random_rules_follow_the_plain_model(shape, radius):
             assert np.array_equal(around(world.step(), margin), grid), (rule, edges, size)
 
 
-@pytest.mark.parametrize(("radius", "size"), [(4, (1200, 1100)), (70, (2200, 130))])
-def test_worlds_wider_than_a_rectangle_on_any_number_of_threads(radius, size, monkeypatch):
+@pytest.mark.parametrize(
+    ("shape", "radius", "size"),
+    [
+        ("M", 4, (1200, 1100)),
+        ("M", 70, (2200, 130)),
+        ("N", 3, (70, 1100)),
+        ("N", 70, (2200, 200)),
+        ("C", 9, (1100, 200)),
+    ],
+)
+def test_worlds_wider_than_a_rectangle_on_any_number_of_threads(shape, radius, size, monkeypatch):
     monkeypatch.setattr(SumsBackend, "_tiles_per_thread", 4)
     random, edges = np.random.default_rng(radius), EDGES[0]
     grid = random.integers(0, 2, size[::-1], np.uint8)
-    rule, birth, survival = lively_rule(grid, edges, radius, "M", 2, random)
+    rule, birth, survival = lively_rule(grid, edges, radius, shape, 2, random)
     world = pondlife.create("life", rule=rule, cells=grid)
     for threads in (1, 3, 2):
         world.engine.backend.threads = threads
-        grid = plain.faded(grid, plain.larger_counts(grid, edges, radius, "M"), birth, survival, 2)
+        grid = plain.faded(grid, plain.larger_counts(grid, edges, radius, shape), birth, survival, 2)
         assert np.array_equal(world.step().to_numpy(), grid)
+
+
+@pytest.mark.parametrize("shape", "MNC")
+def test_counts_that_change_as_fast_as_they_can(shape):
+    """Squares as wide as the neighbourhood put opposite states at its corners, for a whole tile's width."""
+    random, edges, radius = np.random.default_rng(ord(shape)), EDGES[0], 64
+    grid = np.kron([[0, 1], [1, 0]], np.ones((2 * radius + 1,) * 2)).astype(np.uint8)
+    grid = np.roll(grid, radius + 1, axis=1)
+    rule, birth, survival = lively_rule(grid, edges, radius, shape, 2, random)
+    expected = plain.faded(grid, plain.larger_counts(grid, edges, radius, shape), birth, survival, 2)
+    assert np.array_equal(pondlife.create("life", rule=rule, cells=grid).step().to_numpy(), expected)
 
 
 @pytest.mark.parametrize("seed", range(9))

@@ -19,6 +19,9 @@ from pondlife.automata.life.bytewise.tiles import (
     extent,
     first_bits,
     mark,
+    marked,
+    place,
+    set_mark,
     stretch,
     tile_at,
     wake,
@@ -124,9 +127,9 @@ def _wake_beyond(tiles: Tiles, x: int, y: int, upright: bool, changed: int, leng
 @kernel
 def _publish(tiles: Tiles, tile: int) -> bool:
     """Renew a changed tile's rim, and wake every row that touches a change. False if the pool is full."""
-    rows, columns = tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS]
+    rows, columns = marked(tiles, tile, CHANGED_ROWS), marked(tiles, tile, CHANGED_COLUMNS)
     width, height = extent(tiles, tile, 0), extent(tiles, tile, 1)
-    left, top = tiles.places[tile, 0] * SIDE, tiles.places[tile, 1] * SIDE
+    left, top = place(tiles, tile, 0) * SIDE, place(tiles, tile, 1) * SIDE
     cells, rim, has_room = tile * CELLS, tile * RIM_BYTES, True
     mark(tiles, tile, _spread(rows), 0, 0)
     for far in range(2):
@@ -144,7 +147,8 @@ def _publish(tiles: Tiles, tile: int) -> bool:
                 poke(tiles.rims, rim + WEST + far * SIDE + along, peek(tiles.cells, cells + along * SIDE + column))
             has_room &= _wake_beyond(tiles, x, top, True, rows, height)
     if has_room:
-        tiles.marks[tile, CHANGED_ROWS] = tiles.marks[tile, CHANGED_COLUMNS] = 0
+        set_mark(tiles, tile, CHANGED_ROWS, 0)
+        set_mark(tiles, tile, CHANGED_COLUMNS, 0)
     return has_room
 
 
@@ -189,7 +193,7 @@ def _fetch_line(tiles: Tiles, x: int, y: int, line: int, length: int, scratch: B
 def _frame(tiles: Tiles, tile: int, rows: int, scratch: Bytes) -> None:
     """Lay out all that the awake `rows` can see."""
     width, height = extent(tiles, tile, 0), extent(tiles, tile, 1)
-    left, top = tiles.places[tile, 0] * SIDE, tiles.places[tile, 1] * SIDE
+    left, top = place(tiles, tile, 0) * SIDE, place(tiles, tile, 1) * SIDE
     _fetch_line(tiles, left - 1, top, EAST, height, scratch, LINES)
     _fetch_line(tiles, left + width, top, WEST, height, scratch, LINES + SIDE)
     for row, line, edge in ((-1, SOUTH, 0), (height, NORTH, height - 1)):
@@ -266,7 +270,7 @@ def _follow_stages(lookup: Lookup, scratch: Bytes, entries: Array, rows: int) ->
 
 @inline_kernel
 def _step_tile(tiles: Tiles, tile: int, lookup: Lookup, scratch: Bytes, entries: Array) -> None:
-    rows, inside = tiles.marks[tile, AWAKE] & first_bits(extent(tiles, tile, 1)), first_bits(extent(tiles, tile, 0))
+    rows, inside = marked(tiles, tile, AWAKE) & first_bits(extent(tiles, tile, 1)), first_bits(extent(tiles, tile, 0))
     _frame(tiles, tile, rows, scratch)
     if len(lookup.shuffles):
         _follow_shuffles(lookup, scratch, rows)
@@ -280,17 +284,18 @@ def _step_tile(tiles: Tiles, tile: int, lookup: Lookup, scratch: Bytes, entries:
         changed = ~equal(load_lanes(tiles.cells, at), new)
         store_lanes(tiles.cells, at, new)
         changed_rows, changed_columns = changed_rows | (changed != 0) << row, changed_columns | changed
-    tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS] = changed_rows, changed_columns
+    set_mark(tiles, tile, CHANGED_ROWS, changed_rows)
+    set_mark(tiles, tile, CHANGED_COLUMNS, changed_columns)
 
 
 @inline_kernel
 def _prepare(tiles: Tiles, lookup: Lookup, is_first: bool) -> int:
     rows = 0
     for index in range(tiles.state[ACTIVE]):
-        if tiles.marks[tiles.active[index], CHANGED_ROWS] and not _publish(tiles, tiles.active[index]):
+        if marked(tiles, peek(tiles.active, index), CHANGED_ROWS) and not _publish(tiles, peek(tiles.active, index)):
             return NO_ROOM
     for index in range(tiles.state[ACTIVE]):
-        rows += count_bits(tiles.marks[tiles.active[index], AWAKE]) + _ROWS_PER_TILE_VISIT
+        rows += count_bits(marked(tiles, peek(tiles.active, index), AWAKE)) + _ROWS_PER_TILE_VISIT
     return rows
 
 
@@ -298,7 +303,7 @@ def _prepare(tiles: Tiles, lookup: Lookup, is_first: bool) -> int:
 def _step_part(tiles: Tiles, lookup: Lookup, part: int, parts: int) -> None:
     count = tiles.state[ACTIVE]
     for index in range(count * part // parts, count * (part + 1) // parts):
-        _step_tile(tiles, tiles.active[index], lookup, lookup.scratch[part], lookup.entries[part])
+        _step_tile(tiles, peek(tiles.active, index), lookup, lookup.scratch[part], lookup.entries[part])
 
 
 @kernel

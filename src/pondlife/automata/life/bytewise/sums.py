@@ -29,6 +29,9 @@ from pondlife.automata.life.bytewise.tiles import (
     extent,
     first_bits,
     mark,
+    marked,
+    place,
+    set_mark,
     stretch,
     tile_at,
     wake,
@@ -73,14 +76,14 @@ class Sums(NamedTuple):
 @kernel
 def _publish(tiles: Tiles, tile: int, sums: Sums, may_be_edited: bool) -> bool:
     """Renew a changed tile's rim, and wake every row within reach of a change. False if the pool is full."""
-    state, rows, columns = tiles.state, tiles.marks[tile, CHANGED_ROWS], tiles.marks[tile, CHANGED_COLUMNS]
+    state, rows, columns = tiles.state, marked(tiles, tile, CHANGED_ROWS), marked(tiles, tile, CHANGED_COLUMNS)
     rim = tile * RIM_WORDS
     for row in range(lowest_bit(rows), highest_bit(rows) + 1 if may_be_edited else 0):
         poke(tiles.rim_words, rim + _NEXT + row, equal(load_lanes(tiles.cells, tile * CELLS + row * SIDE), 1))
     for row in range(0, SIDE, LANES):
         store(tiles.rim_words, rim + row, load(tiles.rim_words, rim + _NEXT + row))
     mark(tiles, tile, rows, 0, 0)
-    left, top = tiles.places[tile, 0] * SIDE, tiles.places[tile, 1] * SIDE
+    left, top = place(tiles, tile, 0) * SIDE, place(tiles, tile, 1) * SIDE
     y, bottom = top + lowest_bit(rows) - sums.reach, top + highest_bit(rows) + sums.reach + 1
     while y < bottom and not 0 < sums.world_tiles == state[WOKEN]:
         down, height, row_inside = stretch(state, 1, y)
@@ -93,7 +96,8 @@ def _publish(tiles: Tiles, tile: int, sums: Sums, may_be_edited: bool) -> bool:
                 return False
             x += width
         y += height
-    tiles.marks[tile, CHANGED_ROWS] = tiles.marks[tile, CHANGED_COLUMNS] = 0
+    set_mark(tiles, tile, CHANGED_ROWS, 0)
+    set_mark(tiles, tile, CHANGED_COLUMNS, 0)
     return True
 
 
@@ -104,9 +108,9 @@ def _annex(tiles: Tiles, job: int, x: int, y: int, upright: bool, length: int, r
     for taking in range(2):
         for along in range(length):
             tile = tile_at(tiles, x + along * (not upright), y + along * upright)
-            if tiles.marks[tile, AWAKE] and not tiles.marks[tile, JOB]:
+            if marked(tiles, tile, AWAKE) and not marked(tiles, tile, JOB):
                 free += 1
-                tiles.marks[tile, JOB] = taking * (job + 1)
+                set_mark(tiles, tile, JOB, taking * (job + 1))
         if 2 * free * (SIDE + 2 * reach) < length * SIDE:
             return False
     return True
@@ -117,10 +121,10 @@ def _find_rectangles(tiles: Tiles, sums: Sums) -> int:
     """Share out the awake tiles, and return roughly how many rows of 64 cells the rectangles and halos hold."""
     job = work = 0
     for index in range(tiles.state[ACTIVE]):
-        tile = tiles.active[index]
-        if not tiles.marks[tile, JOB]:
-            tiles.marks[tile, JOB] = job + 1
-            x, y, across, down, area = tiles.places[tile, 0], tiles.places[tile, 1], 1, 1, 0
+        tile = peek(tiles.active, index)
+        if not marked(tiles, tile, JOB):
+            set_mark(tiles, tile, JOB, job + 1)
+            x, y, across, down, area = place(tiles, tile, 0), place(tiles, tile, 1), 1, 1, 0
             while across * down > area:
                 area = across * down
                 for far in range(2):
@@ -142,7 +146,7 @@ def _find_rectangles(tiles: Tiles, sums: Sums) -> int:
 def _prepare(tiles: Tiles, sums: Sums, is_first: bool) -> int:
     for index in range(peek(tiles.state, ACTIVE)):
         tile = peek(tiles.active, index)
-        if peek(tiles.marks, 4 * tile + CHANGED_ROWS) and not _publish(tiles, tile, sums, is_first):
+        if marked(tiles, tile, CHANGED_ROWS) and not _publish(tiles, tile, sums, is_first):
             return NO_ROOM
     return _find_rectangles(tiles, sums)
 
@@ -198,17 +202,17 @@ def _change_cells(tiles: Tiles, tile: int, awake: int, states: int) -> None:
             store_lanes(tiles.cells, at, where(equal(cells, states), 0, cells))
         poke(tiles.rim_words, rim + _NEXT + row, lives)
         changed_rows, changed_columns = changed_rows | (changed != 0) << row, changed_columns | changed
-    poke(tiles.marks, 4 * tile + CHANGED_ROWS, changed_rows)
-    poke(tiles.marks, 4 * tile + CHANGED_COLUMNS, changed_columns)
+    set_mark(tiles, tile, CHANGED_ROWS, changed_rows)
+    set_mark(tiles, tile, CHANGED_COLUMNS, changed_columns)
 
 
 @inline_kernel
 def _awake_at(tiles: Tiles, job: int, x: int, y: int) -> tuple[int, int]:
     """The tile at a place, and a mask of its awake rows if it belongs to the rectangle."""
     tile = tile_at(tiles, x, y)
-    if peek(tiles.marks, 4 * tile + JOB) != job + 1:
+    if marked(tiles, tile, JOB) != job + 1:
         return tile, 0
-    return tile, peek(tiles.marks, 4 * tile + AWAKE) & first_bits(extent(tiles, tile, 1))
+    return tile, marked(tiles, tile, AWAKE) & first_bits(extent(tiles, tile, 1))
 
 
 @kernel

@@ -14,7 +14,7 @@ import numpy as np
 
 from pondlife.kernels.jit import inline_kernel, kernel
 from pondlife.kernels.lanes import load_lanes, store_lanes
-from pondlife.kernels.native import peek
+from pondlife.kernels.native import peek, poke
 from pondlife.system.arrays import Array, Bytes, Ints, aligned_zeros
 
 SIDE, SHIFT = 64, 6
@@ -81,19 +81,19 @@ def first_bits(count: int) -> int:
 @inline_kernel
 def extent(tiles: Tiles, tile: int, axis: int) -> int:
     """How many of a tile's columns or rows lie inside the world."""
-    if tiles.state[EDGES + axis] == GOES_ON:
+    if peek(tiles.state, EDGES + axis) == GOES_ON:
         return SIDE
-    return int(min(SIDE, tiles.state[SIDES + axis] - tiles.places[tile, axis] * SIDE))
+    return int(min(SIDE, peek(tiles.state, SIDES + axis) - place(tiles, tile, axis) * SIDE))
 
 
 @inline_kernel
 def stretch(state: Ints, axis: int, at: int) -> tuple[int, int, bool]:
     """Where a coordinate lies once wrapped, how many from there on share its tile, and whether that is in the world."""
-    if state[EDGES + axis] == GOES_ON:
+    if peek(state, EDGES + axis) == GOES_ON:
         return at, SIDE - (at & SIDE - 1), True
-    side = state[SIDES + axis]
+    side = peek(state, SIDES + axis)
     if not 0 <= at < side:
-        if state[EDGES + axis] == ENDS:
+        if peek(state, EDGES + axis) == ENDS:
             return at, SIDE - (at & SIDE - 1), False
         at %= side
     return at, min(SIDE - (at & SIDE - 1), side - at), True
@@ -106,7 +106,7 @@ def _slot(tiles: Tiles, x: int, y: int) -> int:
     slot = (x * 0x2545F4914F6CDD1D + y * 0x61C8864680B583EB) >> 32 & mask
     while peek(tiles.table, slot) != ABSENT:
         tile = peek(tiles.table, slot)
-        if peek(tiles.places, 2 * tile) == x and peek(tiles.places, 2 * tile + 1) == y:
+        if place(tiles, tile, 0) == x and place(tiles, tile, 1) == y:
             break
         slot = (slot + 1) & mask
     return slot
@@ -129,16 +129,31 @@ def tile_for(tiles: Tiles, x: int, y: int) -> int:
 
 
 @inline_kernel
+def marked(tiles: Tiles, tile: int, which: int) -> int:
+    return int(peek(tiles.marks, 4 * tile + which))
+
+
+@inline_kernel
+def set_mark(tiles: Tiles, tile: int, which: int, value: int) -> None:
+    poke(tiles.marks, 4 * tile + which, value)
+
+
+@inline_kernel
+def place(tiles: Tiles, tile: int, axis: int) -> int:
+    return int(peek(tiles.places, 2 * tile + axis))
+
+
+@inline_kernel
 def mark(tiles: Tiles, tile: int, awake: int, rows: int, columns: int) -> None:
     """Wake some rows of a tile, or note which rows and columns were edited."""
-    marks, state = tiles.marks, tiles.state
-    if (awake | rows) and not marks[tile, AWAKE] | marks[tile, CHANGED_ROWS]:
-        tiles.active[state[ACTIVE]] = tile
-        state[ACTIVE] += 1
-    state[WOKEN] += marks[tile, AWAKE] != -1 and marks[tile, AWAKE] | awake == -1
-    marks[tile, AWAKE] |= awake
-    marks[tile, CHANGED_ROWS] |= rows
-    marks[tile, CHANGED_COLUMNS] |= columns
+    state, was_awake, changed = tiles.state, marked(tiles, tile, AWAKE), marked(tiles, tile, CHANGED_ROWS)
+    if (awake | rows) and not was_awake | changed:
+        poke(tiles.active, peek(state, ACTIVE), tile)
+        poke(state, ACTIVE, peek(state, ACTIVE) + 1)
+    poke(state, WOKEN, peek(state, WOKEN) + (was_awake != -1 and was_awake | awake == -1))
+    set_mark(tiles, tile, AWAKE, was_awake | awake)
+    set_mark(tiles, tile, CHANGED_ROWS, changed | rows)
+    set_mark(tiles, tile, CHANGED_COLUMNS, marked(tiles, tile, CHANGED_COLUMNS) | columns)
 
 
 @kernel
@@ -155,10 +170,11 @@ def finish_step(tiles: Tiles, target: int) -> None:
     """Put every tile to sleep, and keep those that changed on the list. If none did, none will before `target`."""
     state, kept = tiles.state, 0
     for index in range(state[ACTIVE]):
-        tile = tiles.active[index]
-        tiles.marks[tile, AWAKE] = tiles.marks[tile, JOB] = 0
+        tile = peek(tiles.active, index)
+        set_mark(tiles, tile, AWAKE, 0)
+        set_mark(tiles, tile, JOB, 0)
         tiles.active[kept] = tile
-        kept += tiles.marks[tile, CHANGED_ROWS] != 0
+        kept += marked(tiles, tile, CHANGED_ROWS) != 0
     state[ACTIVE], state[WOKEN], state[STEPS] = kept, 0, state[STEPS] + 1 if kept else target
 
 

@@ -169,42 +169,38 @@ def _step_tiles(tiles: Tiles, start: int, stop: int, at_least: int) -> int:
     return count
 
 
+@inline_kernel
+def _forget_older(tiles: Tiles, flags: int, tile: int) -> None:
+    """After an edit, the older generation did not lead to this one. Without it, every live cell counts as a change."""
+    at, rows, columns = present_rows(tiles, tile), 0, splat(0)
+    for row in range(0, ROWS, LANES):
+        cells = load(tiles.words, at + row)
+        store(tiles.words, (at + row) ^ ROWS, splat(0))
+        rows, columns = rows | nonzero_lanes(cells) << row, columns | cells
+    if rows:
+        _wake(tiles, flags, tile, rows, _changed_lanes(tiles, tile, columns), ALL_PLANES, ABSENT)
+
+
 @kernel
 def _prepare(tiles: Tiles) -> bool:
     """Take in any edit, and create the tiles that were woken. False if the pool is full; then call it again."""
-    state = tiles.state
-    if state[EDITED] == JUST_EDITED:
-        # The older generation did not lead to this one, so forget it: every live cell then counts as a change.
-        for tile in range(FIRST_TILE, state[COUNT]):
-            at, rows, columns = present_rows(tiles, tile), 0, splat(0)
-            for row in range(0, ROWS, LANES):
-                cells = load(tiles.words, at + row)
-                store(tiles.words, (at + row) ^ ROWS, splat(0))
-                rows, columns = rows | nonzero_lanes(cells) << row, columns | cells
-            if rows:
-                _wake(
-                    tiles,
-                    flags_at(tiles, state[STEPS]),
-                    tile,
-                    rows,
-                    _changed_lanes(tiles, tile, columns),
-                    ALL_PLANES,
-                    ABSENT,
-                )
-    if state[EDITED]:
-        tiles.awake[state[STEPS] & 1, FIRST_TILE : state[COUNT]] = ALL_PLANES
+    state, flags = tiles.state, flags_at(tiles, tiles.state[STEPS])
+    for tile in range(FIRST_TILE, state[COUNT] if state[EDITED] else 0):
+        if state[EDITED] == JUST_EDITED:
+            _forget_older(tiles, flags, tile)
+        poke(tiles.awake, flags + tile, ALL_PLANES)
     for block in range(0, state[COUNT] if state[WANTING] else 0, LANES):
         wanting = nonzero_lanes(load(tiles.wanted, block))
         while wanting:
             tile = block + lowest_bit(wanting)
-            while tiles.wanted[tile]:
-                link = lowest_bit(tiles.wanted[tile])
-                x = beside(state, 0, tiles.places[tile, 0], link % 3 - 1)[0]
-                y = beside(state, 1, tiles.places[tile, 1], link // 3 % 3 - 1)[0]
-                z = beside(state, 2, tiles.places[tile, 2], link // 9 - 1)[0]
+            while peek(tiles.wanted, tile):
+                link = lowest_bit(peek(tiles.wanted, tile))
+                x = beside(state, 0, peek(tiles.places, 3 * tile), link % 3 - 1)[0]
+                y = beside(state, 1, peek(tiles.places, 3 * tile + 1), link // 3 % 3 - 1)[0]
+                z = beside(state, 2, peek(tiles.places, 3 * tile + 2), link // 9 - 1)[0]
                 if tile_for(tiles, x, y, z) == ABSENT:
                     return False
-                tiles.wanted[tile] &= ~(1 << link)
+                poke(tiles.wanted, tile, peek(tiles.wanted, tile) & ~(1 << link))
             wanting &= wanting - 1
     state[WANTING], state[EDITED] = 0, max(0, state[EDITED] - 1)
     return True
