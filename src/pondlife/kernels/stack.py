@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.np import arrayobj
 
 from pondlife.kernels.native import I64, Code, native
 
 _cgutils: Any = cgutils
-_arrays: Any = arrayobj
 
 
 def stack_array(dtype: type[np.integer[Any]], count: int) -> Callable[..., Any]:
@@ -22,7 +20,8 @@ def stack_array(dtype: type[np.integer[Any]], count: int) -> Callable[..., Any]:
         data = _cgutils.alloca_once(code.builder, ir.IntType(8 * size), size=count)
         data.align = 64
         array = code.context.make_array(kind)(code.context, code.builder)
-        _arrays.populate_array(array, data, [I64(count)], [I64(size)], itemsize=size, meminfo=None)
+        shape, strides = [I64(count)], [I64(size)]
+        code.context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
         return array._getvalue()
 
     return native(kind)(on_stack)
