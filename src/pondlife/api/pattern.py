@@ -197,7 +197,7 @@ class Pattern(Cells, Pictured):
         if steps > MOST_STEPS:
             return Pattern.of(Run(self.recipe({"topology": UNBOUNDED})).step(steps))
         laws = Laws(automaton, settings, (phase + steps) % tracer.cycle)
-        shape, corner = Shape.of(tracer.after(self._shape.at((0,) * self.dimensions), steps, phase))
+        shape, corner = Shape.of(tracer.after(self._shape.at((0,) * self.dimensions), steps, phase, may_leap=True))
         return Pattern(laws, shape, tuple(map(operator.add, self._corner, corner)))
 
     # Combining and comparing

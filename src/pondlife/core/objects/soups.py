@@ -1,9 +1,11 @@
 """Runs a soup until it seems to have settled. This plain way works through any engine."""
 
 import math
+from dataclasses import replace
 
 from pondlife.core.cells.forms import CellList
 from pondlife.core.engine import open_engine
+from pondlife.core.objects.open_space import stepwise_method
 from pondlife.core.recipe import Recipe
 
 #: The population is counted this often, which is a multiple of nearly every period that soups leave.
@@ -13,7 +15,8 @@ STEADY_COUNTS = 5
 
 class SoupRun:
     def __init__(self, recipe: Recipe) -> None:
-        self._engine = open_engine(recipe)
+        method = stepwise_method(recipe.automaton)
+        self._engine = open_engine(recipe if recipe.method == method else replace(recipe, method=method))
         self.stride = math.lcm(STRIDE, self._engine.rule_cycle)
 
     @property

@@ -26,6 +26,7 @@ from pondlife.system.arrays import Array, Ints
 from pondlife.system.threads import importing
 
 _MOST_ISLANDS_IN_EVERY_DIVISION = 8
+_SHORT_RUN = 8  # generations, in which most objects repeat
 
 
 def tracer_for(automaton: Automaton, settings: Settings) -> "Tracer":
@@ -65,8 +66,8 @@ class Tracer:
         names = sorted(each.name for each in self.automaton.parameters if not isinstance(each, Seed))
         return " ".join([self.automaton.name, *(f"{name}={self.settings[name]}" for name in names if not self.bare)])
 
-    def _alone(self, cells: Cells, phase: int = 0, space: Space | None = None) -> LoneRun:
-        return LoneRun(self.automaton, self.settings, cells, phase, space)
+    def _alone(self, cells: Cells, space: Space | None = None) -> LoneRun:
+        return LoneRun(self.automaton, self.settings, cells, space=space)
 
     def start(self, cells: CellList) -> Running:
         return self._alone(cells)
@@ -75,8 +76,8 @@ class Tracer:
         """A soup under these settings. It lasts until this thread opens the next."""
         return SoupRun(recipe)
 
-    def after(self, cells: CellList, steps: int, phase: int = 0) -> Cells:
-        run = self._alone(cells, phase)
+    def after(self, cells: CellList, steps: int, phase: int = 0, may_leap: bool = False) -> Cells:
+        run = LoneRun(self.automaton, self.settings, cells, phase, may_leap=may_leap)
         run.step(steps)
         return run.cells
 
@@ -93,7 +94,7 @@ class Tracer:
         trail: list[tuple[Shape, Point, int]] = []
         for generation, (shape, corner, draws) in zip(range(generations + 1), self.shapes(cells), strict=False):
             if not 0 < len(shape) <= largest:
-                return Fate.grew(generation, largest) if len(shape) else Fate.died(generation)
+                return _ended(generation, len(shape), largest)
             first = seen.setdefault((shape, generation % self.cycle), generation)
             if first < generation and trail[first][2] < draws:
                 reason = "repeats only while its new cells happen to draw alike from the seed"
@@ -101,10 +102,36 @@ class Tracer:
             if first < generation:
                 phases = [earlier.at(place) for earlier, place, _ in trail[first:]]
                 return Fate(first, Orbit.through(phases, tuple(map(sub, corner, trail[first][1]))))
+            if generation == _SHORT_RUN and (fate := self._fate_without_repeat(cells, generations, largest)):
+                return fate
             trail.append((shape, corner, draws))
         if trail[0][2] < trail[-1][2]:
             reason = f"{Fate.unfinished(generations).reason}, and may depend on what its new cells draw from the seed"
             return Fate(generations, None, reason, by_luck=True)
+        return Fate.unfinished(generations)
+
+    def _fate_without_repeat(self, cells: CellList, generations: int, largest: int) -> Fate | None:
+        """None if they may repeat. It costs a fraction of following them, since it lists few generations' cells.
+
+        A shape is looked at only if its population and size have been seen before, so a repeat shows one period late.
+        After `generations`, a new population or size proves that there has been none.
+        """
+        run, outlines, shapes = self._alone(cells), set[object](), set[Shape]()
+        first_draws = run.draws
+        for generation in range(2 * generations + 1):
+            population = run.engine.population
+            if run.draws > first_draws:  # a shape may then come back once, by luck
+                return None
+            if generation <= generations and not 0 < population <= largest:
+                return _ended(generation, population, largest)
+            if (outline := (population, run.size)) in outlines:
+                if (shape := Shape.of(run.cells)[0]) in shapes:
+                    return None
+                shapes.add(shape)
+            elif generation >= generations:
+                break
+            outlines.add(outline)
+            run.step(1)
         return Fate.unfinished(generations)
 
     def glance(self, cells: CellList, generations: int, largest: int) -> Fate:
@@ -169,6 +196,10 @@ class Examination:
             if _joined(own[:2], others[:2]) != whole:
                 return False
         return own[:2] == Shape.of(one.moved(orbit.displacement))
+
+
+def _ended(generation: int, population: int, largest: int) -> Fate:
+    return Fate.grew(generation, largest) if population else Fate.died(generation)
 
 
 def _joined(one: Placed, other: Placed) -> Placed:

@@ -112,13 +112,13 @@ class LifeTracer(Tracer):
             _scratch.field.grow(_SMALL_ROOM)
         return FieldSoupRun(_scratch.field, opening_pattern(recipe).listed())
 
-    def after(self, cells: CellList, steps: int, phase: int = 0) -> Cells:
+    def after(self, cells: CellList, steps: int, phase: int = 0, may_leap: bool = False) -> Cells:
         if cells.population <= _SMALL_ROOM and steps <= _MOST_QUICK_STEPS and not phase:
             tiles, probe = self._workspace(0, _SMALL_ROOM, _SMALL_TRAIL)
             count = advance_alone(tiles, probe, solid_points(cells.points), steps)
             if count >= 0:
                 return CellList.alive(self._own_axes(probe.trail[:count]))
-        return super().after(cells, steps, phase)
+        return super().after(cells, steps, phase, may_leap)
 
     def follow(self, cells: CellList, generations: int, largest: int) -> Fate:
         room = max(_SMALL_ROOM, cells.population)
