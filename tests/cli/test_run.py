@@ -36,13 +36,16 @@ def test_steps_as_people_write_them(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "steps"), [("1e12", 10**12), ("10**12", 10**12), ("10 ^ 100", 10**100), ("2^40", 2**40)]
+    ("text", "steps"),
+    [("1e12", 10**12), ("10**12", 10**12), ("10 ^ 100", 10**100), ("2^40", 2**40), ("3x10⁹", 3 * 10**9)],
 )
 def test_steps_as_powers(text, steps):
     assert read_steps(text) == steps
 
 
-@pytest.mark.parametrize("text", ["", "-1", "2.500", "2,5", "1.2345k", "1e101", "2^999", "2^", "ten", "9" * 5000])
+@pytest.mark.parametrize(
+    "text", ["", "-1", "2.500", "2.000", "2,5", "1.2345k", "1e101", "2^999", "2^", "ten", "9" * 5000]
+)
 def test_steps_that_are_no_count(text):
     with pytest.raises(pondlife.PondlifeError, match="--steps must be a whole number"):
         read_steps(text)

@@ -1,5 +1,4 @@
 import errno
-import os
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +7,7 @@ import pytest
 
 from pondlife import PondlifeError
 from pondlife.system import folders
-from pondlife.system.files import replacing, same_file
+from pondlife.system.files import replacing
 from pondlife.system.memory import reserving
 
 
@@ -89,13 +88,6 @@ def test_any_legal_name_can_be_written(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     write(name)
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [(name, b"new")]
-
-
-def test_one_file_is_known_under_any_name(tmp_path):
-    write(tmp_path / "a")
-    write(tmp_path / "b")
-    os.link(tmp_path / "a", tmp_path / "link")
-    assert [same_file(tmp_path / "a", tmp_path / name) for name in ("link", "b", "absent")] == [True, False, False]
 
 
 def test_a_folder_may_be_named_with_a_tilde_and_must_be_named_without_a_home(tmp_path, monkeypatch):

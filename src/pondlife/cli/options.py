@@ -1,6 +1,5 @@
 """The arguments that several commands share, and how they become a world."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,7 +8,7 @@ import typer
 
 from pondlife.core.space import MOST_HASHED_STEPS
 from pondlife.system.errors import PondlifeError, quote
-from pondlife.system.numbers import whole_number
+from pondlife.system.numbers import spelled_number
 
 if TYPE_CHECKING:
     from pondlife.api.world import World
@@ -39,10 +38,6 @@ Method = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 
-_SHORTHAND = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))?([km]|e\+?\d{1,3})", re.IGNORECASE | re.ASCII)
-_POWER = re.compile(r"(\d{1,20})\s*(?:\*\*|\^)\s*(\d{1,3})", re.ASCII)
-_POWERS = {"k": 3, "m": 6}
-
 
 def read_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
     """`--set` options as keywords for `create`, which reads each value from text. The last for a name wins."""
@@ -57,19 +52,12 @@ def read_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
 
 def read_steps(text: str, option: str = "--steps", least: int = 0) -> int:
     """A number of steps as people write it: 1000, 1,000, 1_000, 1e3, 1k, 2.5M, 10**3 or 2^10."""
-    number: object = text
-    if match := _SHORTHAND.fullmatch(text.strip()):
-        whole, decimals, suffix = match.groups("")
-        power = (_POWERS.get(suffix.lower()) or int(suffix[1:])) - len(decimals)
-        number = int(whole + decimals) * 10**power if power >= 0 else text
-    elif match := _POWER.fullmatch(text.strip()):
-        number = int(match[1]) ** int(match[2])
-    try:
-        return whole_number(option, number, least, MOST_HASHED_STEPS)
-    except PondlifeError:
+    number = spelled_number(text.strip().removeprefix("+"))
+    if number is None or not least <= number <= MOST_HASHED_STEPS:
         raise PondlifeError(
             f"{option} must be a whole number from {least} to 10^100, such as 1,000, 2M or 2^40, not {quote(text)}."
-        ) from None
+        )
+    return number
 
 
 def other_inputs(assignments: Sequence[str] | None, db: Path | None) -> list[str | Path | None]:

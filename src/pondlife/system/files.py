@@ -23,14 +23,6 @@ def real_path(name: str | os.PathLike[str]) -> Path:
     return Path(os.path.realpath(user_path(name)))
 
 
-def same_file(first: str | os.PathLike[str], second: str | os.PathLike[str]) -> bool:
-    """Whether both lead to one existing file, through whatever names and links."""
-    try:
-        return user_path(first).samefile(user_path(second))
-    except (OSError, ValueError):
-        return False
-
-
 @contextmanager
 def replacing(path: str | os.PathLike[str], *, keep_draft: bool = True) -> Iterator[BinaryIO]:
     """A file to write, which takes `path`'s place only once the block has finished and the bytes are on disk.

@@ -1,17 +1,10 @@
 """Reads the generation that someone wants to go to, however they write a large number."""
 
-import re
-from fractions import Fraction
-
 from pondlife.core.runs.run import Run
 from pondlife.system.errors import PondlifeError, quote
+from pondlife.system.numbers import spelled_number
 
-_PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹−×", "0123456789-*")
-_BEFORE_RAISED = re.compile(r"(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
-_GROUPING = re.compile(r"(?<=\d)[,_'\s](?=\d{3}(?!\d))")
-_FACTOR = r"(?P<factor>\d+(?:\.\d+)?)(?:e\+?(?P<tens>\d{1,3}))?"
-_POWER = r"(?P<base>\d+)\s*(?:\^|\*\*)\s*(?P<exponent>\d{1,3})"
-_NUMBER = re.compile(rf"(?P<sign>[-+]?)\s*(?=\d)(?:{_FACTOR}(?:\s*[*x]\s*(?=\d)|$))?(?:{_POWER})?", re.IGNORECASE)
+_SIGNS = {"+": 1, "-": -1, "−": -1}
 
 
 def steps_to(text: str, run: Run) -> int:
@@ -27,13 +20,10 @@ def steps_to(text: str, run: Run) -> int:
 
 
 def _read(text: str) -> tuple[int, int]:
-    found = _NUMBER.fullmatch(_GROUPING.sub("", _BEFORE_RAISED.sub("^", text.strip()).translate(_PLAIN)))
-    if found:
-        factor = Fraction(found["factor"] or 1) * 10 ** int(found["tens"] or 0)
-        number = factor * int(found["base"] or 1) ** int(found["exponent"] or 1)
-        if number.denominator == 1:
-            return {"": 0, "+": 1, "-": -1}[found["sign"]], int(number)
-    raise PondlifeError(f"A step is a whole number, such as 5000, 1e12, 2^40 or +30, not {quote(text)}.")
+    sign = _SIGNS.get(text.lstrip()[:1], 0)
+    if (number := spelled_number(text.lstrip()[abs(sign) :])) is None:
+        raise PondlifeError(f"A step is a whole number, such as 5000, 1e12, 2^40 or +30, not {quote(text)}.")
+    return sign, number
 
 
 def _spelled(number: int) -> str:
