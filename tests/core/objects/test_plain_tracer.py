@@ -2,6 +2,7 @@ import pytest
 
 import pondlife
 from pondlife.automata.life.methods import Chooser
+from pondlife.core.objects.open_space import open_space
 from pondlife.core.objects.tracer import Tracer, tracer_for
 
 PENTADECATHLON = "2bo4bo$2ob4ob2o$2bo4bo!"
@@ -42,3 +43,23 @@ def test_only_a_pattern_that_is_advanced_may_try_hashing(monkeypatch):
     assert not limits
     assert pattern.after(200).cells().tolist() == later.listed().points.tolist() == run.cells.points.tolist()
     assert limits[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("text", "generations", "period"),
+    [(PENTADECATHLON, 15, 15), (PENTADECATHLON, 14, 0), ("bo$2bo$3o!", 99, 4), ("10o!", 99, 0), ("2o$2o!", 1, 1)],
+)
+def test_a_period_counts_only_if_the_first_shape_is_back_in_time(text, generations, period):
+    pattern = pondlife.pattern(text)
+    for kind in (tracer_for, Tracer):
+        assert kind(pattern.automaton, pattern.parameters).period_of(pattern.listed(), generations, 60) == period
+
+
+@pytest.mark.parametrize(("automaton", "side", "generations"), [("life", 40, 300), ("life", 9, 1), ("life3d", 14, 20)])
+def test_paths_are_those_that_the_kernel_finds(automaton, side, generations):
+    soup = pondlife.pattern(pondlife.create(automaton, size=side, density=0.25, seed=4))
+    space = open_space(soup.dimensions)
+    tracers = (kind(soup.automaton, soup.parameters) for kind in (tracer_for, Tracer))
+    quick, plain = (tracer.paths(soup.listed(), space, generations, 10**6).tolist() for tracer in tracers)
+    assert quick == plain
+    assert len(quick) >= soup.population > 0

@@ -184,3 +184,10 @@ def test_under_b0_a_finite_world_holds_the_same_glider_in_either_convention():
     as_written = pondlife.create("life", rule="B0123478/S01234678", cells=1 - from_golly.to_numpy())
     assert pondlife.identify(from_golly) == pondlife.identify(as_written)
     assert (pondlife.identify(from_golly).code, pondlife.identify(from_golly).rule) == ("xq4_153", "B0123478/S01234678")
+
+
+def test_a_census_that_cannot_fit_is_refused_before_cells_are_listed(monkeypatch):
+    world = pondlife.create("life", size=1000, density=0.5)
+    monkeypatch.setenv("PONDLIFE_MEMORY_MB", "100")
+    with pytest.raises(pondlife.PondlifeError, match=f"Sorting {world.population:,} cells into objects needs"):
+        pondlife.census(world)

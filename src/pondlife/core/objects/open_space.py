@@ -9,6 +9,7 @@ from pondlife.core.engine import open_engine
 from pondlife.core.parameters import Settings
 from pondlife.core.recipe import DRAWN, Opening, Recipe
 from pondlife.core.space import BOUNDED, UNBOUNDED, Box, Point, Space, times
+from pondlife.system.arrays import Ints
 from pondlife.system.errors import PondlifeError
 
 _FIRST_MARGIN = 16
@@ -61,6 +62,11 @@ class LoneRun:
         return self.engine.capture().moved(self._origin)
 
     @property
+    def points(self) -> Ints:
+        """The visible cells' coordinates, which cost less than `cells`."""
+        return self.engine.points() + self._origin
+
+    @property
     def size(self) -> Point | None:
         """Of the box around the cells."""
         return self._bounds and self._bounds.size
@@ -95,11 +101,11 @@ class LoneRun:
 
     def populations(self, steps: int, largest: int) -> list[int]:
         """Take `steps` steps, or fewer if the cells die out or pass `largest`. How many there are after each."""
-        counts: list[int] = []
-        while len(counts) < steps and 0 < self.engine.population <= largest:
+        counts = [self.engine.population]
+        while len(counts) <= steps and 0 < counts[-1] <= largest:
             self.step(1)
             counts.append(self.engine.population)
-        return counts
+        return counts[1:]
 
     def _advance(self, limit: int) -> None:
         self.engine.advance(limit)

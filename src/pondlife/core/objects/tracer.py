@@ -140,8 +140,20 @@ class Tracer:
 
     def period_of(self, cells: CellList, generations: int, largest: int) -> int:
         """After how many generations the very shape of `cells` is back; 0 if it is not, within the limits."""
+        if not self._populations_recur(cells, generations, largest):
+            return 0
         fate = self.follow(cells, generations, largest)
         return fate.orbit.period if fate.orbit and not fate.generation else 0
+
+    def _populations_recur(self, cells: CellList, generations: int, largest: int) -> bool:
+        """Whether the first few come again within `generations`, as they must if the shape does."""
+        run, counts = self.start(cells), [cells.population]
+        while (left := generations + _SHORT_RUN - len(counts)) and 0 < counts[-1] <= largest:
+            counts += run.populations(min(left, _SHORT_RUN + len(counts) // 4), largest)
+            first = counts[:_SHORT_RUN]
+            if any(counts[at : at + _SHORT_RUN] == first for at in range(1, len(counts)) if counts[at] == first[0]):
+                return True
+        return False
 
     def paths(self, cells: CellList, space: Space, generations: int, largest: int) -> Ints:
         """The sites that the cells cover in `generations`, or until they pass `largest`, in row-major order."""
@@ -151,7 +163,7 @@ class Tracer:
             run.step(1)
             if not 0 < run.engine.population <= largest:
                 break
-            covered = _joined(covered, Shape.of(CellList.alive(run.cells.listed().points)))
+            covered = _joined(covered, Shape.of(CellList.alive(run.points)))
         return covered[0].at(covered[1]).points
 
     def rule_range(self, cells: CellList, generations: int) -> tuple[str, str]:

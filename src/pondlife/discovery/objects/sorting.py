@@ -56,16 +56,17 @@ _described: dict[tuple[Tracer, Shape], Identity] = {}
 
 def sort_objects(cells: CellList, tracer: Tracer, space: Space) -> Census:
     """The objects that repeat among row-major `cells`, in a space that has no edges but a torus's."""
-    census = Sorter(cells, tracer, space).sort(LONGEST_PERIOD, NEAR_HORIZON)
+    sorter = Sorter(cells, tracer, space)
+    census = sorter.sort(LONGEST_PERIOD, NEAR_HORIZON)
     if cells.population > MOST_CELLS or not (census.unsettled or _may_meet_again(census)):
         return census
     # All of it may be one object, as `identify` would find, with a period or a length beyond the horizon.
     for layout in layouts(cells.points, space):
         whole = CellList(layout, cells.states, cells.details)
-        if period := tracer.period_of(whole, DEFAULT_GENERATIONS, largest_phase(cells.population)):
-            return Sorter(whole, tracer, space, longest=max(period, LONGEST_PERIOD)).sort_as_one()
+        if period := sorter.period_of(whole, DEFAULT_GENERATIONS):
+            return Sorter(whole, tracer, space).sort_as_one(period)
     if census.unsettled and cells.population <= _MOST_CELLS_FOR_FAR_HORIZON:
-        patient = Sorter(cells, tracer, space, longest=_FAR_HORIZON).sort(_FAR_HORIZON, LONGEST_PERIOD, NEAR_HORIZON)
+        patient = sorter.sort(_FAR_HORIZON, LONGEST_PERIOD, NEAR_HORIZON)
         return min(census, patient, key=lambda each: each.unsettled)
     return census
 
@@ -86,41 +87,51 @@ def _may_meet_again(census: Census) -> bool:
 
 
 class Sorter:
-    """Takes one census. Cells are named by their rows in `cells`."""
+    """Takes censuses of one set of cells. They are named by their rows in `cells`."""
 
     def __init__(
-        self,
-        cells: CellList,
-        tracer: Tracer,
-        space: Space,
-        largest: int = MOST_CELLS,
-        only_gliders: bool = False,
-        longest: int = LONGEST_PERIOD,
+        self, cells: CellList, tracer: Tracer, space: Space, largest: int = MOST_CELLS, only_gliders: bool = False
     ) -> None:
         self.cells, self.tracer, self.space = cells, tracer, space
-        self.largest, self.only_gliders, self.longest = largest, only_gliders, longest
-        self.census = Census(space)
-        self.restless = np.ones(cells.population, bool)
+        self.largest, self.only_gliders, self.longest = largest, only_gliders, LONGEST_PERIOD
+        self._groups: dict[tuple[bytes, int], Ints] = {}  # by rows and horizon
+        self._not_back_within: dict[Shape, int] = {}
+
+    def _begin(self, space: Space) -> None:
+        self.census, self.restless = Census(space), np.ones(self.cells.population, bool)
+
+    def period_of(self, group: CellList, generations: int) -> int:
+        """In a busy world, one mass is asked about at every horizon."""
+        shape = Shape.of(group)[0]
+        if self._not_back_within.get(shape, 0) >= generations:
+            return 0
+        if not (period := self.tracer.period_of(group, generations, largest_phase(group.population))):
+            self._not_back_within[shape] = generations
+        return period
 
     def sort(self, *horizons: int) -> Census:
+        self._begin(self.space)
         present = clusters(self.cells.points, self.tracer.reach, self.space)
         small = np.bincount(present)[present] <= SMALL_GROUP  # a larger mass is nearly always chaos
         for horizon in horizons:
+            # A long period is looked for only in groups that are left alone for long.
+            self.longest = max(horizons) if horizon >= LONGEST_PERIOD else LONGEST_PERIOD
             if len(rows := np.flatnonzero(self.restless & small)):
-                self.census.groupings.append(Grouping(rows, groups := self._path_groups(rows, horizon, self.space)))
+                self.census.groupings.append(Grouping(rows, groups := self._path_groups(rows, horizon)))
                 self._count(rows, groups)
         if len(rows := np.flatnonzero(self.restless & (small | (self.largest > SMALL_GROUP)))):
             self._count(rows, present[rows])
         return self._finished()
 
-    def sort_as_one(self) -> Census:
+    def sort_as_one(self, period: int) -> Census:
         """The census of cells that are laid out in open space, and repeat there as a whole."""
-        everyone = np.arange(self.cells.population)
+        self._begin(self.space)
+        everyone, self.longest = np.arange(self.cells.population), max(period, LONGEST_PERIOD)
         self.cells = self.cells.take(np.lexsort(self.cells.points.T))
         self.space = open_space(self.cells.dimensions)
-        self._count(everyone, self._path_groups(everyone, self.longest, self.space))
+        self._count(everyone, self._path_groups(everyone, self.longest))
         if self.restless.any():  # a long ship, whose rear has yet to reach what its front left
-            self.census, self.restless[:] = Census(self.census.space), True
+            self._begin(self.census.space)
             self._count(everyone, np.zeros_like(everyone))
         return self._finished()
 
@@ -128,11 +139,17 @@ class Sorter:
         self.census.unsettled, self.census.restless = int(self.restless.sum()), self.restless
         return self.census
 
-    def _path_groups(self, rows: Ints, horizon: int, space: Space) -> Ints:
+    def _path_groups(self, rows: Ints, horizon: int) -> Ints:
+        chosen = rows.tobytes()
+        for (same_rows, nearer), groups in self._groups.items():
+            if same_rows == chosen and (nearer == horizon or (nearer < horizon and not np.ptp(groups))):
+                return groups  # longer paths cannot part what is one group already
         cells = self.cells.take(rows)
-        covered = self.tracer.paths(cells, space, horizon, 8 * len(rows) + 2000)
+        covered = self.tracer.paths(cells, self.space, horizon, 8 * len(rows) + 2000)
         order = np.lexsort(np.concatenate([covered, cells.points]).T)
-        return clusters(covered, self.tracer.reach, space)[order[np.flatnonzero(order >= len(covered)) - 1]]
+        groups = clusters(covered, self.tracer.reach, self.space)[order[np.flatnonzero(order >= len(covered)) - 1]]
+        self._groups[chosen, horizon] = groups
+        return groups
 
     def _count(self, rows: Ints, groups: Ints) -> None:
         """Add the groups that repeat to the census."""
@@ -180,8 +197,7 @@ class Sorter:
         details = self.cells.details and self.cells.details.take(rows)
         group = CellList(offsets, self.cells.states[rows], details)
         if len(rows) > SMALL_GROUP:
-            repeats = self.tracer.period_of(group, self.longest, largest_phase(len(rows)))
-            return self._examine(group) if repeats else _Contents()
+            return self._examine(group) if self.period_of(group, self.longest) else _Contents()
         shape = offsets.tobytes(), group.states.tobytes(), details and details.key
         key = self.tracer, self.longest, self.only_gliders, shape
         if (contents := _remembered.get(key)) is None:

@@ -24,11 +24,13 @@ from pondlife.discovery.objects.seams import layouts, seams_only, separation, wr
 from pondlife.discovery.objects.sorting import LONGEST_PERIOD, NEAR_HORIZON
 from pondlife.discovery.objects.twists import folded, unfold
 from pondlife.system.arrays import Array, Ints
+from pondlife.system.memory import reserving
 
 PART_OF_MORE = "it is part of something larger"
 
 _MOST_CELLS_NEARBY = 4000
 _FURTHEST_NEARBY = 1024
+_BYTES_PER_CELL = 300  # at the peak of a census, with the paths that it lists
 
 
 class _Scene(NamedTuple):
@@ -49,7 +51,8 @@ def _scene(run: Run, near: Point | None = None, *, one_object: bool = False) -> 
         cells = cells.cropped(Box(*(tuple(at + sign * _FURTHEST_NEARBY for at in near) for sign in (-1, 1))))
     if one_object and run.space.topology == UNBOUNDED and cells.bounds:
         check_size(cells.population, cells.bounds)  # before the time is spent to list them
-    return _Scene(cells.listed(), tracer_for(run.automaton, settings), seams_only(run.space))
+    with reserving(_BYTES_PER_CELL * cells.population, f"Sorting {cells.population:,} cells into objects"):
+        return _Scene(cells.listed(), tracer_for(run.automaton, settings), seams_only(run.space))
 
 
 def identify_world(run: Run, generations: int = DEFAULT_GENERATIONS) -> Identity:

@@ -5,11 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from pondlife.automata.life.tiled.stepping import lead, new_team
-from pondlife.automata.life.tiled.tiles import COUNT, FIRST_TILE, ROWS, Tiles, empty_pool, present_rows
-from pondlife.automata.life.tiled.transfer import count_cells, get_points, put_points
+from pondlife.automata.life.tiled.tiles import (
+    COUNT,
+    FIRST_TILE,
+    LAST_WORK,
+    ROWS,
+    STEPS,
+    Tiles,
+    empty_pool,
+    present_rows,
+)
+from pondlife.automata.life.tiled.transfer import Triple, count_cells, find_bounds, get_points, put_points
 from pondlife.core.objects.clusters import site_key
 from pondlife.core.streams import mix
 from pondlife.kernels.jit import inline_kernel, kernel
+from pondlife.kernels.native import peek
 from pondlife.kernels.vectors import LANES, count_vector_bits, load
 from pondlife.system.arrays import Bytes, Ints, Words
 
@@ -17,6 +27,7 @@ from pondlife.system.arrays import Bytes, Ints, Words
 DIED, GREW, UNFINISHED, OUT_OF_ROOM, TRAIL_FULL = -1, -2, -3, -4, -5
 
 NO_BUDGET = 1 << 62
+_STEPS_BETWEEN_COUNTS = 4
 
 
 class Probe(NamedTuple):
@@ -121,3 +132,44 @@ def count_populations(tiles: Tiles, team: Ints, counts: Ints, largest: int) -> i
         if not 0 < counts[index] <= largest:
             return index + 1
     return len(counts)
+
+
+@kernel
+def seek_outline(tiles: Tiles, team: Ints, last: int, wanted: int, size: Triple, largest: int) -> int:
+    """Step until there are `wanted` cells in a box of this `size`, and return 0; or say why it stopped.
+
+    That is UNFINISHED at step `last`, and DIED also once nothing more can happen.
+    """
+    state = tiles.state
+    while state[STEPS] < last:
+        if state[STEPS] > 2 and not state[LAST_WORK]:
+            return DIED
+        if not lead(tiles, team, 1, NO_BUDGET):
+            return OUT_OF_ROOM
+        population = count_cells(tiles)[0]
+        if population == wanted:
+            low, high = find_bounds(tiles)
+            if (high[0] - low[0], high[1] - low[1], high[2] - low[2]) == size:
+                return 0
+        elif not 0 < population <= largest:
+            return GREW if population else DIED
+    return UNFINISHED
+
+
+@kernel
+def cover(tiles: Tiles, team: Ints, covered: Words, last: int, largest: int) -> int:
+    """Add each generation's cells to `covered`, which has a plane for each tile. Stops as `seek_outline` does."""
+    state = tiles.state
+    while True:
+        for tile in range(FIRST_TILE, state[COUNT]):
+            at = present_rows(tiles, tile)
+            for row in range(ROWS):
+                covered[tile, row] |= np.uint64(peek(tiles.words, at + row))
+        if state[STEPS] >= last:
+            return UNFINISHED
+        if state[STEPS] > 2 and not state[LAST_WORK]:
+            return DIED
+        if not state[STEPS] % _STEPS_BETWEEN_COUNTS and count_cells(tiles)[0] > largest:
+            return GREW
+        if not lead(tiles, team, 1, NO_BUDGET):
+            return OUT_OF_ROOM

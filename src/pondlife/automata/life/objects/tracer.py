@@ -14,15 +14,18 @@ from pondlife.automata.life.objects.probe import (
     NO_BUDGET,
     OUT_OF_ROOM,
     TRAIL_FULL,
+    UNFINISHED,
     Probe,
     advance_alone,
     count_populations,
+    cover,
     new_probe,
+    seek_outline,
     trace,
 )
 from pondlife.automata.life.objects.soups import FieldSoupRun
-from pondlife.automata.life.tiled.field import ALONE, Field, solid_points
-from pondlife.automata.life.tiled.tiles import COUNT, LAST_WORK, TILE_BYTES, Tiles, new_tiles
+from pondlife.automata.life.tiled.field import ALONE, Field, solid, solid_points
+from pondlife.automata.life.tiled.tiles import ROWS, TILE_BYTES, Tiles, new_tiles
 from pondlife.core.automaton import Automaton
 from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.objects.open_space import open_space
@@ -43,7 +46,6 @@ _CELLS_PER_TILE = 32
 _SMALL_TRAIL = _CELLS_PER_TILE * _SMALL_ROOM
 _MOST_TRAIL_CELLS = 1 << 22
 _MOST_QUICK_STEPS = 4096
-_STEPS_BETWEEN_COUNTS = 4
 _TILES_BETWEEN_PAUSES = 200_000
 _scratch = threading.local()
 
@@ -141,15 +143,14 @@ class LifeTracer(Tracer):
         field = self._field_with(cells, None)
         bounds, points = field.bounds, field.points()
         while bounds and field.steps < generations:
-            field.advance(1)
-            population = field.population
-            if population == len(points) and not field.steps % self.cycle and (box := field.bounds):
-                if box.size == bounds.size and np.array_equal(field.points() - box.start, points - bounds.start):
-                    return field.steps
-            elif not 0 < population <= largest:
+            last = _next_pause(field, generations)
+            stop = seek_outline(field.tiles, ALONE, last, len(points), solid(bounds.size, 1), largest)
+            if stop == OUT_OF_ROOM:
+                field.grow()
+            elif stop in (DIED, GREW):
                 break
-            if field.steps > 2 and not field.tiles.state[LAST_WORK]:
-                break
+            elif not stop and not field.steps % self.cycle and not np.ptp(field.points() - points, axis=0).any():
+                return field.steps
         return 0
 
     def paths(self, cells: CellList, space: Space, generations: int, largest: int) -> Ints:
@@ -209,15 +210,18 @@ class LifeTracer(Tracer):
 
 def _swept(field: Field, generations: int, largest: int) -> Iterator[tuple[Ints, np.ndarray]]:
     """The places of tiles and all that they held over the next generations: once for each pool that the field uses."""
-    tiles, going_on = field.tiles, True
-    covered = np.zeros_like(tiles.words[:, 0])
-    while going_on:
-        count = tiles.state[COUNT]
-        covered[:count] |= tiles.words[:count, field.steps & 1]
-        going_on = field.steps + 1 < generations and (field.steps < 3 or tiles.state[LAST_WORK] > 0)
-        if going_on := going_on and (field.steps % _STEPS_BETWEEN_COUNTS > 0 or field.population <= largest):
-            field.advance(1)
-        if not going_on or field.tiles is not tiles:
-            used = covered.any(axis=1)
-            yield tiles.places[used], covered[used]
-            tiles, covered = field.tiles, np.zeros_like(field.tiles.words[:, 0])
+    stop = OUT_OF_ROOM
+    while stop == OUT_OF_ROOM:
+        tiles, stop = field.tiles, UNFINISHED
+        covered, last = np.zeros((len(tiles.places), ROWS), np.uint64), -1
+        while stop == UNFINISHED and last < generations - 1:
+            stop = cover(tiles, ALONE, covered, last := _next_pause(field, generations - 1), largest)
+        used = covered.any(axis=1)
+        yield tiles.places[used], covered[used]
+        if stop == OUT_OF_ROOM:
+            field.grow()
+
+
+def _next_pause(field: Field, last: int) -> int:
+    """The step at which a kernel returns, so that Ctrl-C is heeded."""
+    return min(last, field.steps + 1 + _TILES_BETWEEN_PAUSES // len(field.tiles.places))
