@@ -20,7 +20,6 @@ from tests.lab.harness import Client, http_client
 
 SHARE_OF_LIBRARY_RATE = 0.7
 ANSWER_SECONDS = 0.05
-MEMORY_GROWTH = 1.1  # from the middle of a long play to its end; checkpoints have filled their budget by then
 
 World = tuple[str, dict[str, Any]]
 
@@ -37,7 +36,7 @@ WORLDS: dict[str, tuple[World, int]] = {
 
 
 @contextmanager
-def _lab(plan: Plan, world: World) -> Iterator[tuple[Client, httpx.Client, psutil.Process]]:
+def running_lab(plan: Plan, world: World) -> Iterator[tuple[Client, httpx.Client, psutil.Process]]:
     command = [*PONDLIFE, "lab", "--no-browser", "--port", "0"]
     environment = os.environ | {"PONDLIFE_DATA_DIR": str(plan.folder / "lab")}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
@@ -53,7 +52,7 @@ def _lab(plan: Plan, world: World) -> Iterator[tuple[Client, httpx.Client, psuti
             server.terminate()
 
 
-def _watch(client: Client, seconds: float) -> tuple[float, int, int]:
+def watch(client: Client, seconds: float) -> tuple[float, int, int]:
     """Take frames for a while. Returns the time from the first to the last, and the frames and steps in it."""
 
     def next_frame() -> tuple[float, int, int]:
@@ -67,15 +66,15 @@ def _watch(client: Client, seconds: float) -> tuple[float, int, int]:
     return last[0] - first[0], last[1] - first[1], last[2] - first[2]
 
 
-def _play(client: Client, rate: float | None) -> None:
+def play(client: Client, rate: float | None) -> None:
     client.do("pace", rate=rate)
     client.do("play", playing=True)
 
 
 def _frame_time(plan: Plan, world: World) -> Sample:
-    with _lab(plan, world) as (client, _, _):
-        _play(client, 120)
-        seconds, frames, _ = _watch(client, plan.pick(4, 0.2))
+    with running_lab(plan, world) as (client, _, _):
+        play(client, 120)
+        seconds, frames, _ = watch(client, plan.pick(4, 0.2))
     return Sample(seconds / frames)
 
 
@@ -84,9 +83,9 @@ def _flat_out(plan: Plan, world: World) -> tuple[Side, Side]:
     span = [1, 2]
 
     def in_lab() -> Sample:
-        with _lab(plan, world) as (client, _, _):
-            _play(client, None)
-            seconds, _, steps = _watch(client, plan.pick(4, 0.2))
+        with running_lab(plan, world) as (client, _, _):
+            play(client, None)
+            seconds, _, steps = watch(client, plan.pick(4, 0.2))
             span[:] = client.latest["frame"]["steps"] - steps, steps
         return Sample(seconds / steps)
 
@@ -102,45 +101,27 @@ def _flat_out(plan: Plan, world: World) -> tuple[Side, Side]:
 def _slowest_answer(plan: Plan, world: World) -> Sample:
     automaton = find_automaton(world[0])
     path = [[20] * automaton.dimensions, [60, 60, 20][: automaton.dimensions]]
-    with _lab(plan, world) as (client, http, _):
+    with running_lab(plan, world) as (client, http, _):
         asks: list[Callable[[], Any]] = [
             partial(client.do, "stroke", path=path, brush=automaton.brushes[0].name, side=3),
             partial(client.do, "play", playing=False),
         ]
         asks[0]()  # may compile
         before = http.post("/api/search", json={"plan": "deep"}).json()["trials"]
-        _play(client, None)
+        play(client, None)
         while http.get("/api/search").json()["trials"] <= before:
-            _watch(client, 0.2)
+            watch(client, 0.2)
         times = []
         gc.freeze()  # or a pass over this client's own objects would be timed as the lab's
         for _ in range(plan.pick(40, 2)):
-            _play(client, None)
-            _watch(client, 0.05)
+            play(client, None)
+            watch(client, 0.05)
             for ask in asks:
                 start = perf_counter()
                 ask()
                 times.append(perf_counter() - start)
         gc.unfreeze()
     return Sample(max(times))
-
-
-def _long_play(plan: Plan, world: World) -> Case:
-    resident: list[int] = []
-
-    def sample() -> Sample:
-        with _lab(plan, world) as (client, _, server):
-            _play(client, None)
-            start = perf_counter()
-            for _ in range(2):
-                _watch(client, plan.pick(300, 0.5))
-                resident.append(server.memory_info().rss)
-        return Sample(perf_counter() - start, peak_bytes=max(resident))
-
-    side = Side("Pondlife", sample, warm_up=False, most_repeats=1)
-    return Case(
-        "Ten minutes flat out: memory stays flat", side, check=lambda: resident[-1] < MEMORY_GROWTH * resident[-2]
-    )
 
 
 def cases(plan: Plan) -> Iterator[Case]:
@@ -150,4 +131,3 @@ def cases(plan: Plan) -> Iterator[Case]:
         yield Case(f"{title}: a step, flat out", in_lab, [Peer(in_library, SHARE_OF_LIBRARY_RATE, same_job=False)])
         answer = Side("Pondlife", partial(_slowest_answer, plan, world))
         yield Case(f"{title}: slowest pause or paint, flat out and searching", answer, limit=ANSWER_SECONDS)
-    yield _long_play(plan, WORLDS["Amoeba 1024²"][0])
