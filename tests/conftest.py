@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -17,6 +18,10 @@ settings.load_profile("pondlife")
 # Containers often forbid bytecode files, and then each of a hundred processes would compile the whole source again.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+gc.set_threshold(
+    50_000
+)  # or the plain models, which make tuples by the million, set off pass after pass over everything
 
 
 def require(available, reason):

@@ -12,7 +12,8 @@ from benchmarks.peers import arrays, fingerprints
 
 
 @pytest.fixture
-def plan(tmp_path):
+def plan(tmp_path, monkeypatch):
+    monkeypatch.setattr("gc.collect", lambda: 0)  # before each sample, which is slow with all the tests in memory
     return Plan(seed=1, stretch=0.9, repeats=3, smoke=False, folder=tmp_path, peer_python=sys.executable)
 
 

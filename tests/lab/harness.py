@@ -1,15 +1,18 @@
 """A real lab on a loopback port of its own, and a client that speaks to it as the page does."""
 
+import asyncio
 import json
 import secrets
 import ssl
 import struct
 import threading
 import time
+from types import SimpleNamespace
 from urllib.parse import urlencode, urlsplit
 
 import httpx
 import numpy as np
+import uvicorn.server
 from websockets.sync.client import connect
 
 from pondlife.lab.server.access import owner_token
@@ -19,12 +22,17 @@ from pondlife.lab.server.serve import listen, make_server
 PATIENCE = 180  # seconds; a first run compiles
 _NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # plain HTTP needs none, and they are slow to load
 
+# Uvicorn naps twice for a tenth of a second on its way out, which over hundreds of labs comes to most of a minute.
+uvicorn.server.asyncio = SimpleNamespace(**vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 10)})
+
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    """Asks less often as time passes, since a request or a screenshot takes the processor from what is awaited."""
+    start = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        assert waited < PATIENCE, "the condition never held"
+        time.sleep(min(0.005 + waited / 5, 0.1))
     return found
 
 

@@ -19,10 +19,12 @@ def advance(cells, rule, generations):
     """An array of x, y, z after some generations in unbounded space. Each cell is one number meanwhile."""
     birth, survival, letter = read_rule(rule)
     around, sites = np.array(offsets(3, letter)) @ _STRIDES, (np.reshape(cells, (-1, 3)) + _MIDDLE) @ _STRIDES
+    lives = np.array([[count in counts for count in range(27)] for counts in (birth, survival)])
     for _ in range(generations):
         near, counts = np.unique(np.concatenate([sites, (sites[:, None] + around).ravel()]), return_counts=True)
-        alive = np.isin(near, sites)
-        sites = near[np.where(alive, np.isin(counts - 1, list(survival)), np.isin(counts, list(birth)))]
+        alive = np.zeros(len(near), int)
+        alive[np.searchsorted(near, sites)] = 1
+        sites = near[lives[alive, counts - alive]]
     return sites[:, None] // _STRIDES % (1 << 16) - _MIDDLE
 
 

@@ -1,7 +1,7 @@
 """Confirming objects and judging trials, plainly."""
 
 import re
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def islands(cells):
     while remaining:
         island = [remaining.pop()]
         for cell in island:
-            touching = {other for other in remaining if max(abs(a - b) for a, b in zip(cell, other, strict=True)) == 1}
+            touching = remaining.intersection(product(*((at - 1, at, at + 1) for at in cell)))
             remaining -= touching
             island += touching
         found.append(set(island))

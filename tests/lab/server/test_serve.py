@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -25,7 +26,8 @@ def running(*options, ending=signal.SIGINT, **environment):
     """Yields the printed address and token. The lab must then stop at `ending`, with nothing to complain of."""
     command = [sys.executable, "-m", "pondlife", "lab", *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, env=os.environ | environment, **pipes) as process:
+    heeding = partial(signal.signal, ending, signal.SIG_DFL)  # under nohup, the lab would inherit ignoring SIGHUP
+    with subprocess.Popen(command, env=os.environ | environment, preexec_fn=heeding, **pipes) as process:
         try:
             yield re.search(r"(http://127\.0\.0\.1:\d+)/\?token=(\w+)$", process.stdout.readline()).groups()
         finally:

@@ -49,7 +49,8 @@ def test_a_folded_box_steps_as_the_whole_pattern_does(letter):
         met, *after = step_first_box(stepping.new_stepper(rule), rows, shadow, folds, (Region.only(rule).live, 0))
         assert met == stepping.DECIDED
         assert tuple(after) == box.measure(rows, box.BOX, box.EVERYWHERE)
-        assert as_set(whole(rows, box.BOX, folds)) == as_set(advance(whole(rows, 0, folds), str(rule), 1))
+        ours, expected = whole(rows, box.BOX, folds), advance(whole(rows, 0, folds), str(rule), 1)
+        assert np.array_equal(ours[np.lexsort(ours.T)], expected[np.lexsort(expected.T)])
 
 
 def test_a_step_stops_at_an_undecided_count_only_if_it_matters():
