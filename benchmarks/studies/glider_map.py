@@ -192,16 +192,18 @@ def main() -> None:
     parser.add_argument("--picture", type=Path)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    maps = {}
+    maps, codes = {}, set()
     for period, size, symmetry in (each.split(",") for each in options.map or MAPS):
         if not (path := options.folder / f"{period}-{size}-{symmetry}.json").exists():
             path.write_text(json.dumps(survey(read_box(size), int(period), symmetry, 60 * options.minutes)))
         title = f"Period {period}, within {size}, {'square symmetry' if symmetry == 'square' else 'any shape'}"
-        maps[title] = report(int(period), symmetry, json.loads(path.read_text()), options.soups)
+        maps[title] = report(int(period), symmetry, result := json.loads(path.read_text()), options.soups)
+        codes.update(glider["code"] for glider in result["gliders"])
     verdicts = np.array(list(maps.values()))
     found = np.isin(verdicts, ("both", "solver")).any(axis=0)
     print(f"In all, {found.sum():,} rules have one of these, and {(verdicts == 'none').all(axis=0).sum():,} have none.")
     if options.soups:
+        print(f"Soups missed {sum(code not in options.soups for code in codes):,} of {len(codes):,} distinct gliders.")
         missed = found & ~flown([vars(entry) for entry in options.soups.gliders()])
         print(f"In {missed.sum():,} of the former, no glider from the soups flies, of any period:")
         print(*(SPACE[index] for index in np.flatnonzero(missed)[:20]))
