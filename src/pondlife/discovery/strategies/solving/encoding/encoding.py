@@ -72,10 +72,11 @@ class Encoding:
 
 def memory_needed(question: Question, lightest: bool) -> int:
     """About how many bytes the clauses and one solver take, without making either."""
-    rule, sites = question.rules.hull[1], question.period * math.prod(side + 2 for side in question.box)
+    rule = question.rules.hull[1]
+    sites = question.period * math.prod(side + 2 for side in question.box)
     highest = (rule.birth | rule.survival << 1).bit_length() if isinstance(rule, Rule) else 0
     per_site = 512 if not highest else 30 + 6 * highest if len(question.box) == 2 else 20 + 25 * highest
     counted = question.max_population or lightest * math.prod(question.box) // 8
     per_site += 2 * min(counted, math.prod(question.box))
-    images = 2 ** min(len(question.motions), 2)  # that share their clauses, at the least
+    images = 1 << min(len(question.motions), 2)  # that share their clauses, at the least
     return sites * (_BYTES_PER_SITE + per_site * _BYTES_PER_CLAUSE // images)
