@@ -68,6 +68,7 @@ def settling(step):
 JOBS = {
     "a gun": (Job(lambda step: 1e-7 * (1 + step / 100), lambda step, done: 1e-3 / (1 + done)), 10**12),
     "a machine that is slow to learn": (Job(lambda step: 1e-4, lambda step, done: 1e-3 / (1 + done / 100) ** 2), 10**6),
+    "a torus that is slow to repeat": (Job(lambda step: 1e-7, lambda step, done: 1e-4 * (done < 4e5) + 1e-15), 10**13),
     "noise": (Job(lambda step: 1e-4, lambda step, done: 2e-3, NOISE), 10**5),
     "orderly chaos": (Job(lambda step: 1e-4, lambda step, done: 2e-3), 10**5),
     "a slight lead for tiles": (Job(lambda step: 1e-4, lambda step, done: 1.5e-4), 10**5),

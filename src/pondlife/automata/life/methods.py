@@ -30,6 +30,7 @@ _LOSS_SHARE, _STAKE_SHARE = 0.04, 0.15
 _LONG_ODDS = 1e-3
 _LEAST_SOUP = 20_000  # cells; the population of a smaller world falls by chance
 _PATIENCE = 0.25  # seconds that a trial may lose however slow it is
+_LEAST_PACE = 0.1  # a slower trial counts as this, since a finite world leaps only once it has repeated
 _SPACING = 1.25  # of trials and timings, as a factor on the time elapsed
 _CLEAR_LEAD = 8  # a ratio of speeds that no change in the world is likely to reverse
 _SECONDS_PER_BLOCK = 12e-6  # to move a world both ways and take a first jump
@@ -112,7 +113,7 @@ class Chooser:
         """How many seconds a trial may lose, while it goes at this `pace` beside tiles."""
         stake = _STAKE_SHARE * self._step_cost * left * (1 if self._is_hopeful else _LONG_ODDS)
         purse = _LOSS_SHARE * self._elapsed - self._lost + stake
-        return min(purse, _PATIENCE + self._price + stake * pace**2)
+        return min(purse, _PATIENCE + self._price + stake * max(pace, _LEAST_PACE) ** 2)
 
     def _weigh(self, tiled: Backend) -> None:
         blocks, population = tiled.blocks()[1], tiled.population

@@ -44,8 +44,12 @@ def beyond(space: Space, tree: CellTree, bounds: Box, depth: int) -> CellList:
         return _across_seams(space, tree)
     world = inside(space, bounds, 0)
     around = Box(tuple(at - depth for at in world.start), tuple(at + depth for at in world.stop))
+    axes = zip(space.edges, *bounds, space.size, strict=True)
     shifts = product(
-        *((0, -side, side) if edge == TORUS else (0,) for side, edge in zip(space.size, space.edges, strict=True))
+        *(
+            [0, *[-side] * (side - high < depth), *[side] * (low < depth)] if edge == TORUS else [0]
+            for edge, low, high, side in axes
+        )
     )
     parts = [tree.moved(shift).cropped(around).listed() for shift in shifts if any(shift)]
     parts.append(CellList.alive(np.empty((0, space.dimensions), np.int64)))
