@@ -13,7 +13,7 @@ _TABLE = re.compile(r"^(<!-- (parameters|presets):(\w+) -->\n).*?^(?=<!-- end --
 
 
 def pages() -> list[Path]:
-    return [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    return [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def with_tables(text: str) -> str:

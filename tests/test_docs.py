@@ -1,20 +1,35 @@
 """The manual's examples run, its links lead somewhere, and its generated tables are current.
 
-A page's `python` blocks, and the `$ pondlife ...` lines of its `console` blocks, run in order in one empty folder.
+A page's examples run in order in one empty folder:
+
+- `python` blocks, as they stand.
+- `console` blocks: each `$ pondlife` line as it stands. The lines below it must be among those that it prints, in
+  order, with `...` for any text.
+- `sh` blocks, which hold what would not end soon. The lab opens its source but serves nothing, a search gets a moment,
+  and a command for a cluster or a GPU is only parsed. Of other programs' lines, the extras and modules must exist.
 """
 
+import io
 import re
 import shlex
+import sys
+import tomllib
 from contextlib import redirect_stdout
-from pathlib import Path
+from importlib.util import find_spec
+from unittest.mock import patch
 from urllib.parse import unquote, urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
+from typer.main import get_command
 
 from docs.update_tables import ROOT, pages, with_tables
 from pondlife.automata import all_automata
-from pondlife.cli import execute
+from pondlife.cli import app, execute
+
+EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
+#: Languages of blocks that quote a file or a piece of code, and so are no examples to run.
+QUOTATIONS = {"text", "toml", "yaml", "html"}
 
 each_page = pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
 
@@ -25,27 +40,55 @@ def parse(page):
 
 def run_examples(page):
     namespace = {"__name__": "__main__"}
-    for block in parse(page):
+    for block in (token for token in parse(page) if token.type == "fence"):
+        lines = block.content.replace("\\\n", " ")
         if block.info == "python":
             # Padded, so that a traceback gives the page's own line numbers.
             exec(compile("\n" * (block.map[0] + 1) + block.content, page, "exec"), namespace)
         elif block.info == "console":
-            for line in re.findall(r"^\$ (.*)", block.content.replace("\\\n", " "), re.MULTILINE):
-                run_command(line)
+            for command, *shown in map(str.splitlines, re.split(r"^\$ ", lines, flags=re.MULTILINE)[1:]):
+                check_output(run_pipeline(command), shown)
+        elif block.info == "sh":
+            for line in lines.splitlines():
+                rehearse(line)
+        else:
+            assert block.info in QUOTATIONS, f"line {block.map[0] + 1}: nothing runs a block of {block.info!r}"
 
 
-def run_command(line):
+def run_pipeline(line):
+    """What the last of its commands prints."""
+    printed = b""
+    for command in line.split(" | "):
+        program, *arguments = shlex.split(command, comments=True)
+        assert program == "pondlife", line
+        with (
+            patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(printed))),
+            redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)) as output,
+            patch("pondlife.lab.server.serve.serve"),
+        ):
+            assert execute(arguments) == 0, line
+        printed = output.buffer.getvalue()
+    return printed.decode()
+
+
+def check_output(printed, shown):
+    remaining = iter(printed.splitlines())
+    for line in shown:
+        pattern = ".*".join(map(re.escape, line.split("...")))
+        assert any(re.fullmatch(pattern, each.rstrip()) for each in remaining), f"`{line}` is not in:\n{printed}"
+
+
+def rehearse(line):
     program, *arguments = shlex.split(line, comments=True)
-    hint = f"`{line}` cannot run in the tests; put it in an `sh` block"
-    assert program == "pondlife", hint
-    assert arguments, hint
-    assert arguments[0] != "lab" or "--help" in arguments, hint
-    assert not {"|", "<", "&&", ";"} & set(arguments), hint
-    if arguments[-2:-1] == [">"]:
-        with Path(arguments[-1]).open("w", encoding="utf-8") as file, redirect_stdout(file):
-            assert execute(arguments[:-2]) == 0, line
+    if program != "pondlife":
+        for extras in re.findall(r"(?:\.\[|--extra )([\w,]+)", line):
+            assert set(extras.split(",")) <= EXTRAS.keys(), line
+        for module in re.findall(r"python -m ((?:benchmarks|tests)[\w.]*)", line):
+            assert find_spec(module), line
+    elif re.search("--scheduler|cuda|wireworld", line):  # test_new_automaton.py installs the last, and runs those
+        get_command(app).commands[arguments[0]].make_context(arguments[0], arguments[1:])
     else:
-        assert execute(arguments) == 0, line
+        run_pipeline(shlex.join([program, *arguments, *["--minutes", "0.001"] * (arguments[:1] == ["search"])]))
 
 
 def anchors(page):
@@ -95,7 +138,7 @@ def test_every_automaton_has_its_tables(automaton):
 
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page.name for page in pages()[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in pages()[1:] if page.relative_to(ROOT).as_posix() not in readme] == []
 
 
 def test_these_checks_can_fail(tmp_path):
@@ -105,7 +148,25 @@ def test_these_checks_can_fail(tmp_path):
     page.write_text("```python\nzero = 0\n```\n\n```python\n1 / zero\n```\n")
     with pytest.raises(ZeroDivisionError):
         run_examples(page)
-    page.write_text("```console\n$ pondlife run \\\n    nothing-at-all\n```\n")
-    with pytest.raises(AssertionError, match="nothing-at-all"):
-        run_examples(page)
     assert "`battle` (default)" in with_tables("<!-- presets:amoeba -->\n<!-- end -->\n")
+
+
+@pytest.mark.parametrize(
+    ("language", "example", "complaint"),
+    [
+        ("console", "$ pondlife run \\\n    nothing-at-all", "nothing-at-all"),
+        ("console", "$ pondlife --version\npondlife 99...", "is not in"),
+        ("console", "$ pondlife run life/glider --out - | pondlife run -\n...population 6...", "is not in"),
+        ("sh", "pondlife lab life/nothing-at-all", "nothing-at-all"),
+        ("sh", "pondlife search --plan nothing-at-all", "nothing-at-all"),
+        ("sh", "pondlife search --device cuda --nothing-at-all", "No such option"),
+        ("sh", 'pip install ".[solver,nothing]"', "nothing"),
+        ("sh", "uv run python -m benchmarks.nothing", "nothing"),
+        ("bash", "pondlife list", "nothing runs"),
+    ],
+)
+def test_a_wrong_command_fails(language, example, complaint, tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(f"```{language}\n{example}\n```\n")
+    with pytest.raises(Exception, match=complaint):
+        run_examples(page)

@@ -103,7 +103,7 @@ def test_a_newer_version_and_an_oversized_drawing_are_refused():
 
 
 def test_the_manual_is_enough_to_read_a_code():
-    manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "stored-formats.md").read_text(encoding="utf-8")
     dictionary = re.search(r"without its line breaks:\s+```text(.*?)```", manual, re.DOTALL)[1].replace("\n", "")
     assert dictionary.encode() == share.DICTIONARY
     body = pondlife.load("#CXRLE Pos=-2,300\no999bo!").share()[len("pond1-") : -8]
