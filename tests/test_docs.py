@@ -6,7 +6,8 @@ A page's examples run in order in one empty folder:
 - `console` blocks: each `$ pondlife` line as it stands. The lines below it must be among those that it prints, in
   order, with `...` for any text.
 - `sh` blocks, which hold what would not end soon. The lab opens its source but serves nothing, a search gets a moment,
-  and a command for a cluster or a GPU is only parsed. Of other programs' lines, the extras and modules must exist.
+  a gallery one object, and a command for a cluster or a GPU is only parsed. Of other programs' lines, the extras and
+  modules must exist.
 """
 
 import io
@@ -30,6 +31,7 @@ from pondlife.cli import app, execute
 EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
 #: Languages of blocks that quote a file or a piece of code, and so are no examples to run.
 QUOTATIONS = {"text", "toml", "yaml", "html"}
+CUT_SHORT = {"search": ("--minutes", "0.001"), "catalog": ("--limit", "1")}
 
 each_page = pytest.mark.parametrize("page", pages(), ids=lambda page: page.name)
 
@@ -85,10 +87,10 @@ def rehearse(line):
             assert set(extras.split(",")) <= EXTRAS.keys(), line
         for module in re.findall(r"python -m ((?:benchmarks|tests)[\w.]*)", line):
             assert find_spec(module), line
-    elif re.search("--scheduler|cuda|wireworld", line):  # test_new_automaton.py installs the last, and runs those
+    elif re.search("--scheduler|cuda|wireworld|clock.pond", line):  # test_new_automaton.py runs Wireworld's
         get_command(app).commands[arguments[0]].make_context(arguments[0], arguments[1:])
     else:
-        run_pipeline(shlex.join([program, *arguments, *["--minutes", "0.001"] * (arguments[:1] == ["search"])]))
+        run_pipeline(shlex.join([program, *arguments, *CUT_SHORT.get(arguments[0], ())]) if arguments else line)
 
 
 def anchors(page):
