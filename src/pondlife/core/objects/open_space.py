@@ -55,6 +55,7 @@ class LoneRun:
         self._space = space or (open_space(cells.dimensions) if UNBOUNDED in automaton.topologies else None)
         self._reach = automaton.reach(settings)
         self._method = AUTO if may_leap else stepwise_method(automaton)
+        self._known_bounds: Box | None = None
         self._open(cells, phase, 0)
 
     @property
@@ -140,6 +141,6 @@ class LoneRun:
             cells = cells.moved(tuple(map(neg, self._origin)))
         opening = Opening(DRAWN, pattern=cells, generation=phase)
         self._recipe = Recipe(self._automaton, space, self._settings, opening, method=self._method)
-        self._known_bounds: Box | None = None
+        self._known_bounds = None
         self.engine, self._first_phase = open_engine(self._recipe), phase
         self._draws_before = draws - self.engine.draws

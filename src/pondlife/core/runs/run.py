@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
 
+import numpy as np
+
 from pondlife.core.automaton import EVERY_RULE, Keywords
-from pondlife.core.cells.forms import Cells
+from pondlife.core.cells.forms import CellList, Cells
 from pondlife.core.engine import open_engine, restore_state, saved_state
 from pondlife.core.keywords import OPENING_KEYWORDS, read_keywords, read_rules
 from pondlife.core.recipe import DRAWN, Recipe, revise_recipe, running_among
@@ -240,10 +242,14 @@ class Run(RunState):
 
     @classmethod
     def from_record(cls, record: Record) -> Self:
-        run, past = cls(record.recipe), record.edits[: made_by(record.edits, record.steps)]
+        recipe, past = record.recipe, record.edits[: made_by(record.edits, record.steps)]
         if record.snapshot is None:
-            run.replay(past, record.steps)
+            run = cls(recipe).replay(past, record.steps)
         else:
+            # The snapshot replaces a drawing. A soup is still laid out, to refuse one that is too large to rewind to.
+            nothing = recipe.opening.pattern and CellList.alive(np.empty((0, recipe.space.dimensions)))
+            run = cls(replace(recipe, opening=replace(recipe.opening, pattern=nothing)))
+            run.recipe = recipe
             if changes := [edit for edit in past if isinstance(edit, Change)]:
                 run.clear().apply(changes[-1])
             if record.steps > run.engine.most_steps:

@@ -27,7 +27,7 @@ def take_census(cells: CellList, tracer: Tracer, space: Space) -> Census:
     census = sort_objects(cells, tracer, space)
     if not census.unsettled:
         return census
-    found, free = [], np.ones(cells.population, bool)
+    found, free, watched = [], np.ones(cells.population, bool), set[bytes]()
     for groups in census.groupings:
         points, sizes = joined(cells.points[groups.rows], groups.names, space), np.bincount(groups.names)
         restless = census.restless[groups.rows] & free[groups.rows]
@@ -35,6 +35,9 @@ def take_census(cells: CellList, tracer: Tracer, space: Space) -> Census:
             members = np.flatnonzero((groups.names == name) & free[groups.rows])
             members = members[np.lexsort(points[members].T)]
             rows, anchor = groups.rows[members], points[members[0]]
+            if rows.tobytes() in watched:  # at a further horizon
+                continue
+            watched.add(rows.tobytes())
             group = Frame(replace(cells.take(rows), points=points[members] - anchor))
             for grower in _running_growers(group, tracer):
                 own = _own_cells(grower, group, census.restless[rows]) & free[rows]
