@@ -8,6 +8,7 @@ from pondlife.discovery.catalogue.atlas import is_new
 from pondlife.discovery.catalogue.names import TRIAL_PREFIX
 from pondlife.discovery.objects.identity import Identity
 from pondlife.discovery.strategies.plan import Conclusion, Plan
+from pondlife.discovery.strategies.results import Survivor
 from pondlife.discovery.tabular.listing import Line, Listing
 from pondlife.discovery.tabular.table import Table, Tabular
 from pondlife.system.words import counted
@@ -49,16 +50,8 @@ class Entry(Identity):
         return fields | {"seed": None if seed is None else str(seed), "new": self.new}
 
 
-@dataclass(frozen=True)
-class TrialEntry:
-    """A trial that survived the last stage."""
-
-    rule: str
-    density: float
-    seed: int
-    verdict: str
-    generation: int
-    population: int
+class TrialEntry(Survivor):
+    """A survivor as the catalogue names it."""
 
     @property
     def name(self) -> str:

@@ -116,7 +116,11 @@ class Ledger:
                 ],
             )
             database.executemany(
-                insertion("trials"), [(search, *trial[:2], str(trial.seed), *trial[3:]) for trial in results.survivors]
+                insertion("trials"),
+                [
+                    (search, it.rule, it.density, str(it.seed), it.verdict, it.generation, it.population)
+                    for it in results.survivors
+                ],
             )
             if proof := results.proof:  # another process may have finished it meanwhile
                 replacing = insertion(

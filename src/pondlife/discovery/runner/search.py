@@ -53,10 +53,6 @@ class Progress:
     def gliders(self) -> int:
         return self.kinds[GLIDER]
 
-    @property
-    def new_gliders(self) -> tuple[Identity, ...]:
-        return tuple(found for found in self.new_objects if found.kind == GLIDER)
-
 
 class Search:
     """`run` works until the plan is finished or `minutes` are up. Other threads may read `progress` and call `stop`.

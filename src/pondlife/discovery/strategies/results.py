@@ -23,7 +23,10 @@ class Tally(NamedTuple):
         return Tally(trials, generations, self.population + later.population, self.squares + later.squares, self.seed)
 
 
-class Survivor(NamedTuple):
+@dataclass(frozen=True)
+class Survivor:
+    """A trial that survived the last stage."""
+
     rule: str
     density: float
     seed: int
