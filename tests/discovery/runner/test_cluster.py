@@ -21,6 +21,8 @@ from tests.discovery.searches import ticking
 FUNNEL = {"birth": "5", "survival": "4-6", "cube": 40, "generations": 120}
 SURVEY = {"rule": "B5/S4,5", "density": 0.2, "soups": 1500, "cube": 40, "generations": 120}
 ENDLESS = SURVEY | {"soups": 10**9}
+#: Dask's processes otherwise wake a hundred times a second to watch themselves.
+UNWATCHED = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms"}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +35,7 @@ def expected(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, expected):
-    with closing(Loopback(tmp_path_factory.mktemp("cluster"))) as loopback:
+    with closing(Loopback(tmp_path_factory.mktemp("cluster"), environment=UNWATCHED)) as loopback:
         yield loopback
 
 
@@ -49,7 +51,7 @@ def client(cluster):
 @pytest.fixture
 def bare(tmp_path):
     """A scheduler with no workers."""
-    with closing(Loopback(tmp_path)) as loopback:
+    with closing(Loopback(tmp_path, environment=UNWATCHED)) as loopback:
         yield loopback
 
 
