@@ -15,7 +15,7 @@ from pondlife.automata.life.forecast import forecast
 from pondlife.automata.life.methods import MOST_TILED_STEPS, SHORTEST_JUMP, Chooser, is_hashed
 from pondlife.automata.life.tiled.field import Field
 from pondlife.core.automaton import AUTO, HASHED, TILED
-from pondlife.core.cells.forms import CellGrid, Cells, bounding_box
+from pondlife.core.cells.forms import BLOCK_SHIFTS, CellGrid, Cells, bounding_box
 from pondlife.core.engine import DigestPart, Engine, Snapshot, stored_array
 from pondlife.core.explanation import Forecast
 from pondlife.core.parameters import Settings
@@ -87,6 +87,9 @@ class LifeEngine(Engine):
         if is_hashed(backend):
             backend.put_pattern(tree)
         else:
+            if tree.lies_within(COORDINATE_LIMIT):  # any want of memory is then told before the blocks are unpacked
+                as_a_row = (tree.block_count << BLOCK_SHIFTS[space.dimensions][0], 1, 1)[: space.dimensions]
+                backend.reserve(Box.at((0,) * space.dimensions, as_a_row))
             backend.put_blocks(*tree.blocks(planes_for(self._rule(settings).states)))
         return backend
 

@@ -16,7 +16,7 @@ from pondlife.system.arrays import aligned_zeros
 
 
 @lru_cache(maxsize=16)
-def _diagram(rule: AnyRule) -> Diagram:
+def diagram_of(rule: AnyRule) -> Diagram:
     return rule.diagram if isinstance(rule, TableRule) else tabulate(rule)
 
 
@@ -24,7 +24,7 @@ class LookupBackend(ByteField):
     _run = lookup.run
 
     def _adopt(self, rule: AnyRule) -> None:
-        self._program = program_for(_diagram(rule), shuffles_bytes())
+        self._program = program_for(diagram_of(rule), shuffles_bytes())
 
     def _plan(self, parts: int) -> lookup.Lookup:
         scratch = aligned_zeros((parts, lookup.SCRATCH_BYTES), np.uint8)

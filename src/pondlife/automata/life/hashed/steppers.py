@@ -1,17 +1,16 @@
 """A rule as the data with which its leaves are stepped."""
 
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
 from pondlife.automata.life.blocks import planes_for
-from pondlife.automata.life.bytewise.lookup_backend import _diagram
+from pondlife.automata.life.bytewise.lookup_backend import diagram_of
 from pondlife.automata.life.bytewise.programs import program_for
 from pondlife.automata.life.hashed import leaves
 from pondlife.automata.life.hashed.leaves import Bits, Lookups, Stepper
 from pondlife.automata.life.logic import TABLE_WORDS, rule_table
-from pondlife.automata.life.tiled.lookup import outcome_vector
+from pondlife.automata.life.tiled.outcomes import outcomes_of
 from pondlife.rules.family import AnyRule
 from pondlife.rules.rule import MOORE, Extension, Rule, TwoStateRule
 from pondlife.system.arrays import Ints, Words, aligned_zeros
@@ -43,9 +42,7 @@ def _rule_words(rule: TwoStateRule) -> Words:
     if isinstance(rule, Rule) and (rule.dimensions == 3 or rule.neighbourhood == MOORE):
         words[:TABLE_WORDS], words[leaves.COUNTS] = rule_table(rule.birth, rule.survival, rule.offsets), True
     else:
-        around = [4 + x + 3 * y for x, y in rule.offsets]
-        outcomes = [rule.next_state(sites[4], [sites[at] for at in around]) for sites in product((0, 1), repeat=9)]
-        words[leaves.OUTCOMES :] = outcome_vector(np.reshape(outcomes, (2,) * 9))
+        words[leaves.OUTCOMES :] = outcomes_of(rule)
     return words
 
 
@@ -56,7 +53,7 @@ def _state_rows(rule: Extension) -> Ints:
 
 
 def _lookups(rule: AnyRule) -> Lookups:
-    diagram = _diagram(rule)
+    diagram = diagram_of(rule)
     program = program_for(diagram, False)
     sites = np.array([1 + x + (1 + y) * leaves.TABLE_SIDE for x, y in diagram.sites])
     cells, entries = (aligned_zeros((2 * leaves.TABLE_CELLS,), kind) for kind in (np.uint8, np.int32))

@@ -1,7 +1,5 @@
 """The tiled backend for Generations, History, and isotropic and MAP rules."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from pondlife.automata.life.blocks import planes_for, recoded
@@ -9,7 +7,7 @@ from pondlife.automata.life.logic import rule_table
 from pondlife.automata.life.tiled import codes as transfer
 from pondlife.automata.life.tiled import layers as layout
 from pondlife.automata.life.tiled.field import Field, solid, solid_points
-from pondlife.automata.life.tiled.lookup import outcome_vector
+from pondlife.automata.life.tiled.outcomes import outcomes_of
 from pondlife.automata.life.tiled.tiles import (
     COUNT,
     EDITED,
@@ -68,7 +66,7 @@ class LayeredField(Field):
         if isinstance(first, Rule):
             table[: layout.LOOKS_UP] = np.tile(rule_table(first.birth, first.survival, first.offsets), 2)
         else:
-            table[layout.OUTCOMES :] = np.concatenate([_outcomes(first), _outcomes(second)])
+            table[layout.OUTCOMES :] = np.concatenate([outcomes_of(first), outcomes_of(second)])
         if history:
             some = (2 << len(first.offsets)) - 2
             self._spreading = Rule(first.dimensions, some, some, first.neighbourhood)
@@ -205,14 +203,6 @@ class LayeredField(Field):
         counts = np.zeros(len(self._codes) - 1, np.int64)
         transfer.count_codes(self.tiles, self._layers, self._depth, self._codes[1:], counts)
         return list(counts.tolist())
-
-
-@lru_cache(maxsize=64)
-def _outcomes(rule: TwoStateRule) -> Words:
-    sites = np.indices((2,) * 9)
-    cases = sum(sites[4 + x + 3 * y] << bit for bit, (x, y) in enumerate(rule.offsets))
-    lives = np.array([[rule.lives(alive, case) for case in range(rule.cases)] for alive in (False, True)], int)
-    return outcome_vector(lives[sites[4], cases])
 
 
 def _two_state_rule(rule: AnyRule) -> TwoStateRule:
