@@ -40,6 +40,8 @@ def reserving(size: int, what: str) -> Iterator[None]:
 
 
 def too_large(size: int, allowance: int, what: str) -> PondlifeError:
+    """An estimated `size` may fall short of the allowance, which the refusal must not seem to meet."""
+    size = max(size, allowance + _MEGABYTE)
     return PondlifeError(
         f"{what} needs {_megabytes(size)} of memory, and the limit is {_megabytes(allowance)} "
         f"(half of what is free, or {_LIMIT_VARIABLE})."

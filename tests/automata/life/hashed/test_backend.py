@@ -109,7 +109,7 @@ def test_collecting_in_the_middle_of_jumps_changes_nothing(collections, name, ke
 def test_a_tree_that_outgrows_its_memory_stops_intact_and_goes_on_later(monkeypatch):
     monkeypatch.setenv("PONDLIFE_MEMORY_MB", "1")
     world = pondlife.create("life", rule="B2/S", size=32, topology="unbounded", method="hashed")
-    with pytest.raises(PondlifeError, match="tree of cells needs"):
+    with pytest.raises(PondlifeError, match=r"tree of cells needs [2-9] MB of memory, and the limit is 1 MB"):
         world.step(10**6)
     monkeypatch.delenv("PONDLIFE_MEMORY_MB")
     twin = pondlife.create("life", rule="B2/S", size=32, topology="unbounded", method="tiled")
