@@ -26,15 +26,15 @@ def whole_view(run: Run, side: int) -> View:
     return window, 1 << (-(-max(window.size) // side) - 1).bit_length()
 
 
-def _grid(run: Run, box: Box, shrink: int) -> Bytes:
+def grid_of(run: Run, box: Box, shrink: int) -> Bytes:
     """Only a hashed engine takes numbers beyond 64 bits, and the camera may still be far out after a Reset."""
     near = run.engine.is_hashed or max(map(abs, (*box.start, *box.stop, shrink))) <= COORDINATE_LIMIT
-    return run.engine.view(box, shrink) if near or run.space.finite else states_in(run.engine, box, shrink)
+    return run.engine.view(box, shrink) if near else states_in(run.engine, box, shrink)
 
 
 def flat_picture(run: Run, view: View | None) -> tuple[Picture, Array]:
     box, shrink = view or whole_view(run, _FIRST_VIEW_SIDE)
-    grid = _grid(run, box, shrink)
+    grid = grid_of(run, box, shrink)
     return Picture(form="grid", start=box.start, shape=grid.shape[::-1], shrink=shrink), grid
 
 
@@ -51,7 +51,7 @@ def solid_picture(run: Run, population: int, view: View | None = None) -> tuple[
         if max(box.size) < POINT_REACH:
             return _points(cells, box, shades, shade_of)
     box, shrink = view or whole_view(run, VOLUME_SIDE)
-    grid = _grid(run, box, shrink)
+    grid = grid_of(run, box, shrink)
     if view and shrink == 1 and run.space.holds(box) and np.count_nonzero(grid) <= MOST_POINTS:
         return _points(CellGrid(grid, box.start).listed(), box, shades, shade_of)
     picture = Picture(form="bits", start=box.start, shape=grid.shape[::-1], shrink=shrink, shades=shades)

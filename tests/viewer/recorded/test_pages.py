@@ -28,6 +28,22 @@ def test_300_steps_of_a_default_world_take_under_2_mb(automaton, tmp_path):
         assert pondlife.load(replay).digest() == world.digest()
 
 
+@pytest.mark.parametrize(
+    ("steps", "box"), [(10**25, None), (10**25, ((0, 0), (99, 99))), (0, ((2**70, 0), (2**70 + 99, 99)))]
+)
+def test_cells_and_boxes_beyond_64_bits_are_recorded(steps, box, tmp_path):
+    world = pondlife.load("bo98bo$2bo98bo$3o96b3o!").step(steps).animate(path := tmp_path / "run.html", 4, box=box)
+    assert [still["counts"] for still in stills_of(recording_in(path))] == [["10"]] * 5
+    assert world.generation == steps + 4
+
+
+@pytest.mark.parametrize("source", ["life", "life3d", "drift"])
+def test_a_vast_box_around_a_finite_world_is_recorded(source, tmp_path):
+    world = pondlife.create(source, size=16, density=0.3)
+    world.animate(path := tmp_path / "run.html", 0, box=[(at,) * len(world.size) for at in (-(2**70), 2**70)])
+    assert stills_of(recording_in(path))[0]["picture"]["shrink"] > 2**59
+
+
 def test_equal_runs_give_equal_pages(tmp_path):
     paths = [tmp_path / f"{name}.html" for name in "abc"]
     pondlife.create("drift", size=24).animate(paths[:2], 5)
@@ -41,6 +57,7 @@ def test_a_page_that_starts_late_offers_its_first_and_last_cells(tmp_path):
     wanted.append(pondlife.pattern(world.animate(path := tmp_path / "run.html", 25, every=10)))
     recording = recording_in(path)
     assert [still["generation"] for still in stills_of(recording)] == ["50", "60", "70", "75"]
+    assert [state["first_generation"] for state in recording["states"]] == ["50"]
     texts = [zlib.decompress(base64.b64decode(it["data"])).decode() for it in recording["keepsakes"] if it["is_text"]]
     assert [pondlife.pattern(text) for text in texts] == wanted
     assert recording["share_notes"] == ["It opens at step 0, and this page starts at 50."]

@@ -6,7 +6,7 @@ import numpy as np
 
 from pondlife.core.cells.forms import CellList
 from pondlife.core.runs.run import Run
-from pondlife.core.space import UNBOUNDED, Box
+from pondlife.core.space import COORDINATE_LIMIT, UNBOUNDED, Box
 from pondlife.system.arrays import Bytes, Ints
 from pondlife.viewer import frames
 from pondlife.viewer.presenter import Presenter
@@ -51,7 +51,7 @@ class Recorder:
         box = window if self._box else _on_lattice(window, run.space.edges, _LATTICE[dimensions])
         listable = population <= _MOST_LISTED[dimensions] and _can_list(box)
         fits = box.volume <= GRID_VOLUME and (dimensions == 2 or max(box.size) <= frames.VOLUME_SIDE)
-        listed = listable and (box.volume > _SPARSE * population or not fits)
+        listed = listable and (box.volume > _SPARSE * population or not fits) and _are_near(box, run.window)
         shrink = 1 if listed or fits else 1 << (-(-max(box.size) // _COARSE_SIDE[dimensions]) - 1).bit_length()
         if shrink > 1:
             box = _on_lattice(box, run.space.edges if self._box is None else (UNBOUNDED,) * dimensions, shrink)
@@ -72,7 +72,7 @@ class Recorder:
         if listed:
             add_cells(self.packer, still, _visible(run, box), box, len(run.automaton.legend))
         else:
-            grid = _shaded(run.engine.view(box, shrink), dimensions, len(run.automaton.legend))
+            grid = _shaded(frames.grid_of(run, box, shrink), dimensions, len(run.automaton.legend))
             self.packer.add_grid(still, grid, run.space.edges)
 
     def _window(self, run: Run) -> Box:
@@ -84,6 +84,7 @@ class Recorder:
             self._edits = len(run.edits)
             state = state_of(run)
             state.window = self.states[0].window if self.states else region(self._window(run))
+            state.first_generation = str(run.recipe.opening.generation + self._start)
             if [state] != self.states[-1:]:
                 self.states.append(state)
 
@@ -95,6 +96,11 @@ def too_crowded(run: Run, box: Box | None) -> bool:
 
 def _can_list(box: Box) -> bool:
     return box.volume < _LISTED_VOLUME and (len(box.size) == 2 or max(box.size) < frames.POINT_REACH)
+
+
+def _are_near(*boxes: Box) -> bool:
+    """Whether coordinates in them can be listed."""
+    return all(abs(at) <= COORDINATE_LIMIT for box in boxes for at in box.start + box.stop)
 
 
 def picture_of(box: Box, shrink: int, kinds: int, *, few: bool) -> Picture:
