@@ -1,4 +1,4 @@
-"""Use an installed Pondlife as a new user would: a run (twice, the second from the cache), a search and the lab."""
+"""Use an installed Pondlife as a new user would: a run (twice, once from the cache), a leap, a search and the lab."""
 
 import json
 import re
@@ -21,6 +21,8 @@ second, notes = call("run", "life/r-pentomino", "--steps", "1103")
 assert first == second
 assert first["population"] == 116
 assert "Compiling" not in notes
+leap, _ = call("run", "life/glider-gun", "--set", "topology=unbounded", "--steps", "1e12")
+assert leap["population"] == 166_666_666_713
 call("run", "life/r-pentomino", "--steps", "30", "--out", "run.html")
 assert "class Playback" in Path("run.html").read_text("utf-8")
 
