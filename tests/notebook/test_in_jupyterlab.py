@@ -7,8 +7,6 @@ from pondlife.automata import all_automata
 from tests.lab.harness import wait_until
 from tests.notebook.jupyterlab import Notebook, running_jupyterlab
 
-pytestmark = pytest.mark.flaky(reruns=2)
-
 BLINKER = "world = pondlife.create('life', size=16, density=0).paint([7, 8, 9], 8)\nworld.widget(height=400)"
 
 

@@ -23,8 +23,14 @@ def small_world(*patterns):
     return world.make_opening()
 
 
+def answered(tab):
+    """What a key does next depends on what the page has heard, which lags behind what the server has done."""
+    expect(tab.page.locator("[aria-busy=true]")).to_have_count(0)
+
+
 def holds(tab, pattern):
     wait_until(lambda: pondlife.Pattern.of(tab.run) == pattern)
+    answered(tab)
 
 
 def bar(tab, words):
@@ -94,6 +100,7 @@ def test_the_mouse_selects_moves_resizes_copies_and_pastes(visit):
     bar(tab, "at 11, 11")
     assert tab.lit() > 500  # the preview, since the world has nothing there
     tab.keys(">")
+    answered(tab)
     tab.page.mouse.click(*pixel(tab, 16, 14))
     holds(tab, GLIDER.moved(8, 5) | GLIDER.turned(1).moved(17, 13))
     tab.keys("z")
@@ -124,7 +131,10 @@ def test_the_keyboard_alone_does_it_all(visit):
     holds(tab, GLIDER - GLIDER)
     tab.page.get_by_role("button", name=re.compile("^R-pentomino Five")).press("Enter")
     bar(tab, "R-pentomino")
-    tab.keys("Enter", "Shift+ArrowLeft", "Enter", "Escape", "k")
+    expect(tab.page.locator("dialog")).to_have_count(0)
+    for key in ("Enter", "Shift+ArrowLeft", "Enter", "Escape", "k"):
+        tab.keys(key)
+        answered(tab)
     tab.counts("Live cell", 10)
     expect(tab.page.get_by_role("toolbar")).to_be_hidden()
 
@@ -145,6 +155,7 @@ def test_a_finger_does_it_too(visit, api):
     swipe(tab, pixel(tab, 2, 2), pixel(tab, 7, 4))
     bar(tab, "at 15, 12")
     on_bar(tab, "Flip along x").tap()
+    answered(tab)
     on_bar(tab, "Place").tap()
     holds(tab, GLIDER.moved(7, 4) | GLIDER.flipped("x").moved(17, 12))
 
@@ -163,7 +174,9 @@ def test_a_drag_in_space_takes_the_cells_that_it_surrounds(visit):
     expect(tab.page.locator(".selection-bar:visible")).not_to_contain_text("The selection")  # the page has let go too
     tab.keys("g")
     bar(tab, "The selection")
-    tab.keys("PageUp", "Shift+Z", "Enter")
+    tab.keys("PageUp", "Shift+Z")
+    answered(tab)
+    tab.keys("Enter")
     holds(tab, here.flipped("z").moved(2, 3, here.bounds.start[2] + here.bounds.stop[2]) | there)
 
 
