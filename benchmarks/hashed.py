@@ -54,18 +54,21 @@ def golly_cases(plan: Plan) -> Iterator[Case]:
     left = plan.pick(2 * len(CHOSEN), 1)
     for name in [*CHOSEN, *names]:
         world = opened(name)
-        if not left or not world or not (algorithm := ALGORITHMS.get(read_rule(world.parameters["rule"], 2).name)):
+        if not world or world.topology != "unbounded":  # bgolly takes a finite world a step at a time
+            continue
+        if not (algorithm := ALGORITHMS.get(read_rule(world.parameters["rule"], 2).name)):
             continue
         world.save(file)
         exponent = plan.pick(CHOSEN.get(name), 4) or exponent_for(file, algorithm)
         if exponent > MOST_EXPONENT:
             continue
         peers = [Peer(sides.bgolly_hashing(file, 2**exponent, algorithm), 1.5, mean_target=("bgolly's hashing", 4))]
-        if algorithm == "HashLife" and world.topology == "unbounded":
+        if algorithm == "HashLife":
             peers.append(Peer(sides.lifelib_hashlife(plan, file, 2**exponent), mean_target=("python-lifelib", 2)))
         title = f"{Path(name).name}{'' if name in CHOSEN else ', drawn'}, 2^{exponent} generations"
         yield Case(title, stepping(file, 2**exponent, population_of), peers)
-        left -= 1
+        if not (left := left - 1):
+            return
 
 
 def opened(name: str):

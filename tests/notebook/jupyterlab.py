@@ -101,7 +101,7 @@ class Notebook:
         """What a cell that ends in a value of JSON's prints. The cell is then deleted."""
         *others, last = code.split("\n")
         cell = self.run("\n".join([*others, f"print(__import__('json').dumps({last}))"]))
-        text = cell.locator(".jp-OutputArea-output").inner_text()
+        text = cell.locator(".jp-OutputArea-output").filter(has_text=re.compile(r"\S")).inner_text()  # it is drawn late
         self.command("notebook:delete-cell")
         return json.loads(text)
 

@@ -6,6 +6,7 @@ import pytest
 import pondlife
 from pondlife import PondlifeError
 from pondlife.automata.life.methods import Chooser, is_hashed
+from pondlife.core.space import UNBOUNDED, Space
 from pondlife.system.pacing import CALL_SECONDS
 
 NOISE = np.random.default_rng(1).integers(0, 1 << 63, (300, 64)).astype(np.uint64)
@@ -33,6 +34,8 @@ class Job:
 
 
 class Tiles:
+    space = Space((1, 1), (UNBOUNDED,) * 2)
+
     def __init__(self, job, steps):
         self.job, self.steps, self.first = job, steps, steps
 

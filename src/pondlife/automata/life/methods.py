@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Protocol, TypeGuard
 import numpy as np
 
 from pondlife.automata.life.backend import Backend
+from pondlife.core.space import TORUS
 from pondlife.system.arrays import Words
 from pondlife.system.errors import PondlifeError
 from pondlife.system.pacing import CALL_SECONDS
@@ -34,6 +35,7 @@ _LEAST_PACE = 0.1  # a slower trial counts as this, since a finite world leaps o
 _SPACING = 1.25  # of trials and timings, as a factor on the time elapsed
 _CLEAR_LEAD = 8  # a ratio of speeds that no change in the world is likely to reverse
 _SECONDS_PER_BLOCK = 12e-6  # to move a world both ways and take a first jump
+_SECONDS_PER_WRAPPED_CELL = 1e-6  # a jump on a torus starts by copying cells across its seams
 _SECONDS_PER_BLOCK_STEP = 15e-9
 _SECONDS_WORTH_COMPILING = 20  # of tiles' work; a shorter job goes on in tiles meanwhile
 
@@ -119,6 +121,7 @@ class Chooser:
         blocks, population = tiled.blocks()[1], tiled.population
         is_settling = _LEAST_SOUP < population < 0.995 * self._population  # so the rest will be quicker
         self._price, self._population = CALL_SECONDS + _SECONDS_PER_BLOCK * len(blocks), population
+        self._price += _SECONDS_PER_WRAPPED_CELL * population * (TORUS in tiled.space.edges)
         self._is_hopeful = not is_settling and not _is_noise(blocks)
 
     def _is_worth_a_trial(self, tiled: Backend, limit: int) -> bool:
