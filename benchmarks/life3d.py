@@ -9,6 +9,7 @@ import pondlife
 from benchmarks.harness import Case, Peer, Plan, Side, stepping
 from benchmarks.peers import arrays, fingerprints, sides
 from pondlife.core.space import Box
+from pondlife.kernels.native import processor
 
 CHAOTIC = "B4/S4,5"
 HIGH_COUNTS = "B4,17/S4,5,16,20"
@@ -24,11 +25,12 @@ def cases(plan: Plan) -> Iterator[Case]:
     def ours(side: int, rule: str, steps: int, **options) -> Side:
         return stepping("life3d", steps, work=side**3 * steps, **options, **soup(side, rule))
 
+    goal = 220 if "+avx512f" in processor().features else 100
     np.save(file := plan.folder / "cube.npy", pondlife.create("life3d", **soup(side, CHAOTIC)).to_numpy())
     yield Case(
         f"Chaotic torus, {side}³, {CHAOTIC}, {steps} generations",
         stepping("life3d", steps, sides.grid_of, **soup(side, CHAOTIC)),
-        [Peer(sides.numpy_baseline(file, steps, CHAOTIC), 100), Peer(sides.jax_loop(plan, file, steps, CHAOTIC), 50)],
+        [Peer(sides.numpy_baseline(file, steps, CHAOTIC), goal), Peer(sides.jax_loop(plan, file, steps, CHAOTIC), 50)],
     )
 
     usual = ours(side, CHAOTIC, steps, name=f"Pondlife, {side}³, {CHAOTIC}", whole_process=False)

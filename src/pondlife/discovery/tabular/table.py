@@ -1,5 +1,6 @@
 """The one way in which results become tables."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, Self, SupportsIndex, TypeVar, overload
@@ -12,14 +13,14 @@ LINES_SHOWN = 20
 Item = TypeVar("Item")
 
 
-class Tabular:
-    """A result that has rows. A subclass supplies `listing`."""
+class Tabular(ABC):
+    """A result that has rows."""
 
     __slots__ = ()
 
+    @abstractmethod
     def listing(self, limit: int | None) -> Listing:
         """Its first `limit` lines, or all. The cost of a few must not grow with the total."""
-        raise NotImplementedError
 
     def rows(self) -> list[Row]:
         """A dict of plain values for each row, as `pandas.DataFrame` takes them."""

@@ -1,5 +1,6 @@
 """The pictures, strips and recordings that worlds, patterns and identities all offer."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple, Self, Unpack
@@ -28,18 +29,18 @@ class Pose(NamedTuple):
     corner: Point | None = None  # where the cells start for their owner, if the run has them elsewhere
 
 
-class Pictured:
+class Pictured(ABC):
     """Every method takes the keywords of a look: side, pixels, scale, box, camera, palette, background, caption, font,
     follow and turntable."""
 
     __slots__ = ()
 
-    def _pose(self) -> Pose:
-        raise NotImplementedError
+    @abstractmethod
+    def _pose(self) -> Pose: ...
 
+    @abstractmethod
     def _period(self) -> int:
         """0 unless it is one object."""
-        raise NotImplementedError
 
     def picture(self, **look: Unpack[LookKeywords]) -> "Image":
         """A Pillow image: RGB, or RGBA on a transparent background."""
