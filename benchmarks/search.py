@@ -65,10 +65,13 @@ def cases(plan: Plan) -> Iterator[Case]:
 
 
 def _filled(path: Path, size: int) -> pondlife.Catalogue:
-    """A catalogue of one real glider under many made-up codes, spread over the article's rules."""
+    """A catalogue of one real glider under many made-up codes, spread over the article's rules that it flies in."""
     glider, plan, results = pondlife.identify("life3d/glider"), make_plan(plan="deep"), Results(size)
+    worlds = {str(rule): pondlife.load("life3d/glider", rule=str(rule)) for rule in plan.rules}
+    later = pondlife.load("life3d/glider").step(glider.period).cells()
+    rules = [rule for rule, world in worlds.items() if np.array_equal(world.step(glider.period).cells(), later)]
     for number in range(size):
-        copy = replace(glider, code=f"3xq4_{number}", rule=str(plan.rules[number % 200]), population=number % 50)
+        copy = replace(glider, code=f"3xq4_{number}", rule=rules[number % len(rules)], population=number % 50)
         results.sight(Find(copy, Origin(0, {"seed": number}, glider.cells)), 1)
     Ledger(path, plan).commit(1, results, 0, None)
     return pondlife.Catalogue(path)

@@ -1,4 +1,7 @@
-"""How near the 3D kernel is to one core's limit: `python -m benchmarks.studies.limit`."""
+"""How near the 3D kernel is to one core's limit: `python -m benchmarks.studies.limit`.
+
+It counts operations of two inputs, so it is for AVX2. With AVX-512, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES=.
+"""
 
 import os
 from timeit import repeat
@@ -7,6 +10,7 @@ import numba
 import numpy as np
 
 import pondlife
+from pondlife.kernels.native import processor
 from pondlife.kernels.vectors import LANES, load, store
 
 #: Two-input operations and lane moves for one vector of cells in B4/S4,5: 43 to count a plane, which is done for ten
@@ -26,6 +30,8 @@ def churn(words, rounds):
 
 
 def main() -> None:
+    if "+avx512f" in processor().features:
+        raise SystemExit(__doc__)
     os.environ["PONDLIFE_THREADS"] = "1"
     world = pondlife.create("life3d", rule="B4/S4,5", size=SIDE, topology="torus", density=0.2)
     words, vectors = np.arange(6 * LANES, dtype=np.uint64), SIDE**3 / (64 * LANES)
