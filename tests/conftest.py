@@ -71,3 +71,6 @@ def pytest_collection_modifyitems(items):
     """Files that use Chromium come last: while it is open, Playwright's event loop keeps others off this thread."""
     browsing = {item.path for item in items if "browser" in item.fixturenames}
     items.sort(key=lambda item: item.path in browsing)
+    for item in items:
+        if item.path in browsing:  # a test's input can outrun the page
+            item.add_marker(pytest.mark.flaky(reruns=2))

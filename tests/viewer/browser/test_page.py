@@ -64,13 +64,15 @@ def test_it_plays_round_and_turns_under_a_finger_in_a_sandbox_on_a_phone(open_pa
             points = [{"x": x, "y": 150} for x in places]
             touches.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
-    changes(frame, swipe)
     frame.get_by_role("button", name="Play").tap()
     status(frame, "^Playing.*Step 20$")
     frame.locator(".status").evaluate(
         "it => new MutationObserver(() => (it.title += it.textContent)).observe(it, {childList: true})"
     )
     expect(frame.locator(".status")).to_have_attribute("title", re.compile("Step 0"))
+    frame.get_by_role("button", name="Pause").tap()
+    status(frame, "^Paused")
+    changes(frame, swipe)  # last, since Chromium may spend a tap on stopping a swipe's fling
 
 
 def test_text_stays_text_and_the_page_hands_over_its_cells(open_page, tmp_path):
